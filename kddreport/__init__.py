@@ -3,8 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from kddreport.core.version import VERSION as __version__
 from kddreport.errors import InputError
-from kddreport.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from kddreport.api import Report, build

@@ -11,23 +11,23 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from kddreport import writers
 from kddreport.analysis.run import Outcome, analyse
-from kddreport.config import PATHS, overlaid, read_config
-from kddreport.document import Block, Document, Heading, ImageFormat
+from kddreport.core.config import PATHS, overlaid, read_config
+from kddreport.core.document import Block, Document, Heading, ImageFormat
+from kddreport.core.files import Inputs, refuse_to_replace, write_all
+from kddreport.core.options import Options
+from kddreport.core.plain import as_plain
+from kddreport.core.recipe import SETTINGS_SUFFIX, Recipe
+from kddreport.core.text import visible
+from kddreport.core.version import VERSION
 from kddreport.engines import is_spark_frame
 from kddreport.engines.rows import Progress, no_progress
 from kddreport.errors import InputError
-from kddreport.files import Inputs, refuse_to_replace, write_all
-from kddreport.options import Options
-from kddreport.plain import as_plain
-from kddreport.recipe import SETTINGS_SUFFIX, Recipe
 from kddreport.report.compose import Page, finding_key
 from kddreport.report.fitting import LEVELS, fits_one_page
 from kddreport.report.overrides import warn_of_unused
 from kddreport.report.wording import Brevity, Wording
 from kddreport.results import Analysis
 from kddreport.tables.source import Data
-from kddreport.text import visible
-from kddreport.version import VERSION
 
 if TYPE_CHECKING:
     from kddreport.export.transformer import Reducer

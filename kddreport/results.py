@@ -9,8 +9,8 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from kddreport.arrays import Floats
-from kddreport.options import Criterion, Method, Names, Selector, Task
+from kddreport.core.arrays import Floats
+from kddreport.core.options import Criterion, Method, Names, Selector, Task
 from kddreport.stats.axes import Collinearity, Shape
 from kddreport.stats.factors import Factors
 from kddreport.stats.relevance import TooFew

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from kddreport.options import Options
+from kddreport.core.options import Options
 from kddreport.tables.schema import Schema, infer_schema
 from kddreport.tables.source import Source, open_source
 

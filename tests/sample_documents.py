@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
-from kddreport.document import (
+from kddreport.core.document import (
     Bullets,
     Caption,
     Document,
@@ -18,8 +18,8 @@ from kddreport.document import (
     Span,
     Table,
 )
-from kddreport.options import Options
-from kddreport.recipe import Recipe
+from kddreport.core.options import Options
+from kddreport.core.recipe import Recipe
 from kddreport.report.fitting import fits_one_page
 
 AWKWARD = (

@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from kddreport import InputError
-from kddreport.config import overlaid, read_config
-from kddreport.options import Options
+from kddreport.core.config import overlaid, read_config
+from kddreport.core.options import Options
 
 
 def config(folder, text):

@@ -1,7 +1,7 @@
 import pytest
 
 from kddreport import InputError
-from kddreport.files import refuse_to_replace, replacing, spreadsheet_text, write_all
+from kddreport.core.files import refuse_to_replace, replacing, spreadsheet_text, write_all
 
 
 def test_an_interrupted_write_leaves_the_earlier_file_and_nothing_else(tmp_path):

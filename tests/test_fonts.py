@@ -3,7 +3,7 @@ import io
 import pytest
 from fontTools.ttLib import TTFont
 
-from kddreport import fonts
+from kddreport.core import fonts
 
 STYLES = ("regular", "italic", "bold")
 

@@ -36,7 +36,7 @@ def test_an_install_holds_every_module_template_and_example(kind, tmp_path, pang
             p for p in files if not (site / installed / p.relative_to(source / folder)).exists()
         ] == []
     away = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}
-    where = "from kddreport.templating import SHIPPED; print(SHIPPED)"
+    where = "from kddreport.core.templating import SHIPPED; print(SHIPPED)"
     assert run(sys.executable, "-c", where, **away).startswith(str(site))
     run(sys.executable, "-m", "kddreport", "demo", **away)
     assert len(list((tmp_path / "demo").iterdir())) == 6

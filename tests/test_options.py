@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kddreport import InputError
-from kddreport.options import Options
-from kddreport.recipe import Recipe
+from kddreport.core.options import Options
+from kddreport.core.recipe import Recipe
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import json
 import pytest
 from samples import ROOT, regions_report
 
-from kddreport.version import SAME_NUMERICS
+from kddreport.core.version import SAME_NUMERICS
 
 STORED = ROOT / "tests" / "fixtures" / "format-1" / "results.json"
 FREE_TO_CHANGE = {"version", "message", "remedy", "reason"}

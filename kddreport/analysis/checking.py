@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from kddreport.analysis.training import Levels, Training, enough_of_each, thinned
-from kddreport.arrays import Floats, Indices
+from kddreport.core.arrays import Floats, Indices
 from kddreport.engines.sample import SAMPLE_ROWS
 from kddreport.model.model import Preparation
 from kddreport.stats.target import Target

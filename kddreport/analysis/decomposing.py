@@ -6,11 +6,11 @@ import numpy as np
 
 from kddreport.analysis.scaling import divisors
 from kddreport.analysis.training import Training
-from kddreport.arrays import Floats
+from kddreport.core.arrays import Floats
+from kddreport.core.options import Names, Options
 from kddreport.engines.rows import Rows
 from kddreport.errors import InputError
 from kddreport.model.model import Preparation, Projector
-from kddreport.options import Names, Options
 from kddreport.results import Components, Pair
 from kddreport.stats.axes import collinearity
 from kddreport.stats.decomposition import Spectrum

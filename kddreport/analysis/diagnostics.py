@@ -7,8 +7,8 @@ import numpy as np
 
 from kddreport.analysis.fitting import Fit
 from kddreport.analysis.scoring import Scores, Unscored, cross_validate
-from kddreport.arrays import Floats
-from kddreport.options import Names
+from kddreport.core.arrays import Floats
+from kddreport.core.options import Names
 from kddreport.results import Components
 from kddreport.stats.adequacy import Adequacy, adequacy
 from kddreport.stats.axes import tied_with

@@ -10,7 +10,7 @@ from kddreport.analysis.preparing import prepare, refuse_unusable
 from kddreport.analysis.resampling import balanced
 from kddreport.analysis.selecting import Candidates, filtered, ranked
 from kddreport.analysis.training import Training
-from kddreport.arrays import Floats
+from kddreport.core.arrays import Floats
 from kddreport.model.model import Model
 from kddreport.results import Components, Resampling, Selection
 from kddreport.stats.moments import Moments

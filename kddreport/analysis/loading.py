@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from kddreport.analysis.training import Training
+from kddreport.core.options import Options
 from kddreport.engines import read_table
 from kddreport.engines.local import LocalTable
 from kddreport.engines.rows import Progress, Rows, Table
 from kddreport.engines.sample import survey
 from kddreport.errors import InputError
-from kddreport.options import Options
 from kddreport.results import Dataset
 from kddreport.tables.hashing import Keys, row_keys, short_hash
 from kddreport.tables.schema import Schema, infer_schema, missing_target_error

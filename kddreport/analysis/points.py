@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from kddreport.analysis.training import thinned
-from kddreport.arrays import Floats, Indices
+from kddreport.core.arrays import Floats, Indices
+from kddreport.core.options import Options
 from kddreport.errors import InputError
-from kddreport.options import Options
 from kddreport.stats.target import Target
 
 PLOTTED_ROWS = 5_000

@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from kddreport.analysis.training import Training
-from kddreport.arrays import Floats
+from kddreport.core.arrays import Floats
 from kddreport.errors import InputError
 from kddreport.model.encodings import one_hot, target_means
 from kddreport.model.model import Preparation

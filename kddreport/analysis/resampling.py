@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from kddreport.analysis.training import Training
-from kddreport.arrays import Floats
+from kddreport.core.arrays import Floats
 from kddreport.errors import InputError
 from kddreport.model.model import Preparation
 from kddreport.results import Resampling

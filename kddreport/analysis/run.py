@@ -15,10 +15,10 @@ from kddreport.analysis.projecting import original_columns, read_plane, read_seg
 from kddreport.analysis.resampling import sampled
 from kddreport.analysis.segmenting import segment
 from kddreport.analysis.selecting import Candidates
+from kddreport.core.options import Options
 from kddreport.engines.rows import Progress
 from kddreport.errors import InputError
 from kddreport.findings import Evidence, Supervised, find_all
-from kddreport.options import Options
 from kddreport.results import Analysis, Prepared, Projection, Resampling, Reshaped, TextFeatures
 from kddreport.stats.axes import skewness
 from kddreport.stats.target import Target

@@ -4,7 +4,7 @@ import numpy as np
 
 from kddreport.analysis.preparing import encoding_of
 from kddreport.analysis.training import Training
-from kddreport.arrays import Floats, Mask
+from kddreport.core.arrays import Floats, Mask
 from kddreport.model.model import Preparation
 
 NORMAL_RANGE = 1.349

@@ -17,7 +17,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from kddreport.analysis.fitting import Fit, fit
 from kddreport.analysis.training import Training, thinned
-from kddreport.arrays import Floats, Indices
+from kddreport.core.arrays import Floats, Indices
 from kddreport.errors import InputError
 from kddreport.model.encodings import one_hot
 from kddreport.stats.validation import Folds, Score

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from kddreport.analysis.training import Levels, thinned
-from kddreport.arrays import Floats, Mask
+from kddreport.core.arrays import Floats, Mask
+from kddreport.core.options import Names, Options
 from kddreport.errors import InputError
-from kddreport.options import Names, Options
 from kddreport.results import Pair, Selection
 from kddreport.stats.relevance import Relevance
 from kddreport.stats.selection import select

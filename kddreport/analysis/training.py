@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from kddreport.arrays import Floats, Indices
+from kddreport.core.arrays import Floats, Indices
+from kddreport.core.options import Names, Options
 from kddreport.engines.rows import Rows
 from kddreport.engines.sample import SAMPLE_ROWS, Sample, Sampler, sample_size
-from kddreport.options import Names, Options
 from kddreport.results import Counts
 from kddreport.stats.target import Target
 from kddreport.tables.hashing import reseeded, row_keys

@@ -11,12 +11,12 @@ from typing import Annotated, Any
 
 import typer
 
-from kddreport import options as groups
 from kddreport.cli.check import check
 from kddreport.cli.parameters import with_options
+from kddreport.core import options as groups
+from kddreport.core.options import Options
+from kddreport.core.version import VERSION
 from kddreport.errors import InputError
-from kddreport.options import Options
-from kddreport.version import VERSION
 
 OUTPUTS = "More outputs"
 
@@ -155,7 +155,7 @@ app.command()(check)
 def templates(folder: Annotated[Path, typer.Argument(help="A new or empty folder.")]) -> None:
     """Copy the templates out, to change them and use them with --templates."""
     from kddreport.cli.terminal import console, safe
-    from kddreport.templating import SHIPPED
+    from kddreport.core.templating import SHIPPED
 
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(

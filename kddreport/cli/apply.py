@@ -4,9 +4,9 @@ from collections import Counter
 from pathlib import Path
 
 from kddreport.cli.terminal import console, progress_bar, safe
+from kddreport.core.files import refuse_to_replace, replacing
+from kddreport.core.options import Options
 from kddreport.errors import InputError
-from kddreport.files import refuse_to_replace, replacing
-from kddreport.options import Options
 
 MOST_COLUMNS_NAMED = 5
 

@@ -11,10 +11,10 @@ from typing import Any
 import typer
 
 from kddreport.cli.terminal import console, plain_warnings, progress_bar, show_error
-from kddreport.config import DEFAULT_CONFIG, overlaid, read_config
+from kddreport.core.config import DEFAULT_CONFIG, overlaid, read_config
+from kddreport.core.files import Inputs, refuse_to_replace
+from kddreport.core.options import Options
 from kddreport.errors import InputError
-from kddreport.files import Inputs, refuse_to_replace
-from kddreport.options import Options
 from kddreport.writers import refuse_unknown_format
 
 POLL_SECONDS = 0.1

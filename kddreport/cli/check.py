@@ -43,7 +43,7 @@ def check(
     from rich.progress import track
 
     from kddreport.cli.terminal import console, errors, safe
-    from kddreport.files import refuse_to_replace, write_atomically
+    from kddreport.core.files import refuse_to_replace, write_atomically
     from kddreport.grading.marking import mark_class
     from kddreport.grading.outputs import render
     from kddreport.grading.rubric import read_overrides, read_rubric, shipped

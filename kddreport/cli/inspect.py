@@ -12,10 +12,10 @@ from rich import box
 from rich.table import Table
 
 from kddreport.cli.terminal import console, progress_bar, safe
+from kddreport.core.options import Options
 from kddreport.engines import read_table
 from kddreport.engines.rows import Rows
 from kddreport.engines.sample import survey
-from kddreport.options import Options
 from kddreport.tables.numbers import number_text
 from kddreport.tables.schema import Schema, infer_schema
 

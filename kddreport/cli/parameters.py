@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 import typer
 
-from kddreport.options import Names, Options, Pairs, default_of, flag, required_type
+from kddreport.core.options import Names, Options, Pairs, default_of, flag, required_type
 
 Command = TypeVar("Command", bound=Callable[..., None])
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from rich.padding import Padding
 from rich.text import Text
 
-from kddreport import fonts
 from kddreport.api import Report
 from kddreport.cli.terminal import console, safe
+from kddreport.core import fonts
 from kddreport.report.compose import finding_key
 from kddreport.report.wording import Wording, left_out
 from kddreport.results import Analysis

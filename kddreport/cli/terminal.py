@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 from rich.console import Console
 
+from kddreport.core.text import visible as safe
 from kddreport.errors import TemplateWarning
-from kddreport.text import visible as safe
 
 __all__ = ["console", "errors", "plain_warnings", "progress_bar", "safe", "show_error"]
 

@@ -2,8 +2,8 @@
 
 import sys
 
+from kddreport.core.options import Options
 from kddreport.engines.rows import Progress, Table, no_progress
-from kddreport.options import Options
 from kddreport.tables.source import Data, Source
 
 

@@ -13,11 +13,11 @@ from typing import IO, Generic, Self
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from kddreport.core.options import Options
+from kddreport.core.threads import Item, map_in_order
 from kddreport.engines.rows import Census, IndexOf, Progress, T, Table
 from kddreport.errors import InputError
-from kddreport.options import Options
 from kddreport.tables.source import Block, Data, Source, open_source
-from kddreport.threads import Item, map_in_order
 
 CELLS_IN_MEMORY = 2_000_000
 WORKERS = min(os.cpu_count() or 1, 8)

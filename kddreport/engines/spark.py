@@ -13,10 +13,10 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from kddreport.core.options import Options
 from kddreport.engines.rows import Census, IndexOf, Progress, T, Table
 from kddreport.engines.spark_session import session_for
 from kddreport.errors import InputError
-from kddreport.options import Options
 from kddreport.tables.dialect import DELIMITER_NAMES
 from kddreport.tables.frames import CELLS_IN_A_PART, Conversion
 from kddreport.tables.source import Block, Data, Source, open_source

@@ -14,9 +14,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from kddreport.core.options import Options
+from kddreport.core.version import VERSION
 from kddreport.errors import InputError
-from kddreport.options import Options
-from kddreport.version import VERSION
 
 PACKAGE = Path(__file__).parents[1]
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from kddreport.analysis.run import Outcome
+from kddreport.core.files import Inputs
+from kddreport.core.recipe import Recipe
 from kddreport.export.folder import write_folder
 from kddreport.export.saved import SavedModel, load_model
 from kddreport.export.script import script
 from kddreport.export.tables import Layout, Output
-from kddreport.files import Inputs
-from kddreport.recipe import Recipe
 
 __all__ = ["SavedModel", "export", "load_model"]
 

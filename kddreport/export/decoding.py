@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_
 
 import numpy as np
 
-from kddreport.arrays import Floats
+from kddreport.core.arrays import Floats
 
 T = TypeVar("T")
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
+from kddreport.core.files import refuse_to_replace, replacing
 from kddreport.errors import InputError
-from kddreport.files import refuse_to_replace, replacing
 
 CHECKSUMS = ".exported.sha256"
 """What the last export wrote, as `sha256sum` lists it. Any other content is the user's."""

@@ -10,9 +10,9 @@ import pandas as pd
 from kddreport.analysis.resampling import smote_neighbours
 from kddreport.analysis.run import Outcome
 from kddreport.analysis.training import SampleSize, Training
+from kddreport.core.options import Names, Options
 from kddreport.model.encodings import CrossFitting
 from kddreport.model.model import Preparation
-from kddreport.options import Names, Options
 from kddreport.results import Resampling
 from kddreport.stats.factors import most_factors
 from kddreport.stats.retention import chance_eigenvalues

@@ -16,7 +16,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kddreport.arrays import Mask
+from kddreport.core.arrays import Mask
+from kddreport.core.options import Names
 from kddreport.export import cleaners
 from kddreport.export.opening import (
     Call,
@@ -27,7 +28,6 @@ from kddreport.export.opening import (
     with_its_own_header,
 )
 from kddreport.export.plan import Plan
-from kddreport.options import Names
 from kddreport.tables.numbers import BLANKS, number_text
 from kddreport.tables.source import Source
 

@@ -11,14 +11,14 @@ from typing import Any, Self
 import pandas as pd
 
 from kddreport.analysis.fitting import Fit
+from kddreport.core.options import Names, Options
+from kddreport.core.plain import as_plain
+from kddreport.core.recipe import Recipe
 from kddreport.errors import InputError
 from kddreport.export.decoding import DamageError, from_plain
 from kddreport.export.tables import Layout
 from kddreport.model.encodings import MOST_LEVELS
 from kddreport.model.model import Model
-from kddreport.options import Names, Options
-from kddreport.plain import as_plain
-from kddreport.recipe import Recipe
 from kddreport.tables.names import quoted, values_by_column
 from kddreport.tables.numbers import read_number
 from kddreport.tables.schema import Schema

@@ -6,15 +6,15 @@ from typing import Any
 
 from kddreport.analysis import scaling
 from kddreport.analysis.run import Outcome
+from kddreport.core.files import Inputs
+from kddreport.core.options import Options
+from kddreport.core.templating import located_errors, render
 from kddreport.export.literals import called, listed, literal, mapped
 from kddreport.export.opening import Call
 from kddreport.export.plan import Plan
 from kddreport.export.reading import Reading, reading_of
-from kddreport.files import Inputs
 from kddreport.model import topics
-from kddreport.options import Options
 from kddreport.tables.source import open_source
-from kddreport.templating import located_errors, render
 
 _MODULES = {
     "np": "import numpy as np",

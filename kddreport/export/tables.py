@@ -8,11 +8,11 @@ from typing import Any, Literal, Self
 import numpy as np
 import pandas as pd
 
-from kddreport.arrays import Floats
+from kddreport.core.arrays import Floats
+from kddreport.core.options import Names
 from kddreport.engines.rows import Rows
 from kddreport.export.csv import header_line, lines
 from kddreport.model.model import Model
-from kddreport.options import Names
 from kddreport.tables.names import unique_names
 from kddreport.tables.schema import Schema
 

@@ -14,12 +14,12 @@ from sklearn.utils.validation import check_is_fitted
 from kddreport.analysis.fitting import Fit, fit
 from kddreport.analysis.run import Outcome
 from kddreport.analysis.training import Training
-from kddreport.arrays import Floats
+from kddreport.core.arrays import Floats
+from kddreport.core.options import COLUMNS, PREPARATION, REDUCTION, Names, Options
 from kddreport.errors import InputError
 from kddreport.export.saved import Mended, SavedModel
 from kddreport.export.tables import Output, axis_names, selected_places
 from kddreport.model.encodings import Encoding, one_hot
-from kddreport.options import COLUMNS, PREPARATION, REDUCTION, Names, Options
 from kddreport.tables.names import unique_names
 from kddreport.tables.schema import infer_schema
 from kddreport.tables.source import Source, open_source

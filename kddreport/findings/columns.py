@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kddreport.core.options import Names
 from kddreport.findings.evidence import Evidence
-from kddreport.options import Names
 from kddreport.results import Analysis, Finding
 from kddreport.stats.axes import skewness
 from kddreport.tables.zeros import suspicious_zeros

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kddreport.core.options import Criterion
 from kddreport.findings.evidence import Evidence
-from kddreport.options import Criterion
 from kddreport.results import Finding
 
 NEAR_MISS = 0.05

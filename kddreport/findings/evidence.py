@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from kddreport.arrays import Floats, Indices, Mask
-from kddreport.options import Names, Options
+from kddreport.core.arrays import Floats, Indices, Mask
+from kddreport.core.options import Names, Options
 from kddreport.results import Components, Counts, Projection
 from kddreport.stats.target import Target
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kddreport.arrays import Floats, Indices
+from kddreport.core.arrays import Floats, Indices
 from kddreport.findings.evidence import Evidence
 from kddreport.results import Analysis, Finding
 from kddreport.stats.association import trend_test

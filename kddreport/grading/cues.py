@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import get_args
 
-from kddreport.options import Language
+from kddreport.core.options import Language
 
 LANGUAGES: tuple[Language, ...] = get_args(Language)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
+from kddreport.core.recipe import SETTINGS_SUFFIX
 from kddreport.errors import InputError
 from kddreport.grading import criteria
 from kddreport.grading.criteria.length import length, pages
@@ -15,7 +16,6 @@ from kddreport.grading.section import Section, find_step
 from kddreport.grading.step import Step
 from kddreport.grading.submissions import File, Submission
 from kddreport.grading.verdict import Verdict
-from kddreport.recipe import SETTINGS_SUFFIX
 
 MOST_FILES = 200
 LONGEST_UNTITLED = 4

@@ -12,7 +12,7 @@ from typing import Any
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
-from kddreport.files import spreadsheet_text
+from kddreport.core.files import spreadsheet_text
 from kddreport.grading.marking import Grade, Mark
 from kddreport.grading.rubric import Criterion, Rubric, shipped
 

@@ -8,10 +8,10 @@ from math import isfinite
 from pathlib import Path
 from typing import Any, get_args
 
+from kddreport.core.options import did_you_mean
 from kddreport.errors import InputError
 from kddreport.grading.criteria import BY_CODE
 from kddreport.grading.verdict import Status
-from kddreport.options import did_you_mean
 
 CODES = (*BY_CODE, "length", "numbers", "no-leakage")
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from kddreport.arrays import Floats, Indices
-from kddreport.options import Names
+from kddreport.core.arrays import Floats, Indices
+from kddreport.core.options import Names
 from kddreport.stats.target import Target
 
 MOST_LEVELS = 30

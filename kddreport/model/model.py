@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from kddreport.arrays import Floats, Indices
+from kddreport.core.arrays import Floats, Indices
+from kddreport.core.options import Names
 from kddreport.model.encodings import Encoding
 from kddreport.model.numbers import Numbers
 from kddreport.model.topics import Topics
-from kddreport.options import Names
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from kddreport.arrays import Floats
+from kddreport.core.arrays import Floats
+from kddreport.core.options import Names, Options
 from kddreport.errors import InputError
-from kddreport.options import Names, Options
 from kddreport.stats.axes import skewness
 
 SKEW_FOR_LOG = 0.5

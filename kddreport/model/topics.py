@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kddreport.arrays import Floats
+from kddreport.core.arrays import Floats
+from kddreport.core.options import Names
 from kddreport.errors import InputError
-from kddreport.options import Names
 from kddreport.stats.decomposition import signs
 
 MOST_TERMS = 5_000

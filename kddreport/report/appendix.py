@@ -8,7 +8,7 @@ from itertools import count
 from kddreport.analysis.diagnostics import Diagnostics
 from kddreport.analysis.points import PLOTTED_ROWS, Points
 from kddreport.analysis.run import Outcome
-from kddreport.document import (
+from kddreport.core.document import (
     Block,
     Bullets,
     Caption,
@@ -20,8 +20,8 @@ from kddreport.document import (
     Table,
     Text,
 )
+from kddreport.core.options import Options
 from kddreport.findings.usefulness import WeakPlane
-from kddreport.options import Options
 from kddreport.report import diagnostic_plots as plots
 from kddreport.report import diagnostic_tables as tables
 from kddreport.report.canvas import Picture

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from kddreport import fonts
-from kddreport.document import POINTS_PER_MM, ImageFormat
-from kddreport.text import shortened
+from kddreport.core import fonts
+from kddreport.core.document import POINTS_PER_MM, ImageFormat
+from kddreport.core.text import shortened
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from kddreport.arrays import Floats
+from kddreport.core.arrays import Floats
 from kddreport.report.canvas import ACCENT, DARK, INK, PALE, Picture, add_axes, fitted, width_mm
 from kddreport.report.wording import Wording
 from kddreport.results import Selection

@@ -6,15 +6,15 @@ from functools import cache
 
 from kddreport.analysis.points import Points
 from kddreport.analysis.run import Outcome
-from kddreport.document import Block, Caption, Figure, Heading, Paragraph, Span, Table
-from kddreport.options import Options
-from kddreport.recipe import Recipe
+from kddreport.core.document import Block, Caption, Figure, Heading, Paragraph, Span, Table
+from kddreport.core.options import Options
+from kddreport.core.recipe import Recipe
+from kddreport.core.text import visible
 from kddreport.report.canvas import Picture
 from kddreport.report.charts import ranked_columns, ranking_plot, scree_plot
 from kddreport.report.scatter import scatter_plot
 from kddreport.report.wording import Brevity, Wording
 from kddreport.results import Finding
-from kddreport.text import visible
 
 FIGURE_MM = 88.0, 62.0
 CENTRE_ROWS = 12

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from kddreport.analysis.diagnostics import Correlations
-from kddreport.arrays import Floats, Indices
-from kddreport.document import MARGIN_MM, PAPER_MM
+from kddreport.core.arrays import Floats, Indices
+from kddreport.core.document import MARGIN_MM, PAPER_MM
 from kddreport.report.canvas import ACCENT, DARK, INK, PALE, Picture, add_axes, fitted, width_mm
 from kddreport.report.wording import Wording
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from kddreport.analysis.diagnostics import Diagnostics, Loadings, Reconstruction
 from kddreport.analysis.scoring import Result, Scores
-from kddreport.arrays import Indices
+from kddreport.core.arrays import Indices
 from kddreport.report.diagnostic_plots import heaviest, room_for
 from kddreport.report.wording import Wording
 from kddreport.stats.adequacy import Adequacy

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from kddreport import fonts
-from kddreport.document import (
+from kddreport.core import fonts
+from kddreport.core.document import (
     GUTTER_MM,
     MARGIN_MM,
     PAPER_MM,
@@ -24,8 +24,8 @@ from kddreport.document import (
     Table,
     Text,
 )
+from kddreport.core.text import CHINESE
 from kddreport.report.wording import Brevity
-from kddreport.text import CHINESE
 
 # First shorter lists, then fewer findings, then smaller figures.
 LEVELS = (

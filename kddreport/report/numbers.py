@@ -8,7 +8,7 @@ from functools import cache
 from babel import Locale
 from babel.numbers import format_decimal, format_percent, format_scientific, get_group_symbol
 
-from kddreport.options import Language
+from kddreport.core.options import Language
 
 LOCALES: dict[Language, str] = {"en": "en_GB", "zh": "zh", "es": "es", "ca": "ca"}
 

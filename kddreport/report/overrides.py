@@ -9,9 +9,9 @@ from typing import get_args
 
 from jinja2 import TemplateSyntaxError, nodes
 
+from kddreport.core.options import Language, did_you_mean
+from kddreport.core.templating import SHIPPED, environment
 from kddreport.errors import TemplateWarning
-from kddreport.options import Language, did_you_mean
-from kddreport.templating import SHIPPED, environment
 
 
 def warn_of_unused(folder: str | None) -> None:

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from kddreport.analysis.points import Points
-from kddreport.arrays import Floats
+from kddreport.core.arrays import Floats
+from kddreport.core.text import abbreviations, visible
 from kddreport.report.canvas import Picture, add_axes, fitted, width_mm
 from kddreport.report.wording import Wording
 from kddreport.stats.target import Target
-from kddreport.text import abbreviations, visible
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

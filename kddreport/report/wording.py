@@ -9,15 +9,15 @@ from typing import Any
 from babel.lists import format_list
 from jinja2.environment import TemplateModule
 
-from kddreport.document import Span, Text, plain
+from kddreport.core.document import Span, Text, plain
+from kddreport.core.options import Options
+from kddreport.core.templating import environment, located_errors
+from kddreport.core.text import CHINESE, abbreviations, visible
 from kddreport.errors import InputError
-from kddreport.options import Options
 from kddreport.report import spanish
 from kddreport.report.numbers import NumberStyle, locale_of
 from kddreport.results import Analysis
 from kddreport.tables.names import find_column
-from kddreport.templating import environment, located_errors
-from kddreport.text import CHINESE, abbreviations, visible
 
 # Names pass through a macro between two private characters, which `visible` keeps out of them.
 _OPEN, _CLOSE = "\ue000", "\ue001"

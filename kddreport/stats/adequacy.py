@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import chdtrc
 
-from kddreport.arrays import Floats
+from kddreport.core.arrays import Floats
 
 # Below this share of the largest eigenvalue, the inverse is mostly rounding error.
 SINGULAR = 1e-12

@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from kddreport.arrays import Floats, Indices
+from kddreport.core.arrays import Floats, Indices
 
 Shape = Literal["single", "level", "contrast", "tied", "empty"]
 Collinearity = Literal["strong", "moderate", "little"]

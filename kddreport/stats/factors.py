@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kddreport.arrays import Floats
+from kddreport.core.arrays import Floats
 from kddreport.stats.decomposition import Spectrum, signs
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kddreport.arrays import Floats
+from kddreport.core.arrays import Floats
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kddreport.arrays import Floats
-from kddreport.options import Criterion
+from kddreport.core.arrays import Floats
+from kddreport.core.options import Criterion
 from kddreport.stats.decomposition import VERY_WIDE
 
 ROUNDING = 1e-9

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from kddreport.arrays import Floats, Indices, Mask
-from kddreport.options import Selector
+from kddreport.core.arrays import Floats, Indices, Mask
+from kddreport.core.options import Selector
 from kddreport.stats.target import Target
 
 LEVELS_SCORED = 30

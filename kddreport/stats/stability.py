@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kddreport.arrays import Floats
-from kddreport.options import Criterion
+from kddreport.core.arrays import Floats
+from kddreport.core.options import Criterion
 from kddreport.stats.correlation import unit_rows
 from kddreport.stats.retention import CRITERIA, Scree, chance_eigenvalues
 

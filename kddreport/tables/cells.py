@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pandas.api.internals import create_dataframe_from_blocks  # type: ignore[import-not-found]
 
-from kddreport.arrays import Floats, Mask
+from kddreport.core.arrays import Floats, Mask
 from kddreport.tables.numbers import BLANKS, NO_NUMBER, number_text
 
 Row = Sequence[str]

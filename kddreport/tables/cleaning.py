@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kddreport.arrays import Floats, Mask
+from kddreport.core.arrays import Floats, Mask
 from kddreport.tables.cells import Cells, assemble, holds_numbers, number_matrix, places_of
 from kddreport.tables.dates import ISO, read_date
 from kddreport.tables.numbers import MULTIPLES, Mark, number_text, plain_pattern, read_number

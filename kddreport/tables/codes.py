@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from kddreport.arrays import Floats, Indices
+from kddreport.core.arrays import Floats, Indices
 from kddreport.tables.cells import places_of
 
 _NINES = [10.0**digits - 1 for digits in range(2, 11)]

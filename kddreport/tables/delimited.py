@@ -11,9 +11,9 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
-from kddreport.encoding import find_encoding
+from kddreport.core.encoding import find_encoding
+from kddreport.core.options import Options
 from kddreport.errors import InputError
-from kddreport.options import Options
 from kddreport.tables.cells import Cells
 from kddreport.tables.dialect import (
     DELIMITER_NAMES,

@@ -17,8 +17,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from kddreport.core.options import did_you_mean
 from kddreport.errors import InputError
-from kddreport.options import did_you_mean
 from kddreport.tables.names import quoted
 
 MB = 2**20

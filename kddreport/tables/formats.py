@@ -9,9 +9,9 @@ from typing import Any
 
 import pandas as pd
 
-from kddreport.encoding import find_encoding
+from kddreport.core.encoding import find_encoding
+from kddreport.core.options import Options
 from kddreport.errors import InputError
-from kddreport.options import Options
 from kddreport.tables.cells import cell_text, filled, text_table
 from kddreport.tables.delimited import read_delimited
 from kddreport.tables.dialect import Dialect

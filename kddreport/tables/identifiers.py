@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from kddreport.arrays import Floats
+from kddreport.core.arrays import Floats
 from kddreport.tables.names import is_unnamed, words_of
 
 _THINGS = (

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, takewhile
 
+from kddreport.core.options import Options
 from kddreport.errors import InputError
-from kddreport.options import Options
 from kddreport.tables.cells import PADDING, Row, filled
 from kddreport.tables.head import Head
 from kddreport.tables.names import loose, matching, unique_names

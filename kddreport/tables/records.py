@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from kddreport.arrays import Mask
+from kddreport.core.arrays import Mask
 from kddreport.errors import InputError
 from kddreport.tables.cells import Cells, Row, filled, holds_numbers, places_of
 from kddreport.tables.layout import Layout

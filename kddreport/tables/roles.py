@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from kddreport.arrays import Floats
+from kddreport.core.arrays import Floats
 from kddreport.tables.identifiers import (
     is_named_as_code,
     is_named_as_id,

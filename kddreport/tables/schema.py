@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from kddreport.arrays import Floats
+from kddreport.core.arrays import Floats
+from kddreport.core.options import Options, Task
 from kddreport.errors import InputError
-from kddreport.options import Options, Task
 from kddreport.tables.cells import assemble, places_of
 from kddreport.tables.codes import missing_codes
 from kddreport.tables.labels import respelt, spellings

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 import pandas as pd
 import pyarrow as pa
 
+from kddreport.core.options import Options
+from kddreport.core.threads import map_in_order
 from kddreport.errors import InputError
-from kddreport.options import Options
 from kddreport.tables.cells import Cells
 from kddreport.tables.cleaning import Block, clean
 from kddreport.tables.files import open_file
@@ -17,7 +18,6 @@ from kddreport.tables.frames import read_frame
 from kddreport.tables.names import is_unnamed, loose, unique_names
 from kddreport.tables.raw import Part, RawTable
 from kddreport.tables.styles import Styles, decide_styles
-from kddreport.threads import map_in_order
 
 __all__ = ["Block", "Data", "Source", "open_source"]
 

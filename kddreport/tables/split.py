@@ -6,9 +6,9 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from kddreport.arrays import Indices, Mask
+from kddreport.core.arrays import Indices, Mask
+from kddreport.core.options import Options
 from kddreport.errors import InputError
-from kddreport.options import Options
 from kddreport.tables.hashing import Keys, reseeded, row_keys
 from kddreport.tables.names import find_column
 from kddreport.tables.schema import Schema

@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from kddreport.arrays import Mask
+from kddreport.core.arrays import Mask
+from kddreport.core.options import Options
 from kddreport.errors import InputError
-from kddreport.options import Options
 from kddreport.tables.cells import Cells, holds_numbers, places_of
 from kddreport.tables.dates import date_orders
 from kddreport.tables.identifiers import is_named_as_code, is_named_as_id

@@ -11,8 +11,8 @@ from itertools import islice
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from kddreport.core.options import Options
 from kddreport.errors import InputError
-from kddreport.options import Options
 from kddreport.tables.cells import cell_text, filled, text_table
 from kddreport.tables.delimited import read_delimited
 from kddreport.tables.files import MOST_CELLS_IN_MEMORY, File, check_packing, check_size, damaged

@@ -4,7 +4,7 @@ import warnings
 
 import numpy as np
 
-from kddreport.arrays import Floats, Mask
+from kddreport.core.arrays import Floats, Mask
 
 FEWEST_ROWS = 30
 FEWEST_VALUES = 15

@@ -3,9 +3,9 @@
 from importlib import import_module
 from pathlib import Path
 
-from kddreport.document import Document
+from kddreport.core.document import Document
+from kddreport.core.options import Options
 from kddreport.errors import InputError
-from kddreport.options import Options
 
 WRITERS = {".html": "html", ".pdf": "pdf", ".docx": "docx", ".md": "markdown", ".tex": "latex"}
 EXTENSIONS = (*WRITERS, ".json")

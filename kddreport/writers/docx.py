@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-from kddreport import fonts
-from kddreport.document import (
+from kddreport.core import fonts
+from kddreport.core.document import (
     GUTTER_MM,
     MARGIN_MM,
     PAPER_MM,
@@ -19,9 +19,9 @@ from kddreport.document import (
     Caption,
     Document,
 )
+from kddreport.core.options import Options
+from kddreport.core.templating import render
 from kddreport.errors import InputError
-from kddreport.options import Options
-from kddreport.templating import render
 from kddreport.writers import editable
 
 LOCALES = {"en": "en-GB", "es": "es-ES", "ca": "ca-ES", "zh": "en-GB"}

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-from kddreport import fonts
-from kddreport.document import (
+from kddreport.core import fonts
+from kddreport.core.document import (
     MARGIN_MM,
     PAPER_MM,
     POINTS_PER_MM,

@@ -3,11 +3,11 @@
 from base64 import b64encode
 from pathlib import Path
 
-from kddreport import document as model
-from kddreport import fonts
-from kddreport.document import Document
-from kddreport.options import Options
-from kddreport.templating import render
+from kddreport.core import document as model
+from kddreport.core import fonts
+from kddreport.core.document import Document
+from kddreport.core.options import Options
+from kddreport.core.templating import render
 
 
 def write(document: Document, path: Path, options: Options) -> dict[Path, bytes]:

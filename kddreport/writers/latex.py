@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from itertools import repeat
 from pathlib import Path
 
-from kddreport import fonts
-from kddreport.document import (
+from kddreport.core import fonts
+from kddreport.core.document import (
     GUTTER_MM,
     MARGIN_MM,
     STYLES,
@@ -23,8 +23,8 @@ from kddreport.document import (
     Text,
     plain,
 )
-from kddreport.options import Options
-from kddreport.templating import render
+from kddreport.core.options import Options
+from kddreport.core.templating import render
 from kddreport.writers import editable
 from kddreport.writers.editable import Clear, Mention, Stack, file_beside
 from kddreport.writers.tex_text import Escaper, command_for, for_contents

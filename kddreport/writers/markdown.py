@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
 
-from kddreport.document import (
+from kddreport.core.document import (
     Block,
     Bullets,
     Caption,
@@ -16,7 +16,7 @@ from kddreport.document import (
     Table,
     Text,
 )
-from kddreport.options import Options
+from kddreport.core.options import Options
 from kddreport.writers.editable import clean, file_beside, with_author
 
 # Students read and edit the source, so only what could become markup is escaped.

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import groupby
 
-from kddreport import fonts
+from kddreport.core import fonts
 from kddreport.writers.editable import clean
 
 WIDEST_WORD = 16.0

@@ -11,7 +11,7 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import scale
 
 import kddreport
-from kddreport.plain import as_plain
+from kddreport.core.plain import as_plain
 
 
 def run(data, target="y", **options):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from samples import factor_table
 
 import kddreport
-from kddreport.plain import as_plain
+from kddreport.core.plain import as_plain
 
 METHODS = [
     {},

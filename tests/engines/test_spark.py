@@ -12,8 +12,8 @@ from samples import REGIONS, prose, regions_report
 from streaming import large_table, small_limits, training_rows
 
 import kddreport
+from kddreport.core.options import Options
 from kddreport.engines import spark_session
-from kddreport.options import Options
 
 
 @pytest.fixture(scope="module")

@@ -19,8 +19,8 @@ def exported_for_spark(frame, tmp_path, **options):
 @pytest.fixture(scope="module")
 def spark(program):
     program("java")
+    from kddreport.core.options import Options
     from kddreport.engines.spark_session import session_for
-    from kddreport.options import Options
 
     session = session_for(Options(engine="spark", master="local[2]"))
     session.conf.set("spark.sql.shuffle.partitions", 2)

@@ -1,6 +1,6 @@
 import pytest
 
-from kddreport.document import Document, Paragraph, Span
+from kddreport.core.document import Document, Paragraph, Span
 from kddreport.grading.numbers.recomputed import Recomputed
 from kddreport.grading.passages import Passage
 

@@ -10,7 +10,7 @@ from noise_tables import noise_table
 from samples import PENGUINS, REGIONS, factor_table
 
 import kddreport
-from kddreport.document import Figure, Heading, Table
+from kddreport.core.document import Figure, Heading, Table
 from kddreport.report.diagnostic_plots import heaviest
 
 

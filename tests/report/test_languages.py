@@ -9,10 +9,10 @@ from jinja2 import nodes
 from samples import REGIONS, factor_table, pdf_pages, regions_report, troubled_table
 
 import kddreport
-from kddreport import fonts
-from kddreport.options import Language
+from kddreport.core import fonts
+from kddreport.core.options import Language
+from kddreport.core.templating import SHIPPED, environment
 from kddreport.report.numbers import locale_of
-from kddreport.templating import SHIPPED, environment
 
 TRANSLATIONS = [lang for lang in get_args(Language) if lang != "en"]
 CONFIGURATIONS = [

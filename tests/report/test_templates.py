@@ -7,8 +7,8 @@ from jinja2 import nodes
 from samples import prose, regions_report
 
 from kddreport import InputError
+from kddreport.core.templating import SHIPPED, environment
 from kddreport.errors import TemplateWarning
-from kddreport.templating import SHIPPED, environment
 
 pytestmark = pytest.mark.filterwarnings("error::kddreport.errors.TemplateWarning")
 

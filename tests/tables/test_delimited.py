@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from reading import read, saved
 
-from kddreport.encoding import find_encoding
+from kddreport.core.encoding import find_encoding
 from kddreport.errors import InputError
 from kddreport.tables import delimited, files, slices
 

@@ -6,8 +6,8 @@ import pytest
 from reading import read, saved
 
 from kddreport.cli.inspect import run
+from kddreport.core.options import Options
 from kddreport.errors import InputError
-from kddreport.options import Options
 from kddreport.tables.schema import missing_target_error
 from kddreport.tables.zeros import suspicious_zeros
 

@@ -24,8 +24,8 @@ from sample_documents import (
 )
 from samples import regions_report
 
-from kddreport.document import Heading
-from kddreport.options import Options
+from kddreport.core.document import Heading
+from kddreport.core.options import Options
 from kddreport.writers import docx
 from kddreport.writers.editable import clean
 

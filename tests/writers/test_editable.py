@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from sample_documents import figure, prose, table
 
-from kddreport.document import Heading, Span
+from kddreport.core.document import Heading, Span
 from kddreport.writers.editable import (
     Clear,
     Mention,

@@ -20,10 +20,10 @@ from sample_documents import (
 )
 from samples import regions_report
 
-from kddreport import fonts
-from kddreport.document import Paragraph, Span
-from kddreport.options import Options
-from kddreport.recipe import Recipe
+from kddreport.core import fonts
+from kddreport.core.document import Paragraph, Span
+from kddreport.core.options import Options
+from kddreport.core.recipe import Recipe
 from kddreport.writers import latex
 from kddreport.writers.tex_text import Escaper, for_contents
 

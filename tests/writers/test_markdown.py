@@ -4,9 +4,9 @@ from hypothesis import example, given, settings
 from markdown_it import MarkdownIt
 from sample_documents import RECIPE, document, figure, page, prose, table, texts
 
-from kddreport.document import Bullets, Heading, Paragraph, Span
-from kddreport.options import Options
-from kddreport.recipe import Recipe
+from kddreport.core.document import Bullets, Heading, Paragraph, Span
+from kddreport.core.options import Options
+from kddreport.core.recipe import Recipe
 from kddreport.writers import markdown
 from kddreport.writers.editable import clean
 

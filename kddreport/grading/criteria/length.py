@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kddreport.document import MARGIN_MM, PAPER_MM, POINTS_PER_MM, STYLES
+from kddreport.core.document import MARGIN_MM, PAPER_MM, POINTS_PER_MM, STYLES
 from kddreport.grading.passages import Passage
 from kddreport.grading.readers.typesetting import Setting
 from kddreport.grading.statements import REPEAT_LINE

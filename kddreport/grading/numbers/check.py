@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 from threadpoolctl import ThreadpoolController
 
 import kddreport
+from kddreport.core.options import Language
+from kddreport.core.recipe import Recipe
+from kddreport.core.version import SAME_NUMERICS, VERSION, may_differ
 from kddreport.errors import InputError
 from kddreport.grading import cues
 from kddreport.grading.numbers.recomputed import Recomputed, Shown
 from kddreport.grading.numbers.stated import Numbers, Repeat
 from kddreport.grading.verdict import Verdict
-from kddreport.options import Language
-from kddreport.recipe import Recipe
-from kddreport.version import SAME_NUMERICS, VERSION, may_differ
 
 if TYPE_CHECKING:
     from kddreport.api import Report

@@ -7,11 +7,11 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from kddreport.core.options import Options
 from kddreport.engines.local import LocalTable
 from kddreport.engines.rows import Rows
 from kddreport.engines.sample import survey
 from kddreport.errors import InputError
-from kddreport.options import Options
 from kddreport.tables.schema import infer_schema
 from kddreport.tables.source import open_source
 

@@ -7,13 +7,13 @@ from functools import lru_cache
 from heapq import nlargest
 from itertools import chain, groupby
 
-from kddreport.document import Bullets, Document, Figure, Paragraph, Table, Text, plain
+from kddreport.core.document import Bullets, Document, Figure, Paragraph, Table, Text, plain
+from kddreport.core.options import Language
 from kddreport.grading.numbers.alignment import beside, closest
 from kddreport.grading.numbers.tables import Row, compare_rows
 from kddreport.grading.numbers.tokens import NAME, NUMBER, Comparison, Parser, Phrase, agree
 from kddreport.grading.passages import Passage, tidy
 from kddreport.grading.statements import sentences
-from kddreport.options import Language
 
 CANDIDATES = 6
 """How many of our sentences are aligned with one of the report's."""

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from kddreport.core.options import Language
 from kddreport.grading import cues
 from kddreport.grading.passages import HAN
-from kddreport.options import Language
 
 NUMBER, NAME, LABEL = "#", "\ue000", "\ue001"
 """Stand-ins for a number, for a column's name, and for the likes of "Figure 3"."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from kddreport.encoding import find_encoding
+from kddreport.core.encoding import find_encoding
 from kddreport.errors import InputError
 from kddreport.grading.passages import Passage, Source, count_words, is_caption, prose
 

@@ -20,8 +20,8 @@ from jinja2 import (
 )
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from kddreport.core.version import VERSION
 from kddreport.errors import InputError
-from kddreport.version import VERSION
 
 SHIPPED = Path(str(resources.files("kddreport.templates")))
 

@@ -13,8 +13,8 @@ from dataclasses import dataclass, fields
 from typing import Any, Self
 from urllib.parse import quote, unquote
 
+from kddreport.core.options import NUMERIC_GROUPS, Names, Options, Pairs
 from kddreport.errors import InputError
-from kddreport.options import NUMERIC_GROUPS, Names, Options, Pairs
 
 SETTINGS_SUFFIX = ".settings.txt"
 LONGEST_LINE = 230

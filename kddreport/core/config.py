@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from kddreport.core.options import as_pairs
 from kddreport.errors import InputError
-from kddreport.options import as_pairs
 
 DEFAULT_CONFIG = Path("kddreport.toml")
 PATHS = ("data", "test", "output", "export", "figures", "templates")

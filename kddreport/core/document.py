@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from kddreport.options import Language
+from kddreport.core.options import Language
 
 ImageFormat = Literal["png", "svg", "pdf"]
 

@@ -1,0 +1,1 @@
+"""What every stage shares: the options, the page, the repeat line and safe files."""
