@@ -10,6 +10,7 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from kddreport.core.arrays import Floats
+from kddreport.core.decision import Decision
 from kddreport.core.options import Criterion, Method, Names, Selector, Task
 from kddreport.stats.axes import Collinearity, Shape
 from kddreport.stats.factors import Factors
@@ -226,6 +227,7 @@ class Analysis:
     segments: Segments | None
     findings: tuple[Finding, ...]
     projected_test_rows: int
+    decisions: tuple[Decision, ...] = ()
 
     def finding(self, code: str) -> Finding | None:
         return next((one for one in self.findings if one.code == code), None)

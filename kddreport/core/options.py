@@ -65,6 +65,9 @@ class Options:
     task: Task | None = option(None, COLUMNS, "Treat the target as classes or as a number.")
     include: Names = option((), COLUMNS, "Use only these columns. Repeatable.", "COLUMN")
     exclude: Names = option((), COLUMNS, "Leave a column out. Repeatable.", "COLUMN")
+    keep_column: Names = option(
+        (), COLUMNS, "Keep a column through every screen and the selection. Repeatable.", "COLUMN"
+    )
     role: Pairs = option(
         {}, COLUMNS, "Make a column a measure, flag, category, id, date or text.", "COLUMN=ROLE"
     )
