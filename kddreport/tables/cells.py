@@ -10,9 +10,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
-from pandas.api.internals import create_dataframe_from_blocks  # type: ignore[import-not-found]
 
 from kddreport.core.arrays import Floats, Mask
+from kddreport.core.dtypes import TEXT
 from kddreport.tables.numbers import BLANKS, NO_NUMBER, number_text
 
 Row = Sequence[str]
@@ -106,13 +106,13 @@ def assemble(
     index: pd.Index,
 ) -> pd.DataFrame:
     """A frame whose numeric columns, at `places`, stay one matrix."""
-    text = pd.api.types.pandas_dtype("str")
-    blocks = [(numbers, np.asarray(places, np.intp))] if len(places) else []
-    blocks += [
-        (text.__from_arrow__(column), np.array([place]))  # type: ignore[union-attr]
-        for place, column in texts.items()
-    ]
-    frame: pd.DataFrame = create_dataframe_from_blocks(blocks, index, pd.Index(names))
+    frame = pd.DataFrame({at: pd.array(cells, TEXT) for at, cells in texts.items()}, copy=False)
+    if len(places):
+        measures = pd.DataFrame(numbers.T, columns=list(places), copy=False)
+        frame = pd.concat([measures, frame], axis=1) if texts else measures
+    if not frame.columns.is_monotonic_increasing:
+        frame = frame.sort_index(axis=1)
+    frame.index, frame.columns = index, pd.Index(names)
     return frame
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from kddreport.core.arrays import Floats
+from kddreport.core.dtypes import TEXT
 from kddreport.core.options import Options, Task
 from kddreport.errors import InputError
 from kddreport.tables.cells import assemble, places_of
@@ -52,7 +53,7 @@ class Schema:
             changed = frame.copy(deep=False)
             for name in names[labelled]:
                 if (labels := self._respelt(name, pa.array(frame[name]))) is not None:
-                    changed[name] = pd.array(labels, "str")
+                    changed[name] = pd.array(labels, TEXT)
             return changed
 
         numbers = frame.loc[:, is_number].to_numpy(np.float64).T

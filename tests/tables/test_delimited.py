@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from reading import read, saved
 
+from kddreport.core.dtypes import TEXT
 from kddreport.core.encoding import find_encoding
 from kddreport.errors import InputError
 from kddreport.tables import delimited, files, slices
@@ -282,7 +283,7 @@ def test_slices_are_never_cut_inside_a_cell(tmp_path, small_slices, encoding):
     blocks = list(table.source.blocks())
     assert len(blocks) > 3
     assert sum(block.size for block in blocks) == table.source.size
-    pd.testing.assert_frame_equal(table.frame, frame)
+    pd.testing.assert_frame_equal(table.frame, frame.astype({"note": TEXT}))
 
 
 def test_a_column_that_changes_far_down_is_read_right_or_refused(tmp_path, small_slices):
@@ -354,5 +355,5 @@ def test_any_bytes_give_a_table_or_an_input_error(tmp_path_factory, content):
         assert str(error).endswith((".", "?"))
     else:
         assert len(frame) and frame.columns.is_unique
-        assert set(map(str, frame.dtypes)) <= {"float64", "str"}
+        assert all(dtype in ("float64", TEXT) for dtype in frame.dtypes)
         assert not np.isinf(frame.select_dtypes("number").to_numpy(float)).any()

@@ -6,6 +6,7 @@ import pytest
 import xlwt
 from reading import read, saved
 
+from kddreport.core.dtypes import TEXT
 from kddreport.errors import InputError
 from kddreport.tables import frames
 
@@ -110,7 +111,7 @@ def test_parquet_streams(tmp_path, monkeypatch):
     frame.to_parquet(tmp_path / "a.parquet")
     table = read(tmp_path / "a.parquet")
     assert len(list(table.source.blocks())) == 4
-    pd.testing.assert_frame_equal(table.frame, frame)
+    pd.testing.assert_frame_equal(table.frame, frame.astype({"y": TEXT}))
 
 
 def test_a_dataframe_of_every_type_is_read_and_left_unchanged():
