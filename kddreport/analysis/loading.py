@@ -11,7 +11,7 @@ from kddreport.analysis.training import Training
 from kddreport.core.options import Options
 from kddreport.engines import read_table
 from kddreport.engines.local import LocalTable
-from kddreport.engines.rows import Progress, Rows, Table
+from kddreport.engines.rows import ParsedTable, Progress, Rows
 from kddreport.engines.sample import survey
 from kddreport.errors import InputError
 from kddreport.results import Dataset
@@ -43,7 +43,7 @@ class _Read:
     """A parsed table. One of usual size is also at hand as a frame."""
 
     source: Source
-    table: Table
+    table: ParsedTable
     frame: pd.DataFrame | None
 
 

@@ -3,13 +3,13 @@
 import sys
 
 from kddreport.core.options import Options
-from kddreport.engines.rows import Progress, Table, no_progress
+from kddreport.engines.rows import ParsedTable, Progress, no_progress
 from kddreport.tables.source import Data, Source
 
 
 def read_table(
     data: Data, options: Options, progress: Progress = no_progress, like: Source | None = None
-) -> tuple[Source, Table]:
+) -> tuple[Source, ParsedTable]:
     """Parse a table on the chosen engine. `like` is the table that it holds more rows of."""
     if options.engine == "spark" or is_spark_frame(data):
         from kddreport.engines.spark import read

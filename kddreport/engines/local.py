@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from kddreport.core.options import Options
 from kddreport.core.threads import Item, map_in_order
-from kddreport.engines.rows import Census, IndexOf, Progress, T, Table
+from kddreport.engines.rows import Census, IndexOf, ParsedTable, Progress, T
 from kddreport.errors import InputError
 from kddreport.tables.source import Block, Data, Source, open_source
 
@@ -25,7 +25,7 @@ WORKERS = min(os.cpu_count() or 1, 8)
 
 def read(
     data: Data, options: Options, progress: Progress, like: Source | None
-) -> tuple[Source, Table]:
+) -> tuple[Source, ParsedTable]:
     source = open_source(data, options, like)
 
     def blocks() -> Iterator[Block]:
@@ -55,7 +55,7 @@ class LocalTable:
     def fold(self, summarise: Callable[[pd.DataFrame], T], merge: Callable[[T, T], T]) -> T:
         return reduce(merge, self.map(summarise))
 
-    def indexed(self, index_of: IndexOf) -> Table:
+    def indexed(self, index_of: IndexOf) -> ParsedTable:
         return _IndexedTable(self, index_of)
 
 

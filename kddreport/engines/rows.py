@@ -10,7 +10,7 @@ import pandas as pd
 from kddreport.tables.source import Block
 
 T = TypeVar("T")
-Step = Callable[[pd.DataFrame], pd.DataFrame]
+Operation = Callable[[pd.DataFrame], pd.DataFrame]
 IndexOf = Callable[[pd.DataFrame], "pd.Index[int]"]
 Progress = Callable[[str, float | None], None]
 """Told what is being done and, where that is known, the share of it that is done."""
@@ -51,7 +51,7 @@ class Census:
         return self.rows > EXACT_ROWS or is_long
 
 
-class Table(Protocol):
+class ParsedTable(Protocol):
     """Parsed rows, in blocks."""
 
     census: Census
@@ -62,36 +62,36 @@ class Table(Protocol):
     def fold(self, summarise: Callable[[pd.DataFrame], T], merge: Callable[[T, T], T]) -> T:
         """One summary of all blocks."""
 
-    def indexed(self, index_of: IndexOf) -> "Table":
+    def indexed(self, index_of: IndexOf) -> "ParsedTable":
         """The same blocks, each with this index."""
 
 
 @dataclass(frozen=True)
 class Rows:
-    """The rows of a table that come through some steps. Whoever holds it sees no others."""
+    """The rows of a table that come through some operations. Whoever holds it sees no others."""
 
-    table: Table
-    steps: tuple[Step, ...] = ()
+    table: ParsedTable
+    operations: tuple[Operation, ...] = ()
 
-    def then(self, step: Step) -> "Rows":
-        return Rows(self.table, (*self.steps, step))
+    def then(self, operation: Operation) -> "Rows":
+        return Rows(self.table, (*self.operations, operation))
 
     def map(self, work: Callable[[pd.DataFrame], T]) -> Iterator[T]:
-        return self.table.map(_after(self.steps, work))
+        return self.table.map(_after(self.operations, work))
 
     def fold(self, summarise: Callable[[pd.DataFrame], T], merge: Callable[[T, T], T]) -> T:
-        return self.table.fold(_after(self.steps, summarise), merge)
+        return self.table.fold(_after(self.operations, summarise), merge)
 
     def collect(self) -> pd.DataFrame:
         return pd.concat(self.map(lambda frame: frame), ignore_index=True)
 
 
 def _after(
-    steps: tuple[Step, ...], work: Callable[[pd.DataFrame], T]
+    operations: tuple[Operation, ...], work: Callable[[pd.DataFrame], T]
 ) -> Callable[[pd.DataFrame], T]:
     def run(frame: pd.DataFrame) -> T:
-        for step in steps:
-            frame = step(frame)
+        for operation in operations:
+            frame = operation(frame)
         return work(frame)
 
     return run

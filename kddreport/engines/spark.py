@@ -14,7 +14,7 @@ import pandas as pd
 import pyarrow as pa
 
 from kddreport.core.options import Options
-from kddreport.engines.rows import Census, IndexOf, Progress, T, Table
+from kddreport.engines.rows import Census, IndexOf, ParsedTable, Progress, T
 from kddreport.engines.spark_session import session_for
 from kddreport.errors import InputError
 from kddreport.tables.dialect import DELIMITER_NAMES
@@ -27,7 +27,7 @@ BLOCKS_PER_TASK = 8
 
 def read(
     data: Data, options: Options, progress: Progress, like: Source | None
-) -> tuple[Source, Table]:
+) -> tuple[Source, ParsedTable]:
     progress("Starting Spark", None)
     is_path = isinstance(data, str | Path)
     if str(data if is_path else "") == "-":
@@ -85,7 +85,7 @@ def _spark_read(path: str, options: Options) -> Any:
         raise InputError(f"Spark cannot read {path}: {cause} Check the path.") from None
 
 
-def _from_frame(frame: Any, options: Options, like: Source | None) -> tuple[Source, Table]:
+def _from_frame(frame: Any, options: Options, like: Source | None) -> tuple[Source, ParsedTable]:
     session_for(options, frame.sparkSession)
     head = frame.limit(max(HEAD_CELLS // max(len(frame.columns), 1), 500)).toArrow()
     conversion, raw = Conversion.of(head, "DataFrame")
@@ -130,7 +130,7 @@ class SparkTable:
     def fold(self, summarise: Callable[[pd.DataFrame], T], merge: Callable[[T, T], T]) -> T:
         return self._fold(lambda block: summarise(block.frame), merge)
 
-    def indexed(self, index_of: IndexOf) -> Table:
+    def indexed(self, index_of: IndexOf) -> ParsedTable:
         table = copy.copy(self)
         table._blocks = self._blocks.map(
             _guarded(
