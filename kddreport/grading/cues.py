@@ -1,4 +1,4 @@
-"""The phrases by which reports speak of each idea, from `templates/grading/cues`."""
+"""The phrases by which reports speak of each idea, from `templates/LANG/cues.toml`."""
 
 import re
 import tomllib
@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import get_args
 
-from kddreport.core.options import Language
-
-LANGUAGES: tuple[Language, ...] = get_args(Language)
+_TEMPLATES = files("kddreport.templates")
+COMMON = "en"
+"""Its terms turn up in reports of every language."""
+LANGUAGES = tuple(sorted(one.name for one in _TEMPLATES.iterdir() if (one / "cues.toml").is_file()))
 
 # A word's edge that also holds between Latin letters and Chinese, where \b does not.
 _EDGE = r"(?:(?<![a-z_])|(?![a-z_]))"
@@ -34,18 +34,18 @@ class Cues:
 
     def rank(self, idea: str, text: str) -> int:
         """Of ideas listed in order, such as the number words: which one opens the text, or 0."""
-        for listed in self.phrases[idea]:
+        for listed in self.phrases.get(idea, []):
             for rank, phrase in enumerate(listed, 1):
                 if re.match(f"(?:{phrase}){_EDGE}", text):
                     return rank
         return 0
 
     def _expand(self, ideas: str) -> str:
-        lists = (listed for idea in ideas.split() for listed in self.phrases[idea])
+        lists = (listed for idea in ideas.split() for listed in self.phrases.get(idea, []))
         choices = "|".join(phrase for listed in lists for phrase in listed)
         choices = choices.replace("…", "[^;]{0,60}?")
         choices = re.sub(r"<([a-z_]+)>", lambda named: self._expand(named[1]), choices)
-        return f"(?:{choices})"
+        return f"(?:{choices or '(?!)'})"
 
 
 @lru_cache(maxsize=8192)
@@ -67,7 +67,8 @@ def fold(text: str) -> str:
 def of(*names: str) -> Cues:
     phrases: dict[str, list[list[str]]] = {}
     for name in dict.fromkeys(names):
-        text = (files("kddreport.templates") / "grading/cues" / f"{name}.toml").read_text("utf-8")
+        path = "grading/code-cues.toml" if name == "code" else f"{name}/cues.toml"
+        text = (_TEMPLATES / path).read_text("utf-8")
         for idea, listed in tomllib.loads(text).items():
             phrases.setdefault(idea, []).append(
                 ["…".join(map(_unaccented, phrase.split("…"))) for phrase in listed]
@@ -75,16 +76,15 @@ def of(*names: str) -> Cues:
     return Cues(phrases)
 
 
-def of_language(language: Language) -> Cues:
-    """English terms turn up in reports of every language."""
-    return of(language, "en")
+def of_language(language: str) -> Cues:
+    return of(language, COMMON)
 
 
 def of_all_languages() -> Cues:
     return of(*LANGUAGES)
 
 
-def likely_languages(text: str) -> list[Language]:
+def likely_languages(text: str) -> list[str]:
     """Every language, the likeliest first."""
     folded = fold(text[:20_000])
     return sorted(LANGUAGES, key=lambda one: -len(of(one).pattern("common_word").findall(folded)))
