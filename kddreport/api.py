@@ -14,6 +14,7 @@ from kddreport.analysis.run import Outcome, analyse
 from kddreport.core.config import PATHS, overlaid, read_config
 from kddreport.core.document import Block, Document, Heading, ImageFormat
 from kddreport.core.files import Inputs, refuse_to_replace, write_all
+from kddreport.core.folder import write_folder
 from kddreport.core.options import Options
 from kddreport.core.plain import as_plain
 from kddreport.core.recipe import SETTINGS_SUFFIX, Recipe
@@ -134,11 +135,12 @@ class Report:
 
     def save_figures(self, folder: Place) -> list[Path]:
         """Each figure on its own, as PNG, SVG and PDF."""
-        return self._write({
-            Path(folder, f"{figure.name}.{format}"): figure.render(format)
+        files = {
+            f"{figure.name}.{format}": figure.render(format)
             for figure in self.document.figures
             for format in get_args(ImageFormat)
-        })  # fmt: skip
+        }
+        return write_folder(Path(folder), files, self.inputs.paths, "figures")
 
     def export(self, folder: Place) -> list[Path]:
         """The reduced tables, the model and a script that repeats the numbers."""

@@ -39,4 +39,4 @@ def test_an_install_holds_every_module_template_and_example(kind, tmp_path, pang
     where = "from kddreport.core.templating import SHIPPED; print(SHIPPED)"
     assert run(sys.executable, "-c", where, **away).startswith(str(site))
     run(sys.executable, "-m", "kddreport", "demo", **away)
-    assert len(list((tmp_path / "demo").iterdir())) == 6
+    assert len(list((tmp_path / "demo").glob("[!.]*"))) == 6

@@ -4,7 +4,6 @@ import atexit
 import gc
 import io
 import os
-import shutil
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -152,24 +151,19 @@ app.command()(check)
 
 
 @app.command()
-def templates(folder: Annotated[Path, typer.Argument(help="A new or empty folder.")]) -> None:
+def templates(folder: Annotated[Path, typer.Argument(help="Where to copy them.")]) -> None:
     """Copy the templates out, to change them and use them with --templates."""
-    from kddreport.cli.terminal import console, safe
+    from kddreport.cli.terminal import console, safe, show_copies
+    from kddreport.core.folder import write_folder
     from kddreport.core.templating import SHIPPED
 
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(
-            f"{folder} is not an empty folder, and your edits come first. Name a new one."
-        )
-    unwanted = shutil.ignore_patterns("*.py", "__pycache__", "fonts")
-    try:
-        shutil.copytree(
-            SHIPPED, folder, ignore=unwanted, dirs_exist_ok=True, copy_function=shutil.copyfile
-        )
-    except OSError as error:
-        raise InputError(
-            f"Cannot write {folder}: {error.strerror}. Name another folder."
-        ) from error
+    files = {
+        name.as_posix(): path.read_bytes()
+        for path in sorted(SHIPPED.rglob("*"))
+        if path.is_file() and path.suffix != ".py"
+        if not {"__pycache__", "fonts"} & set((name := path.relative_to(SHIPPED)).parts)
+    }
+    show_copies(write_folder(folder, files, kind="templates"))
     console.print(safe(f"Copied the templates. Edit them, then build with --templates {folder}"))
 
 

@@ -43,7 +43,7 @@ def check(
     from rich.progress import track
 
     from kddreport.cli.terminal import console, errors, safe
-    from kddreport.core.files import refuse_to_replace, write_atomically
+    from kddreport.core.files import refuse_to_replace, write_all
     from kddreport.grading.marking import mark_class
     from kddreport.grading.outputs import render
     from kddreport.grading.rubric import read_overrides, read_rubric, shipped
@@ -73,8 +73,7 @@ def check(
     for name, given in ((RUBRIC, rubric), (OVERRIDES, overrides)):
         if given is None and not (output / name).exists():
             files[output / name] = shipped(name).encode()
-    for path, content in files.items():
-        write_atomically(path, content)
+    write_all(files)
     _summarise(grades)
     console.print(
         safe(f"Open {output / 'class.html'}. Grades and feedback are beside it."), soft_wrap=True

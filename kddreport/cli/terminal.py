@@ -1,15 +1,18 @@
 """The terminal, on which names and labels are only ever text."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from rich.console import Console
 
 from kddreport.core.text import visible as safe
 from kddreport.errors import TemplateWarning
 
-__all__ = ["console", "errors", "plain_warnings", "progress_bar", "safe", "show_error"]
+__all__ = [
+    "console", "errors", "plain_warnings", "progress_bar", "safe", "show_copies", "show_error"
+]  # fmt: skip
 
 console = Console(markup=False, emoji=False, highlight=False)
 errors = Console(markup=False, emoji=False, highlight=False, stderr=True, soft_wrap=True)
@@ -18,6 +21,13 @@ errors = Console(markup=False, emoji=False, highlight=False, stderr=True, soft_w
 def show_error(error: Exception) -> None:
     errors.print("Error:", style="bold red", end=" ")
     errors.print("\n".join(map(safe, str(error).split("\n"))))
+
+
+def show_copies(written: Iterable[Path]) -> None:
+    """Say where the user's own files went, if `write_folder` had to copy any aside."""
+    for path in written:
+        if ".yours-" in path.name:
+            console.print(safe(f"Kept your own file as {path}"), style="yellow", soft_wrap=True)
 
 
 @contextmanager

@@ -1,14 +1,21 @@
 """Writing files so that nothing is lost."""
 
+import itertools
 import os
-import uuid
+import re
+import shutil
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, Self
 
 from kddreport.errors import InputError
+
+_DRAFT = re.compile(r"\.([0-9a-f]{8})[0-9a-f]{4,}\.part")
+"""Named by the id of the process that writes it, and a serial number."""
+_serial = itertools.count()
+_drafts_in_use: set[Path] = set()
 
 
 @dataclass(frozen=True)
@@ -29,43 +36,117 @@ class Inputs:
         return tuple(path for path in (self.data, self.test, self.config) if path)
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once it is complete."""
-    final = path.resolve()
-    draft = final.with_name(f".{uuid.uuid4().hex[:12]}.part")
-    made = [folder for folder in final.parents if not folder.exists()]
-    try:
-        final.parent.mkdir(parents=True, exist_ok=True)
+class Transaction:
+    """Files that change together when the `with` block ends, or not at all."""
+
+    def __init__(self) -> None:
+        self._changes: list[tuple[Path, Path | None]] = []
+        """Each file with the draft of its new content, or with `None` if it is to go."""
+        self._drafts: list[Path] = []
+        self._folders: set[Path] = set()
+        self._new_folders: list[Path] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         try:
-            with draft.open("xb") as sink:
-                if final.exists():
-                    draft.chmod(final.stat().st_mode)
-                yield sink
-            draft.replace(final)
+            if failure is None:
+                self._commit()
         finally:
-            draft.unlink(missing_ok=True)
-            with suppress(OSError):  # Only empty folders go.
-                for folder in made:
+            for draft in self._drafts:
+                with suppress(OSError):
+                    draft.unlink()
+                _drafts_in_use.discard(draft)
+            for folder in sorted(self._new_folders, reverse=True):
+                with suppress(OSError):  # Only empty folders go.
                     folder.rmdir()
+
+    @contextmanager
+    def create(self, path: Path, *, first: bool = False) -> Iterator[BinaryIO]:
+        """A draft of `path`. Drafts take their places in order, or `first` before all others."""
+        final = path.resolve()
+        with writing(path), (draft := self._draft_beside(final)).open("xb") as sink:
+            if final.exists():
+                shutil.copymode(final, draft)
+            yield sink
+        self._changes.insert(0 if first else len(self._changes), (final, draft))
+
+    def remove(self, path: Path) -> None:
+        self._changes.append((path, None))
+
+    def _draft_beside(self, path: Path) -> Path:
+        if path.parent not in self._folders:
+            self._new_folders += [folder for folder in path.parents if not folder.exists()]
+            path.parent.mkdir(parents=True, exist_ok=True)
+            _clear_abandoned_drafts(path.parent)
+            self._folders.add(path.parent)
+        draft = path.with_name(f".{os.getpid():08x}{next(_serial):04x}.part")
+        self._drafts.append(draft)
+        _drafts_in_use.add(draft)
+        return draft
+
+    def _commit(self) -> None:
+        backups = {path: self._backup(path) for path, _ in self._changes if path.exists()}
+        done = []
+        try:
+            for path, draft in self._changes:
+                done.append(path)
+                with writing(path):
+                    draft.replace(path) if draft else path.unlink()
+        except BaseException:
+            for path in reversed(done):
+                with suppress(OSError):  # The one that could not change is as it was.
+                    backups[path].replace(path) if path in backups else path.unlink()
+            raise
+
+    def _backup(self, path: Path) -> Path:
+        """The file also stays in its place, so that a run killed now leaves no gap."""
+        with writing(path):
+            backup = self._draft_beside(path)
+            try:
+                backup.hardlink_to(path)
+            except OSError:  # Memory sticks and cloud drives have no hard links.
+                shutil.copy2(path, backup)
+        return backup
+
+
+def _clear_abandoned_drafts(folder: Path) -> None:
+    for path in folder.glob(".*.part"):
+        if (named := _DRAFT.fullmatch(path.name)) and path not in _drafts_in_use:
+            import psutil
+
+            # In a container, each run may have the same id as the one that was killed.
+            if (writer := int(named[1], 16)) == os.getpid() or writer not in psutil.pids():
+                with suppress(OSError):
+                    path.unlink()
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Report the system's refusal as something that the user can mend."""
+    try:
+        yield
     except OSError as error:
         raise InputError(
             f"Cannot write {path}: {error.strerror or error}. "
-            "Close it if it is open in another program, or choose another place with -o."
+            "Close it if it is open in another program, or choose another place."
         ) from error
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    write_all({path: data})
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once it is complete."""
+    with Transaction() as changes, changes.create(path) as sink:
+        yield sink
 
 
 def write_all(files: Mapping[Path, bytes]) -> None:
-    """Write every file in full before any of them replaces an earlier one."""
-    with ExitStack() as drafts:
+    """Write all the files, or change none."""
+    with Transaction() as changes:
         for path, data in files.items():
-            sink = drafts.enter_context(replacing(path))
-            sink.write(data)
-            sink.flush()
+            with changes.create(path) as sink:
+                sink.write(data)
 
 
 def refuse_to_replace(inputs: Iterable[Path], outputs: Iterable[Path]) -> None:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from kddreport.analysis.run import Outcome
 from kddreport.core.files import Inputs
+from kddreport.core.folder import write_folder
 from kddreport.core.recipe import Recipe
-from kddreport.export.folder import write_folder
 from kddreport.export.saved import SavedModel, load_model
 from kddreport.export.script import script
 from kddreport.export.tables import Layout, Output

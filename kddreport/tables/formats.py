@@ -173,7 +173,7 @@ def _read_survey(file: File, options: Options, like: Styles | None) -> RawTable:
     read: Any = pyreadstat.read_sav if is_spss else pyreadstat.read_dta
     try:
         frame, about = read(io.BytesIO(content), encoding=options.encoding)
-    except Exception as error:  # The library raises many kinds for a damaged file.
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
         raise damaged(file.name, error) from None
     names = list(frame.columns)
     kinds = wanted_kinds(names, options, frozenset(), like)

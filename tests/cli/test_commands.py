@@ -96,7 +96,7 @@ def test_without_pango_html_is_still_written(run, tmp_path, no_pango):
     assert (status, (tmp_path / "a.html").exists()) == (2, True)
     assert "Install it with" in error
     assert run("demo -o demo")[0] == 0
-    assert {path.name for path in (tmp_path / "demo").iterdir()} == {
+    assert {path.name for path in (tmp_path / "demo").glob("[!.]*")} == {
         "regions.html",
         "penguins.html",
         "iris.html",
@@ -110,12 +110,31 @@ def test_open_shows_the_first_output(run, monkeypatch):
     assert opened == ["a.json"]
 
 
-def test_copied_templates_give_the_same_page_and_are_never_overwritten(run, tmp_path):
+def test_copied_templates_give_the_same_page(run, tmp_path):
     assert run("templates mine")[0] == 0
     run("build data.csv --target health_goal -o a.html")
     run("build data.csv --target health_goal -o b.html --templates mine")
     assert (tmp_path / "a.html").read_bytes() == (tmp_path / "b.html").read_bytes()
-    assert run("templates mine")[0] == 2
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        ("templates out", "page.html.j2"),
+        ("demo -o out", "iris.html"),
+        ("build data.csv --target health_goal --figures out", "scree.png"),
+        ("build data.csv --target health_goal --export out", "model.json"),
+    ],
+)
+def test_every_command_that_fills_a_folder_keeps_the_users_file(
+    run, tmp_path, no_pango, command, name
+):
+    (tmp_path / "out").mkdir()
+    (path := tmp_path / "out" / name).write_bytes(b"mine")
+    copy = path.with_stem(f"{path.stem}.yours-1")
+    status, out, _ = run(command)
+    assert (status, copy.read_bytes(), copy.name in out) == (0, b"mine", True)
+    assert path.read_bytes() != b"mine"
 
 
 def test_help_leads_with_the_essentials_and_imports_nothing_heavy():

@@ -257,18 +257,11 @@ def test_word_printed_to_pdf(report, lang, tmp_path, program):
     assert [figure.subject for figure in figures] == ["scree", "projection"]
 
 
-def test_a_report_of_the_first_release_is_still_recomputed():
+def test_a_report_of_a_release_with_other_numerics_names_that_release():
     stored = (Path(__file__).parents[1] / "fixtures/format-1/report.md").read_text("utf-8")
-    assert faults(examined(stored)) == {}
-    assert faults(examined(stored.replace("0.999", "0.990"))) == {"numbers": "missed"}
-
-
-def test_a_difference_that_a_change_of_method_may_explain_is_queued(tmp_path):
-    robust = as_markdown(kddreport.build(REGIONS, target="health_goal", scale="robust"), tmp_path)
-    edited = robust.replace("has 240 rows", "has 250 rows")
-    assert faults(examined(edited)) == {"numbers": "missed"}
-    older = edited.replace(f"kddreport {kddreport.__version__}", "kddreport 0.1.0")
-    assert faults(examined(older)) == {"numbers": "unsure"}
+    assert faults(examined(stored)) == {"numbers": "unsure"}
+    verdict = CHECK.judge(examined(stored.replace("0.999", "0.990")).numbers)
+    assert (verdict.status, "Check it with kddreport 0.1.0" in verdict.reason) == ("unsure", True)
 
 
 def test_an_honest_copy_does_not_excuse_an_edited_one(markdown):

@@ -1,12 +1,15 @@
 """The attributes and methods of pandas and Spark frames and of arrays."""
 
 from dataclasses import replace
+from math import inf
 
 from kddreport.grading.leakage import estimators, operations
 from kddreport.grading.leakage import knowledge as known
 from kddreport.grading.leakage.indexing import (
     beside,
+    left_out_by,
     select,
+    short_of,
     unnamed,
     without,
     write,
@@ -115,7 +118,8 @@ def _change_columns(table: Table, call: Call) -> Table | None:
             if as_table(first).lacks:
                 return select(table, as_table(first).lacks).copy()
             if columns or call.across(1) or "columns" in call.keywords or not as_table(first).rows:
-                return use(without(table, columns), "choose", first, call.ledger)
+                rest = short_of(without(table, columns), inf if left_out_by(first) else 0)
+                return use(rest, "choose", first, call.ledger)
             return table.subset(Part(f"{call.line} rest"))
         case "pop":
             column = select(table, columns_in(first)).copy()

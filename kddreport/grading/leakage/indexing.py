@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from math import inf
 
 from kddreport.grading.leakage.knowledge import SIDE_KEY, TEST_NAME, TRAIN_NAME, Role
 from kddreport.grading.leakage.learning import cut_off, imputers_behind, refine, use
@@ -26,6 +27,7 @@ from kddreport.grading.leakage.values import (
     as_table,
     columns_in,
     combine,
+    flatten,
     statistics_in,
     tables_in,
 )
@@ -79,7 +81,29 @@ def _fits(name: str, pattern: str) -> bool:
 
 def unnamed(table: Table) -> Table:
     """The table under column names that cannot be matched with the old ones."""
-    return replace(table.copy(), traces=frozenset(replace(t, column=None) for t in table.traces))
+    traces = (Trace(t.origin, None, t.added or t.column is not None) for t in table.traces)
+    return replace(table.copy(), traces=frozenset(traces))
+
+
+def left_out_by(columns: Value | None) -> float:
+    """The most columns that an index of positions leaves out; 0 for any other index."""
+    if isinstance(columns, Span) and columns != _ALL:
+        exact = columns.exact
+        if exact and (exact.start or 0) >= 0 and (exact.stop or -1) < 0 and not exact.step:
+            return int((exact.start or 0) - (exact.stop or 0))
+        return inf
+    if any(isinstance(one, Const) and type(one.value) is int for one in flatten([columns])):
+        return inf
+    return as_table(columns).left_out
+
+
+def short_of(table: Table, count: float) -> Table:
+    """The table less some columns, which may be the very ones that have a history."""
+    components = {t.column for t in table.traces if t.is_projection}
+    named = {trace.column for trace in table.traces} - components - {None}
+    if len(named) <= count:
+        table.traces = frozenset(t.doubted() if t.column in named else t for t in table.traces)
+    return table
 
 
 def as_added(table: Table) -> Table:
@@ -142,6 +166,7 @@ def read(table: Table, index: Value, is_pair: bool, text: str, ledger: Ledger) -
         result = without(result, columns.lacks)
     if columns != _ALL and not columns_in(columns):
         result.traces = frozenset(t.doubted() if t.added else t for t in result.traces)
+        result = short_of(result, left_out_by(columns))
     if statistics_in(columns):
         result = use(result, "choose", columns, ledger)
     return _some_rows(result, rows, text)
@@ -151,6 +176,8 @@ def _of_summary(table: Table, index: Value) -> Table:
     """Part of a table of statistics, or of a list of names."""
     narrows = statistics_in(index) or as_table(index).lacks
     result = combine(table, *([as_table(index)] if narrows else []))
+    if not table.statistics:  # df.columns[:4]
+        result.left_out += left_out_by(index)
     if isinstance(index, Const) and columns_in(index):  # one column of a matrix is the target's
         return refine(result, "correlation", "relevance")
     return cut_off(result) if isinstance(index, Span) and index.stop else result
@@ -175,6 +202,9 @@ def assign(table: Table, index: Value, is_pair: bool, value: Value, ledger: Ledg
     table = _indexed(table)
     if table.rows and columns_in(columns) and not table.is_one_column:
         written = as_added(written)
+    elif table.rows and left_out_by(columns) == inf:
+        fresh = frozenset(replace(t, added=True) for t in written.traces - table.traces)
+        written = replace(written.copy(), traces=fresh)
     write(table, columns_in(columns), written, whole=rows == _ALL)
     if table.view and rows != _ALL:  # df["Age"][mask] = ...
         write(*table.view, written, whole=False)

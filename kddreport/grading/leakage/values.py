@@ -45,12 +45,17 @@ class Trial:
 class Trace:
     """A fit or a prediction that shaped a column; None is any column.
 
-    Components are often `added` to a frame for a plot, and left out again before the model.
+    What was `added` lies in some columns that have no known name, and may be left out again, as
+    components often are after a plot.
     """
 
     origin: Fit | Trial
     column: str | None = None
     added: bool = False
+
+    @property
+    def is_projection(self) -> bool:
+        return isinstance(self.origin, Fit) and self.origin.role is Role.PROJECTION
 
     def doubted(self) -> Trace:
         return replace(self, origin=self.origin.doubted()) if isinstance(self.origin, Fit) else self
@@ -72,7 +77,8 @@ class Table:
     With `statistics` it is a summary of its rows. The form `cell` is one row or one number, over
     which a mean learns nothing about other rows. `view` is the table that it is a column of.
     `pair` is the two sets of rows that went into unknown code, should two come out. As a list of
-    column names that is not spelt out, it is known only by those that it `lacks`.
+    column names that is not spelt out, it is known only by those that it `lacks`, and by how many
+    at most were `left_out` by position.
     """
 
     rows: Rows = ()
@@ -83,10 +89,13 @@ class Table:
     as_model: Estimator | None = None
     pair: tuple[Table, Table] | None = None
     lacks: tuple[str, ...] = ()
+    left_out: float = 0
 
     def copy(self) -> Table:
         form = self.form if self.form in ("cell", "mask", "groups") else "frame"
-        return Table(self.rows, self.traces, self.statistics, form, lacks=self.lacks)
+        return Table(
+            self.rows, self.traces, self.statistics, form, lacks=self.lacks, left_out=self.left_out
+        )
 
     def subset(self, part: Part) -> Table:
         return Table(narrow(self.rows, part), self.traces)
@@ -105,7 +114,7 @@ class Table:
 
     @property
     def is_projected(self) -> bool:
-        return any(fit.role is Role.PROJECTION for fit in self.fits)
+        return any(trace.is_projection for trace in self.traces)
 
     @property
     def is_one_column(self) -> bool:
@@ -241,6 +250,7 @@ def combine(*values: Value | None) -> Table:
         t for table in tables if not (data and table.statistics) for t in table.traces
     )
     lead.lacks = () if data else next((table.lacks for table in tables if table.lacks), ())
+    lead.left_out = 0 if data else max((table.left_out for table in tables), default=0)
     lead.statistics = frozenset() if data else statistics_in(*tables)
     return lead
 

@@ -11,12 +11,12 @@ from threadpoolctl import ThreadpoolController
 import kddreport
 from kddreport.core.options import Language
 from kddreport.core.recipe import Recipe
-from kddreport.core.version import SAME_NUMERICS, VERSION, may_differ
+from kddreport.core.version import SAME_NUMERICS, VERSION
 from kddreport.errors import InputError
 from kddreport.grading import cues
 from kddreport.grading.numbers.recomputed import Recomputed, Shown
 from kddreport.grading.numbers.stated import Numbers, Repeat
-from kddreport.grading.verdict import Verdict
+from kddreport.grading.verdict import Status, Verdict
 
 if TYPE_CHECKING:
     from kddreport.api import Report
@@ -52,8 +52,8 @@ class NumberCheck:
         for one, result in sorted(found, key=lambda each: not each[1].is_verbatim):
             for seen, right in result.differing:
                 reason = f"It shows {seen}, where the repeated run gives {right}."
-                is_certain = result.is_verbatim and not self._is_outdated(stated.repeat)
-                return Verdict("missed" if is_certain else "unsure", reason, one.place, one.text)
+                status: Status = "missed" if result.is_verbatim else "unsure"
+                return Verdict(status, reason, one.place, one.text)
         checked = " ".join(one.text for one, _ in found)
         for claim in stated.claims:
             if claim.quote not in checked and claim.kind != "threshold" and claim.gap(shares) > 0.5:
@@ -76,11 +76,6 @@ class NumberCheck:
             if _agreeing(shown) >= FEWEST_COMPARED:
                 break
         return max(tried, key=lambda one: _agreeing(one[2]))
-
-    def _is_outdated(self, repeat: Repeat) -> bool:
-        recipe, report = _recipe(repeat), self._run(repeat)
-        has_header = report is not None and not all(map(str.isdigit, report.analysis.pca.columns))
-        return may_differ(recipe.version, recipe.options.scale, has_header)
 
     def _word(
         self, repeat: Repeat, language: Language, appendix: bool
@@ -156,5 +151,8 @@ def _recipe(repeat: Repeat) -> Recipe:
     if recipe is None:
         raise InputError("The repeat line is incomplete.")
     if recipe.version not in SAME_NUMERICS:
-        raise InputError(f"It is from kddreport {recipe.version}, and this is {VERSION}.")
+        raise InputError(
+            f"It is from kddreport {recipe.version}, whose numbers differ from those of {VERSION}. "
+            f"Check it with kddreport {recipe.version} to repeat its run."
+        )
     return recipe
