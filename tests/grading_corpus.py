@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kddreport.grading.criteria import BY_CODE
 from kddreport.grading.examine import Examined, examine
-from kddreport.grading.submissions import File, Submission
+from kddreport.grading.submissions import Submission, Upload
 
 FOLDER = Path(__file__).parent / "grading" / "corpus"
 
@@ -76,7 +76,7 @@ def cases(*names: str) -> list[Case]:
 
 def examined(content: str | bytes, name: str = "report.md") -> Examined:
     data = content.encode() if isinstance(content, str) else content
-    return examine(Submission(name, (File(name, data),)), most_pages=1)
+    return examine(Submission(name, (Upload(name, data),)), most_pages=1)
 
 
 if __name__ == "__main__":

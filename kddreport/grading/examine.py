@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from json import JSONDecodeError
 from pathlib import PurePath
+
+from lxml.etree import XMLSyntaxError
 
 from kddreport.core.recipe import SETTINGS_SUFFIX
 from kddreport.errors import InputError
 from kddreport.grading import criteria
 from kddreport.grading.criteria.length import length, pages
 from kddreport.grading.criteria.no_leakage import no_leakage
-from kddreport.grading.numbers.stated import Numbers, stated_numbers
+from kddreport.grading.numbers.stated import Stated, stated_numbers
 from kddreport.grading.passages import Source, count_words
 from kddreport.grading.readers import READERS
 from kddreport.grading.section import Section, find_step
 from kddreport.grading.step import Step
-from kddreport.grading.submissions import File, Submission
+from kddreport.grading.submissions import Submission, Upload
 from kddreport.grading.verdict import Verdict
 
 MOST_FILES = 200
@@ -24,12 +27,14 @@ _UNREAD = {
     **dict.fromkeys((".doc", ".odt", ".pages", ".rtf", ".wps", ".ppt", ".pptx"), "Save it as PDF."),
     **dict.fromkeys((".rar", ".7z"), "Make a zip file."),
 }
+_DAMAGE = (InputError, JSONDecodeError, RecursionError, UnicodeDecodeError, XMLSyntaxError)
+"""What a bad file makes a reader raise. Anything else is a fault of ours."""
 
 
 @dataclass(frozen=True)
 class Examined:
     verdicts: dict[str, Verdict] = field(default_factory=dict)
-    numbers: Numbers | None = None
+    numbers: Stated | None = None
     report: str = ""
     """The file that was judged, and where its Step 4 lies."""
     notes: tuple[str, ...] = ()
@@ -48,6 +53,11 @@ def examine(submission: Submission, most_pages: float) -> Examined:
         return Examined(error=" ".join(problems) or f"It holds no report. Hand in {formats}.")
     ranked = sorted(((s, find_step(s.passages)) for s in sources), key=_likeliness, reverse=True)
     source, section = ranked[0]
+    if _may_be_a_class(submission, others := _other_reports(ranked)):
+        return Examined(
+            error=f"It holds {len(others) + 1} reports, such as {source.name} and {others[0]}, and "
+            "their names do not tell whose they are. Give each student's file or folder by itself."
+        )
     if problems and source.is_program and not section.is_found:
         return Examined({"no-leakage": no_leakage(sources)}, error=" ".join(problems))
     step = Step(section.passages, section.before)
@@ -74,26 +84,43 @@ def _doubted(verdicts: dict[str, Verdict], reason: str) -> dict[str, Verdict]:
 
 
 def _notes_on_choice(ranked: Sequence[tuple[Source, Section]]) -> Iterator[str]:
-    (source, section), *others = ranked
+    source, section = ranked[0]
     if source.is_program and not section.is_found:
         yield "There is no report and no heading of Step 4, so the code was judged as a whole."
-    reports = (one.name for one, its in others if its.is_found and not one.is_program)
-    if rivals := [name for name in reports if not _is_export(name, source.name)]:
+    if others := _other_reports(ranked):
         yield (
-            f"Step 4 also appears in {', '.join(rivals[:5])}, which was not judged. "
+            f"Step 4 also appears in {', '.join(others[:5])}, which was not judged. "
             "If that is another student's, give each their own file or folder."
         )
 
 
-def _opened(files: Sequence[File], problems: list[str], depth: int = 0) -> Iterator[File]:
+def _other_reports(ranked: Sequence[tuple[Source, Section]]) -> list[str]:
+    """The files of the judged one's kind that have a Step 4 too, each in one format only."""
+    (source, _), *others = ranked
+    alike = (
+        one.name for one, its in others if its.is_found and one.is_program == source.is_program
+    )
+    by_stem = {PurePath(name).with_suffix(""): name for name in alike}
+    return [name for stem, name in by_stem.items() if stem != PurePath(source.name).with_suffix("")]
+
+
+def _may_be_a_class(submission: Submission, other_reports: Sequence[str]) -> bool:
+    """A folder is given as one student's, so it may hold a draft; an archive may be anyone's."""
+    is_archive = [file.suffix for file in submission.files] == [".zip"]
+    return submission.owner is None and len(other_reports) > (0 if is_archive else 1)
+
+
+def _opened(files: Sequence[Upload], problems: list[str], depth: int = 0) -> Iterator[Upload]:
     """The files that may hold a report or code, with those of the student's own archives."""
     for file in files:
         if file.suffix in READERS:
             yield file
         elif file.suffix == ".zip" and depth < 2:
             try:
-                yield from _opened(file.members(), problems, depth + 1)
-            except Exception as error:
+                inner = f"{file.name}/" if len(files) > 1 else ""
+                members = [replace(one, name=inner + one.name) for one in file.members()]
+                yield from _opened(members, problems, depth + 1)
+            except InputError as error:
                 problems.append(_unreadable(file, error))
         elif file.suffix in _UNREAD:
             problems.append(
@@ -101,12 +128,12 @@ def _opened(files: Sequence[File], problems: list[str], depth: int = 0) -> Itera
             )
 
 
-def _read(files: Sequence[File], problems: list[str]) -> Iterator[Source]:
+def _read(files: Sequence[Upload], problems: list[str]) -> Iterator[Source]:
     is_one_folder = len({PurePath(file.name).parent for file in files}) == 1
     for file in files:
         try:
             source = READERS[file.suffix](file.base if is_one_folder else file.path, file.read())
-        except Exception as error:  # A parser may raise anything on a damaged file.
+        except _DAMAGE as error:
             problems.append(_unreadable(file, error))
             continue
         if source.passages:
@@ -115,7 +142,7 @@ def _read(files: Sequence[File], problems: list[str]) -> Iterator[Source]:
             problems.append(f"{file.base} is empty.")
 
 
-def _unreadable(file: File, error: Exception) -> str:
+def _unreadable(file: Upload, error: Exception) -> str:
     damaged = f"It is damaged, locked or not a {file.suffix} file. Save it again."
     return f"{file.base} cannot be read. {error if isinstance(error, InputError) else damaged}"
 
@@ -128,11 +155,6 @@ def _likeliness(candidate: tuple[Source, Section]) -> tuple[bool, bool, bool, bo
     is_report = not (source.is_program or is_aside) and words > 40
     is_laid_out = any(passage.span for passage in section.passages)
     return section.is_found and is_report, is_report, section.is_found, is_laid_out, words
-
-
-def _is_export(name: str, other: str) -> bool:
-    """The same report in another format."""
-    return PurePath(name).with_suffix("") == PurePath(other).with_suffix("")
 
 
 def _whereabouts(source: Source, section: Section) -> str:

@@ -3,20 +3,21 @@
 import io
 import re
 import zipfile
+import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import IO
 
 from kddreport.errors import InputError
+from kddreport.grading.platforms import Label, Owner, is_a_class, read_labels
 
 MB = 2**20
 LARGEST_FILE = 100 * MB
 
-_CANVAS = re.compile(r"([^_/]*(?:_[^\d_/]+){0,4}?)_(?:late_)?(\d+)_(\d+|text|link)(?=[_.])", re.I)
-_DATE = re.compile(r"_20[1-3]\d(?:_[01]?\d|_[01]\d[0-3]\d|[01]\d[0-3]\d_\d{1,6})$")
-_MOODLE = re.compile(r"([^/]+?)_(\d+)_assignsubmission_")
+_PROGRAMS = {".py", ".ipynb"}
 _ENCLOSURES = {".png", ".jpg", ".jpeg", ".svg", ".csv", ".xlsx", ".json", ".log"}
 _CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "venv"}
 # zipfile inflates the other methods without any limit, however little is asked for.
@@ -24,7 +25,7 @@ _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
 @dataclass(frozen=True)
-class File:
+class Upload:
     name: str
     """For display only."""
     holder: Path | bytes
@@ -44,20 +45,20 @@ class File:
         return PurePosixPath(self.name).suffix.lower()
 
     def read(self) -> bytes:
-        with self._open_holder() as stream:
+        with unzipping(), self._open_holder() as stream:
             if self.member is None:
                 return _bounded(stream)
             with zipfile.ZipFile(stream) as archive:
                 return read_member(archive, archive.infolist()[self.member])
 
-    def members(self) -> list["File"]:
+    def members(self) -> list["Upload"]:
         """The files inside this one, which is a zip archive."""
         # A class's archive on disk may be far larger than any one file is allowed to be.
         holder = self.holder if self.member is None else self.read()
-        with File(self.name, holder)._open_holder() as stream, zipfile.ZipFile(stream) as archive:
-            names = [entry.filename.replace("\\", "/") for entry in archive.infolist()]
+        with unzipping(), Upload(self.name, holder)._open_holder() as stream:
+            names = [name.replace("\\", "/") for name in zipfile.ZipFile(stream).namelist()]
         return [
-            File(name, holder, position)
+            Upload(name, holder, position)
             for position, name in enumerate(names)
             if not name.endswith("/") and not _is_clutter(name)
         ]
@@ -69,7 +70,21 @@ class File:
 @dataclass(frozen=True)
 class Submission:
     name: str
-    files: tuple[File, ...]
+    files: tuple[Upload, ...]
+    owner: Owner | None = None
+    origin: str = ""
+    """Its own path, unless it is part of a download. It tells two of one name apart."""
+
+
+@contextmanager
+def unzipping() -> Iterator[None]:
+    """Turn what reading a damaged or locked archive raises into an `InputError`."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError):
+        raise InputError("It is damaged, locked or of another kind. Save it again.") from None
 
 
 def read_member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
@@ -79,81 +94,98 @@ def read_member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
         return _bounded(stream)
 
 
-def collect(paths: Iterable[Path], output: Path | None = None) -> list[Submission]:
-    """One submission for each file or folder, and one for each student in an LMS archive."""
+def collect(
+    paths: Iterable[Path], output: Path | None = None, known: Mapping[str, str] | None = None
+) -> list[Submission]:
+    """One submission for each file or folder, and one for each student in a platform's download.
+
+    `known` gives the origin of each submission that was marked earlier, by its name.
+    """
     found: list[tuple[Path, Submission]] = []
     for path in dict.fromkeys(paths):
         if not path.exists():
             raise InputError(f"There is no file or folder '{path}'. Check the path.")
         if path.resolve() != (output and output.resolve()):
             found += [(path, submission) for submission in _submissions(path, output)]
-    return _named_apart(found)
+    return _named_apart(found, known or {})
 
 
 def _submissions(path: Path, output: Path | None) -> list[Submission]:
-    if path.is_dir():
-        return [Submission(path.resolve().name, tuple(_walk(path, output)))]
-    file = File(path.name, path)
-    if file.suffix == ".zip":
-        try:
-            if students := _students(file.members()):
-                return students
-        except (zipfile.BadZipFile, OSError, NotImplementedError, ValueError):
-            pass  # Reading it as one submission fails again, and is reported under its name.
-    return [Submission(path.name, (file,))]
+    name = path.resolve().name if path.is_dir() else path.name
+    files = members = list(_walk(path, output)) if path.is_dir() else [Upload(name, path)]
+    if not path.is_dir():
+        members = []
+        with suppress(InputError):  # It fails again as one submission, and is reported there.
+            members = files[0].members() if files[0].suffix == ".zip" else []
+    if students := _students(members):
+        return students
+    # One student's part of a download keeps its own name, by which the overrides know it.
+    (label,) = read_labels([f"{name}/" if path.is_dir() else name])
+    owner = label.owner if label and is_a_class([label]) else None
+    return [Submission(name, tuple(files), owner, str(path.resolve()))]
 
 
-def _walk(folder: Path, output: Path | None) -> Iterator[File]:
+def _walk(folder: Path, output: Path | None) -> Iterator[Upload]:
     """Links are passed over: they could point at any of the grader's files."""
     ours = output and output.resolve()
     for path in sorted(folder.resolve().rglob("*")):
         name = path.relative_to(folder.resolve()).as_posix()
         is_ours = ours is not None and ours != folder.resolve() and path.is_relative_to(ours)
         if path.is_file() and path == path.resolve() and not (_is_clutter(name) or is_ours):
-            yield File(name, path)
+            yield Upload(name, path)
 
 
-def _students(files: list[File]) -> list[Submission]:
-    """Group a Canvas or Moodle download by student; empty for any other archive."""
-    owners = [(file, _owner(file)) for file in files]
-    if not _is_a_class([owner for file, owner in owners if file.suffix not in _ENCLOSURES]):
+def _students(files: Sequence[Upload]) -> list[Submission]:
+    """Group a platform's download by student; empty for any other files."""
+    labelled = list(zip(files, read_labels([file.path for file in files]), strict=True))
+    if not is_a_class([one for file, one in labelled if one and file.suffix not in _ENCLOSURES]):
         return []
-    groups: dict[str, list[File]] = defaultdict(list)
-    for file, owner in owners:
-        groups[f"{owner[1]}_{owner[2]}" if owner else file.path].append(file)
-    return [Submission(name, tuple(owned)) for name, owned in sorted(groups.items())]
+    groups: dict[str, list[tuple[Upload, Label]]] = defaultdict(list)
+    strays = []
+    for file, label in labelled:
+        if label:
+            groups[label.submission].append((file, label))
+        elif file.base != "index.html" and file.suffix not in _ENCLOSURES:
+            strays.append(Submission(file.path, (file,)))
+    students = (_student(name, owned) for name, owned in groups.items())
+    return sorted([*students, *strays], key=lambda one: one.name)
 
 
-def _owner(file: File) -> re.Match[str] | None:
-    parts = file.name.split("/")
-    return next(filter(None, map(_MOODLE.match, parts)), None) or _CANVAS.match(parts[-1])
+def _student(name: str, owned: Sequence[tuple[Upload, Label]]) -> Submission:
+    """A later attempt replaces the report or the code of an earlier one, if it has its own."""
+    owner = owned[0][1].owner
+    receipts = [file for file, label in owned if file.name.endswith(f"_{label.attempt}.txt")]
+    with suppress(InputError):  # Blackboard's opens with "Name: Full Name (user)".
+        if receipts and (user := re.match(rb".*\((\S+)\)\s", receipts[0].read()[:300])):
+            owner = replace(owner, id=user[1].decode(errors="replace"))
+    owned = [pair for pair in owned if pair[0] not in receipts] or owned
+
+    def kind(file: Upload) -> tuple[bool, bool]:
+        return file.suffix in _PROGRAMS, file.suffix in _ENCLOSURES
+
+    latest = {kind(file): one.attempt for file, one in sorted(owned, key=lambda p: p[1].attempt)}
+    files = (file for file, label in owned if label.attempt == latest[kind(file)])
+    return Submission(name, tuple(files), owner)
 
 
-def _is_a_class(owners: list[re.Match[str] | None]) -> bool:
-    """Students number and date their own files too, as in report_2024_10_final.pdf."""
-    if any(one and one.re is _MOODLE for one in owners):
-        return True
-    named = [one.groups() for one in owners if one and not _DATE.search(one[0])]
-    if any(len(user) > 2 and len(upload) > 2 for _, user, upload in named):
-        return True
-    # Short ids may be the numbers of a course and of its parts, so it takes two distinct people.
-    people = {name: user for name, user, _ in named if not re.search(r"\d", name)}
-    return len(set(people.values())) > 1
-
-
-def _named_apart(found: list[tuple[Path, Submission]]) -> list[Submission]:
-    """Overrides go by name, so equal names get their folder's, and failing that a number."""
-    counts = Counter(submission.name for _, submission in found)
-    seen: Counter[str] = Counter()
+def _named_apart(
+    found: list[tuple[Path, Submission]], known: Mapping[str, str]
+) -> list[Submission]:
+    """Marks and overrides go by name, so equal names get their folder's, or else a number."""
+    earlier = {origin: name for name, origin in known.items() if origin}
+    counts = Counter(one.name for _, one in found)
+    # A file that has gone was moved or handed in again; one that is still there is another's.
+    taken = {name for origin, name in earlier.items() if Path(origin).exists()}
     named = []
-    for path, submission in found:
-        name = submission.name
-        if counts[name] > 1:
-            holder = path.resolve().parent if name == path.name else path
-            name = f"{holder.name}/{name}"
-        seen[name] += 1
-        name += f" ({seen[name]})" if seen[name] > 1 else ""
-        named.append(replace(submission, name=name.encode(errors="replace").decode()))
+    for path, one in found:
+        name = base = one.name
+        if counts[name] > 1 or name in taken:
+            name = base = f"{(path.resolve().parent if one.origin else path).name}/{name}"
+        copy = 1
+        while name in taken:
+            name = f"{base} ({(copy := copy + 1)})"
+        taken.add(name := earlier.pop(one.origin, name))
+        named.append(replace(one, name=name.encode(errors="replace").decode()))
     return named
 
 

@@ -35,7 +35,7 @@ _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"BZh9": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
-_DAMAGE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
+DAMAGE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _TABLE_SUFFIXES = {".csv", ".tsv", ".data", ".test", ".xlsx", ".xls", ".parquet", ".arff", ".sav"}
 _NO_TABLE_SUFFIXES = {".names", ".md", ".pdf", ".doc", ".docx", ".html", ".png", ".jpg", ".xml"}
@@ -68,7 +68,7 @@ class File:
                     yield piece, taken
         except InputError:
             raise
-        except (*_DAMAGE, lzma.LZMAError) as error:
+        except (*DAMAGE, lzma.LZMAError) as error:
             raise damaged(self.name, error) from None
 
     def start(self, size: int) -> bytes:
@@ -163,7 +163,7 @@ def _from_zip(file: File) -> File:
     try:
         with file.open() as raw, zipfile.ZipFile(raw) as archive:
             members = [entry.filename for entry in archive.infolist() if not entry.is_dir()]
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise damaged(file.name, error) from None
     if _WORKBOOK_PARTS & set(members):
         return file

@@ -9,19 +9,33 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from kddreport.core.options import Options
 from kddreport.errors import InputError
 from kddreport.tables.cells import cell_text, filled, text_table
 from kddreport.tables.delimited import read_delimited
-from kddreport.tables.files import MOST_CELLS_IN_MEMORY, File, check_packing, check_size, damaged
+from kddreport.tables.files import (
+    DAMAGE,
+    MOST_CELLS_IN_MEMORY,
+    File,
+    check_packing,
+    check_size,
+    damaged,
+)
 from kddreport.tables.layout import HEAD_ROWS, find_layout
 from kddreport.tables.names import matching, quoted
 from kddreport.tables.raw import Part, RawTable
 from kddreport.tables.records import Stretch, data_rows
 from kddreport.tables.styles import Styles
 
+_DAMAGE = (CalamineError, OverflowError, *DAMAGE)
 _DIMENSION = re.compile(rb'dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
 _FILLED_CELL = re.compile(rb'c r="([A-Z]+)(\d+)"[^>/]*>(?!</)')
 
@@ -53,9 +67,11 @@ def read_workbook(file: File, options: Options, like: Styles | None) -> RawTable
 def _reading(name: str) -> Iterator[None]:
     try:
         yield
-    except (InputError, KeyboardInterrupt, SystemExit):
+    except InputError:
         raise
-    except BaseException as error:  # A panic in the Rust reader is not an Exception.
+    except BaseException as error:  # A panic in the Rust reader has no class to import.
+        if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
+            raise
         raise damaged(name, error) from None
 
 

@@ -19,7 +19,7 @@ from kddreport.grading.marking import mark_class
 from kddreport.grading.outline import TOPICS
 from kddreport.grading.outputs import render
 from kddreport.grading.rubric import read_overrides, read_rubric
-from kddreport.grading.submissions import File, Submission
+from kddreport.grading.submissions import Submission, Upload
 
 CLASS = sorted(path for path in (REGIONS.parent / "class").iterdir() if path.name != "README.md")
 LOG = "## 4.2 Project the data\nWe took the log of income."
@@ -32,7 +32,7 @@ def statuses(folder):
 
 
 def outputs(**reports):
-    given = [Submission(name, (File("a.md", text.encode()),)) for name, text in reports.items()]
+    given = [Submission(name, (Upload("a.md", text.encode()),)) for name, text in reports.items()]
     return render(list(mark_class(given, RUBRIC, {})), RUBRIC)
 
 
@@ -112,7 +112,7 @@ def test_one_override_does_not_give_an_unread_submission_full_marks(tmp_path):
 
 
 def test_a_script_does_not_stand_in_for_a_report_that_cannot_be_read():
-    files = (File("a.pdf", b"damaged"), File("a.py", b"import pandas as pd\nx = 1"))
+    files = (Upload("a.pdf", b"damaged"), Upload("a.py", b"import pandas as pd\nx = 1"))
     (grade,) = mark_class([Submission("a", files)], RUBRIC, {})
     assert (grade.percent, grade.points("met")) == (None, 0)
     assert "a.pdf cannot be read" in grade.error
@@ -177,7 +177,7 @@ def test_a_spreadsheet_runs_no_name_as_a_formula(tmp_path, program):
 def test_a_submission_that_hangs_or_is_damaged_does_not_stop_the_rest(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     holders = {"a.md": tmp_path / "pipe", "b.pdf": b"junk", "c.md": LOG.encode()}
-    given = [Submission(name, (File(name, holder),)) for name, holder in holders.items()]
+    given = [Submission(name, (Upload(name, holder),)) for name, holder in holders.items()]
     hung, damaged, sound = mark_class(given, RUBRIC, {}, seconds=4)
     assert "too long" in hung.error and "damaged" in damaged.error
     assert (hung.percent, damaged.percent, sound.error) == (None, None, None)

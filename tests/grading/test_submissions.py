@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 import io
 import zipfile
 
@@ -6,7 +7,8 @@ import pytest
 from kddreport.errors import InputError
 from kddreport.grading import submissions
 from kddreport.grading.examine import examine
-from kddreport.grading.submissions import collect
+from kddreport.grading.readers import READERS
+from kddreport.grading.submissions import Submission, Upload, collect
 
 REPORT = "## 4.2 Project the data\nWe took the log of income."
 
@@ -73,11 +75,101 @@ def test_a_students_own_zip_is_one_submission(tmp_path, names):
     assert list(collected(tmp_path, dict.fromkeys(names.split(), REPORT))) == ["class.zip"]
 
 
-def test_a_second_report_is_pointed_out_unless_it_is_an_export(tmp_path):
-    two = collected(tmp_path, {"a/r.md": REPORT, "b/r.txt": REPORT})["class.zip"]
-    assert "also appears in b/r.txt" in examine(two, 1).notes[0]
+@pytest.mark.parametrize(
+    ("names", "owners"),
+    [
+        (
+            "anon_aB3x9_9001_r.md|anon_aB3x9_9002_c.py|LATE_anon_12345_9003_r.md|anon_Zq7Lm_text.html",
+            {"anon_12345": ("12345", True), "anon_Zq7Lm": ("Zq7Lm", False), "anon_aB3x9": ("aB3x9", False)},
+        ),
+        (
+            "team_1_401_9001_r.md|team_1_401_9002_c.py|team_12_402_9003_r.md|team_3_403_text.html",
+            {"team_12_402": ("402", False), "team_1_401": ("401", False), "team_3_403": ("403", False)},
+        ),
+        (
+            "team_2_LATE_402_9003_r.md|team_2_LATE_402_9004_c.py|the_a_team_LATE_87_9005_4_1.md",
+            {"team_2_402": ("402", True), "the_a_team_87": ("87", True)},
+        ),
+        (
+            "a_401_9001_20241234_r.md|b_87_9002_r.md|c_88_9003_1_r.md|group_722_403_9004_r.md",
+            {"a_401": ("401", False), "b_87": ("87", False), "c_88": ("88", False), "group_722_403": ("403", False)},
+        ),
+        (
+            "Default group_assignsubmission_file/r.md|Team 1_7_assignsubmission_file/r.md",
+            {"Default group": ("", None), "Team 1_7": ("7", None)},
+        ),
+        (
+            "index.html|71-900 - Student A - Sep 24, 2024 926 PM/r.md|72-900 - B-C - 3 May 2024 1015 - r.md",
+            {"B-C_72": ("72", None), "Student A_71": ("71", None)},
+        ),
+        (
+            "Step_4_ab1_attempt_2024-09-24-21-26-03_r.md|Step_4_cd2_intento_2024-09-25-08-00-00_r.md",
+            {"Step_4_ab1": ("ab1", None), "Step_4_cd2": ("cd2", None)},
+        ),
+    ],
+)  # fmt: skip
+@pytest.mark.parametrize("is_unpacked", [False, True])
+def test_each_platforms_owners(tmp_path, names, owners, is_unpacked):
+    found = collected(tmp_path, dict.fromkeys(names.split("|"), REPORT)).values()
+    if is_unpacked:
+        zipfile.ZipFile(tmp_path / "class.zip").extractall(tmp_path / "class")
+        found = collect([tmp_path / "class"])
+    told = {one.name: (one.owner.id.removeprefix("anon_"), one.owner.is_late) for one in found}
+    assert told == owners
+
+
+def test_a_later_attempt_replaces_the_report_and_keeps_the_code(tmp_path):
+    first, second = "S4_a_b_attempt_2024-09-24-21-26-03", "S4_a_b_attempt_2024-10-01-09-00-00"
+    receipt = "Name: Student A (a_b)\nAssignment: S4"
+    files = {
+        f"{first}.txt": receipt,
+        f"{first}_old.md": "",
+        f"{first}_c.py": "",
+        f"{second}_new.md": "",
+    }
+    (one,) = collected(tmp_path, files).values()
+    assert (one.owner.id, [file.name[35:] for file in one.files]) == ("a_b", ["c.py", "new.md"])
+    times = ("Sep 24, 2024 126 PM/new.md", "Sep 24, 2024 1215 PM/old.md")
+    (one,) = collected(tmp_path, {f"71-900 - A - {time}": "" for time in times}).values()
+    assert [file.base for file in one.files] == ["new.md"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a/r.md": REPORT, "b/r.txt": REPORT},
+        {"a.md": REPORT, "b.md": REPORT},
+        {"a.zip": archive({"r.md": REPORT}), "b.zip": archive({"r.md": REPORT})},
+        {"a/r.py": REPORT.replace("We", "# We"), "b/r.py": REPORT.replace("We", "# We")},
+    ],
+)
+def test_an_archive_whose_owners_cannot_be_told_gets_no_mark(tmp_path, files):
+    found = examine(collected(tmp_path, files)["class.zip"], 1)
+    assert ("do not tell whose" in found.error, found.verdicts) == (True, {})
+
+
+def test_a_students_second_report_is_pointed_out_unless_it_is_an_export(tmp_path):
+    two = collected(tmp_path, {"a_101_9001_r.md": REPORT, "a_101_9002_s.txt": REPORT})["a_101"]
+    assert "also appears in a_101_9002_s.txt" in examine(two, 1).notes[0]
     files = {"r.md": REPORT, "r.txt": REPORT, "main.tex": r"\input{r}"}
     assert examine(collected(tmp_path, files)["class.zip"], 1).notes == ()
+
+
+@pytest.mark.parametrize("suffix", ["pdf", "docx", "ipynb", "zip"])
+@pytest.mark.parametrize(
+    "content",
+    [b"", b"\xff junk", b"[]", b'{"cells": [1]}', b"[" * 10**5, archive({"a": "b"})[:-9]],
+    ids=range(6),
+)
+def test_a_damaged_file_is_named(suffix, content):
+    found = examine(Submission("a", (Upload(f"a.{suffix}", content),)), 1)
+    assert found.error.startswith(f"a.{suffix} cannot be read.")
+
+
+def test_a_fault_of_ours_is_not_blamed_on_the_file(monkeypatch):
+    monkeypatch.setitem(READERS, ".md", lambda name, data: name + data)
+    with pytest.raises(TypeError):
+        examine(Submission("a", (Upload("a.md", b"text"),)), 1)
 
 
 def test_a_link_is_not_a_report(tmp_path):

@@ -7,16 +7,16 @@ from kddreport.grading.leakage.indexing import side_named
 from kddreport.grading.leakage.knowledge import Role
 from kddreport.grading.leakage.learning import either
 from kddreport.grading.leakage.ledger import Call, Ledger
-from kddreport.grading.leakage.rows import Part
+from kddreport.grading.leakage.rows import RowPart
 from kddreport.grading.leakage.values import (
     MOST_ITEMS,
     WILDCARD,
     Const,
+    DataTable,
     Estimator,
     Instance,
     Items,
-    Span,
-    Table,
+    Slice,
     Value,
     as_table,
     columns_in,
@@ -31,7 +31,7 @@ def elements(value: Value, call: Call) -> list[Value]:
     if isinstance(value, Items):
         found = value.values if value.keys is None else value.keys
         numbers = all(isinstance(v, Const) and type(v.value) in (int, float) for v in found)
-        return [Table()] if numbers else list(found)
+        return [DataTable()] if numbers else list(found)
     table = as_table(value).copy()
     return [replace(table, form="cell") if table.rows else table]
 
@@ -47,14 +47,14 @@ def unpack(value: Value, names: list[str]) -> list[Value]:
             for n, side in enumerate(sides)
         ]
     if "train" in sides and "test" in sides:
-        return [table.subset(Part(side, side)) if side else table.copy() for side in sides]
+        return [table.subset(RowPart(side, side)) if side else table.copy() for side in sides]
     return [table.copy() for _ in names]
 
 
 def lookup(items: Items, index: Value, ledger: Ledger) -> Value:
     if items.keys is not None and index in items.keys:
         return items.values[items.keys.index(index)]
-    if isinstance(index, Span):
+    if isinstance(index, Slice):
         return Items(items.values[index.exact or slice(None)])
     position = index.value if isinstance(index, Const) and items.keys is None else None
     if isinstance(position, int) and -len(items.values) <= position < len(items.values):
@@ -86,14 +86,14 @@ def store(items: Items, key: Value, value: Value) -> None:
 
 
 def method(items: Items, call: Call) -> Value | None:
-    first = call.argument(0) or Table()
+    first = call.argument(0) or DataTable()
     if call.name in ("append", "add", "remove") and call.ledger.choosers:
-        store(items, Table(), Table(statistics=call.ledger.choosers))
+        store(items, DataTable(), DataTable(statistics=call.ledger.choosers))
     if call.name in ("append", "add", "insert") and call.args:
-        store(items, Table(), call.args[-1])
+        store(items, DataTable(), call.args[-1])
     elif call.name == "extend":
         for value in first.values[:] if isinstance(first, Items) else [first]:
-            store(items, Table(), value)
+            store(items, DataTable(), value)
     elif call.name == "remove" and items.keys is None:
         items.values = [value for value in items.values if value != first]
     elif call.name == "items" and items.keys is not None:
@@ -126,7 +126,7 @@ def builtin(call: Call) -> Value | None:
         counted = len(found) > 1 and len(call.values) == 1
         return Items(
             [
-                Items([Const(n) if counted else Table(form="cell"), each])
+                Items([Const(n) if counted else DataTable(form="cell"), each])
                 for n, each in enumerate(found)
             ]
         )
@@ -145,10 +145,10 @@ def builtin(call: Call) -> Value | None:
     return None
 
 
-def span(bounds: list[Value]) -> Span:
+def span(bounds: list[Value]) -> Slice:
     numbers = [b.value for b in bounds if isinstance(b, Const) and isinstance(b.value, int | None)]
     exact = slice(*numbers) if len(numbers) == 3 and numbers[2] != 0 else None
-    return Span(bounds[0] not in (Const(None), Const(0)), bounds[1] != Const(None), exact)
+    return Slice(bounds[0] not in (Const(None), Const(0)), bounds[1] != Const(None), exact)
 
 
 def keywords(value: Value) -> dict[str, Value]:
@@ -164,11 +164,11 @@ def text(pieces: list[Value]) -> Value:
     spelt = (columns_in(piece) if isinstance(piece, Const) else None for piece in pieces)
     start, *rest = "".join(s[0][:300] if s else WILDCARD for s in spelt)[:300].split(WILDCARD)
     joined = WILDCARD.join([start, *rest[-1:]])
-    return Table() if joined == WILDCARD else Const(joined)
+    return DataTable() if joined == WILDCARD else Const(joined)
 
 
 def text_method(owner: Const, call: Call) -> Value | None:
     if call.name == "format":
         start, _, end = str(owner.value)[:300].partition("{}")
-        return text([Const(start), call.argument(0) or Table(), Const(end)])
+        return text([Const(start), call.argument(0) or DataTable(), Const(end)])
     return owner if call.name == "cast" else None  # in Spark, a text may stand for a column

@@ -12,11 +12,11 @@ from kddreport.grading.leakage.rows import Side, halves, overlap, set_aside_from
 from kddreport.grading.leakage.values import (
     MOST_ITEMS,
     Const,
+    DataTable,
     Estimator,
     Items,
+    ModelTrial,
     Statistic,
-    Table,
-    Trial,
     Value,
     as_table,
     columns_in,
@@ -77,10 +77,10 @@ def attribute(estimator: Estimator, name: str, call: Call) -> Value:
     if name in known.LEARNT and estimator.seen:
         measure, rows = known.LEARNT[name], estimator.seen.rows
         if measure == "choice" and estimator.role is not Role.SELECTOR:
-            return Table()
+            return DataTable()
         line = estimator.fitted_at or call.line
-        return Table(rows, statistics=frozenset({Statistic(measure, line, rows)}))
-    return Table()
+        return DataTable(rows, statistics=frozenset({Statistic(measure, line, rows)}))
+    return DataTable()
 
 
 def method(estimator: Estimator, call: Call) -> Value:
@@ -93,7 +93,7 @@ def method(estimator: Estimator, call: Call) -> Value:
         return _fit_and_apply(estimator, data, call)
     if name in known.SCORE and data.trials and estimator.seen is None:  # Spark's evaluators
         call.ledger.scored |= data.trials
-        return Table()
+        return DataTable()
     if name in known.SCORE or name in known.PREDICT:
         return predict(estimator, data, call, scored=name in known.SCORE)
     if name == "transform":
@@ -104,7 +104,7 @@ def method(estimator: Estimator, call: Call) -> Value:
             return result
         return _apply(estimator, data, call)
     if name == "fit_predict":  # cluster labels
-        return Table(data.rows)
+        return DataTable(data.rows)
     if name == "inverse_transform":
         return data.copy()
     if name == "split" and estimator.role is Role.FOLDS:
@@ -114,7 +114,7 @@ def method(estimator: Estimator, call: Call) -> Value:
     if name in known.LEARNT:
         return attribute(estimator, name, call)
     if name in ("getOutputCol", "getOutputCols"):
-        return estimator.settings.get(_setting(name)) or Table()
+        return estimator.settings.get(_setting(name)) or DataTable()
     if name in ("to", "cuda", "cpu", "eval"):
         return estimator
     return combine(*call.values) if tables_in(*call.values) else call.ledger.source()
@@ -134,7 +134,7 @@ def _setting(accessor: str) -> str:
     return accessor[3:4].lower() + accessor[4:]
 
 
-def train(estimator: Estimator, data: Table, call: Call) -> Estimator:
+def train(estimator: Estimator, data: DataTable, call: Call) -> Estimator:
     if estimator.spark:  # Spark returns a new model, and a search leaves its steps as they are
         estimator = clone(estimator)
     if estimator.role is Role.SEARCH:
@@ -154,7 +154,7 @@ def train(estimator: Estimator, data: Table, call: Call) -> Estimator:
     return estimator
 
 
-def _fit(estimator: Estimator, data: Table, call: Call) -> None:
+def _fit(estimator: Estimator, data: DataTable, call: Call) -> None:
     for step in _chain(estimator):
         call.ledger.spend(weight(data))
         step.seen, step.fitted_at = data.copy(), call.line
@@ -164,7 +164,7 @@ def _fit(estimator: Estimator, data: Table, call: Call) -> None:
         estimator.seen = data
 
 
-def _fit_and_apply(estimator: Estimator, data: Table, call: Call) -> Value:
+def _fit_and_apply(estimator: Estimator, data: DataTable, call: Call) -> Value:
     if estimator.role is Role.MODEL and not estimator.steps:  # a transformer that is not listed
         estimator.role = Role.OTHER
     _fit(estimator, data, call)
@@ -174,7 +174,7 @@ def _fit_and_apply(estimator: Estimator, data: Table, call: Call) -> Value:
     return Items([result, as_table(call.argument(1, "y")).copy()])
 
 
-def _inputs(step: Estimator, data: Table) -> Table:
+def _inputs(step: Estimator, data: DataTable) -> DataTable:
     """The columns that a step reads: all of them, except in Spark."""
     if not step.spark:
         return data
@@ -182,31 +182,33 @@ def _inputs(step: Estimator, data: Table) -> Table:
     return select(data, columns_in(*named) if any(named) else ("features",))
 
 
-def _apply(estimator: Estimator, data: Table, call: Call) -> Table:
+def _apply(estimator: Estimator, data: DataTable, call: Call) -> DataTable:
     for step in _chain(estimator):
         data = _apply_step(step, data, call)
     return data
 
 
-def _apply_step(step: Estimator, data: Table, call: Call) -> Table:
+def _apply_step(step: Estimator, data: DataTable, call: Call) -> DataTable:
     fits = [step.fit] if step.fit else []
     outputs = columns_in(step.settings.get("outputCol"), step.settings.get("outputCols"))
     if not outputs:
         return data.shaped_by(fits)
-    result = Table(data.rows, data.traces)
+    result = DataTable(data.rows, data.traces)
     inputs = use(_inputs(step, data), "choose", step.settings.get("inputCols"), call.ledger)
     write(result, outputs, inputs.shaped_by(fits), whole=True)
     return result
 
 
-def predict(estimator: Estimator, data: Table, call: Call, *, scored: bool = False) -> Table:
+def predict(
+    estimator: Estimator, data: DataTable, call: Call, *, scored: bool = False
+) -> DataTable:
     trial = _trial(estimator, data, call)
     if scored or _has_labels(trial):
         call.ledger.scored.add(trial)
-    return Table(data.rows).shaped_by([trial])
+    return DataTable(data.rows).shaped_by([trial])
 
 
-def _has_labels(trial: Trial) -> bool:
+def _has_labels(trial: ModelTrial) -> bool:
     """Rows held out of the labelled table are for evaluation, however the result is shown."""
     if set_aside_from(sources(trial.rows), trial.rows):
         return True
@@ -224,18 +226,20 @@ def _model(estimator: Estimator) -> Estimator | None:
     return next((step for step in _chain(estimator) if step.role is Role.MODEL), None)
 
 
-def _trial(estimator: Estimator, data: Table, call: Call) -> Trial:
+def _trial(estimator: Estimator, data: DataTable, call: Call) -> ModelTrial:
     if estimator.steps or estimator.role is Role.SELECTOR:  # RFE also predicts
         data = _apply(estimator, data, call)
-    model, seen = _model(estimator) or estimator, estimator.seen or Table()
+    model, seen = _model(estimator) or estimator, estimator.seen or DataTable()
     fits = _inputs(model, data).fits | _inputs(model, seen).fits
-    trial = Trial(call.line, data.rows, seen.rows, fits)
+    trial = ModelTrial(call.line, data.rows, seen.rows, fits)
     if data.rows:
         call.ledger.trials[trial] = None
     return trial
 
 
-def cross_validate(estimator: Estimator, data: Table, call: Call, *, scored: bool) -> Trial:
+def cross_validate(
+    estimator: Estimator, data: DataTable, call: Call, *, scored: bool
+) -> ModelTrial:
     inner = clone(estimator)
     training, fold = halves(call.line, "fold")
     _fit(inner, data.subset(training), call)

@@ -22,18 +22,18 @@ from kddreport.grading.leakage.learning import (
     operate,
 )
 from kddreport.grading.leakage.ledger import Call, Ledger
-from kddreport.grading.leakage.parsing import Source
+from kddreport.grading.leakage.parsing import CodeSource
 from kddreport.grading.leakage.values import (
     MOST_ITEMS,
     Const,
+    DataTable,
     Estimator,
     Function,
     Instance,
     Items,
     Name,
     Scope,
-    Span,
-    Table,
+    Slice,
     Value,
     as_table,
     combine,
@@ -53,7 +53,7 @@ def truth(value: Value) -> bool | None:
 class Evaluator(ABC):
     """The expression half of the interpreter."""
 
-    def __init__(self, ledger: Ledger, source: Source, scope: Scope) -> None:
+    def __init__(self, ledger: Ledger, source: CodeSource, scope: Scope) -> None:
         self.ledger, self.source, self.scope = ledger, source, scope
 
     @abstractmethod
@@ -92,7 +92,7 @@ class Evaluator(ABC):
             case ast.List(nodes) | ast.Tuple(nodes) | ast.Set(nodes):
                 return Items(self._values(nodes))
             case ast.Dict(keys, nodes):
-                labels = [self.value(key) if key else Table() for key in keys[:MOST_ITEMS]]
+                labels = [self.value(key) if key else DataTable() for key in keys[:MOST_ITEMS]]
                 return Items([self.value(each) for each in nodes[:MOST_ITEMS]], labels)
             case ast.BinOp(left, operator, right):
                 return self.arithmetic(self.value(left), operator, self.value(right))
@@ -116,7 +116,7 @@ class Evaluator(ABC):
             case ast.NamedExpr(target, inner):
                 self.bind(target, result := self.value(inner))
                 return result
-        return Table()
+        return DataTable()
 
     def _values(self, nodes: list[ast.expr]) -> list[Value]:
         values: list[Value] = []
@@ -143,7 +143,7 @@ class Evaluator(ABC):
             case Estimator():
                 return estimators.attribute(owner, name, self.at(node))
             case Instance(members):
-                return members.get(name) or Table()
+                return members.get(name) or DataTable()
         return frames.attribute(as_table(owner), name)
 
     def _subscript(self, owner: Value, node: ast.expr) -> Value:
@@ -152,7 +152,7 @@ class Evaluator(ABC):
             return combine(index) if owner.path.endswith("c_") else pile(index)
         if isinstance(owner, Items) and not is_pair:
             holds_rows = len(owner.values) == 1 and owner.keys is None and as_table(owner).rows
-            if not (holds_rows and isinstance(index, Span)):
+            if not (holds_rows and isinstance(index, Slice)):
                 return containers.lookup(owner, index, self.ledger)
         first = node.elts[0] if isinstance(node, ast.Tuple) and node.elts else node
         text = ast.unparse(first).removeprefix("0")
@@ -164,7 +164,7 @@ class Evaluator(ABC):
             case Items(), ast.Add(), _:
                 more = right.values if isinstance(right, Items) else [right]
                 return Items([*left.values, *more][:MOST_ITEMS])
-            case Table(rows=()), ast.Sub(), Items():
+            case DataTable(rows=()), ast.Sub(), Items():
                 return left.less(right)
             case (Const(str()), ast.Add(), _) | (_, ast.Add(), Const(str())):
                 if not combine(left, right).fits:
@@ -192,14 +192,14 @@ class Evaluator(ABC):
             if right == Const(None) and (truth(left) or as_table(left).rows):
                 return Const(not wanted)
             note_comparison(left, right, self.ledger)
-        if isinstance(operator, ast.NotEq | ast.NotIn) and isinstance(left, Table):
+        if isinstance(operator, ast.NotEq | ast.NotIn) and isinstance(left, DataTable):
             left = left.less(right)
         if (
-            isinstance(left, Table)
+            isinstance(left, DataTable)
             and not left.statistics
             and (left.rows or not choosers_in(right))
         ):
-            return Table(left.rows, left.traces, form="mask", lacks=left.lacks)
+            return DataTable(left.rows, left.traces, form="mask", lacks=left.lacks)
         return replace(cut_off(combine(left, right)), form="mask")
 
     def _comprehension(
@@ -210,7 +210,7 @@ class Evaluator(ABC):
 
         def loop(generators: list[ast.comprehension]) -> None:
             if not generators:
-                key = self.value(node.key) if isinstance(node, ast.DictComp) else Table()
+                key = self.value(node.key) if isinstance(node, ast.DictComp) else DataTable()
                 item = node.value if isinstance(node, ast.DictComp) else node.elt
                 containers.store(result, key, self.value(item))
                 return
@@ -289,7 +289,7 @@ class Evaluator(ABC):
             case Estimator():  # a network is run by calling it
                 name = "predict" if callee.seen else "fit"  # first on the training rows
                 result = estimators.method(callee, replace(call, name=name))
-                return result if name == "predict" else Table(as_table(call.argument(0)).rows)
+                return result if name == "predict" else DataTable(as_table(call.argument(0)).rows)
         return combine(*call.values)
 
 

@@ -18,15 +18,15 @@ from kddreport.grading.leakage.indexing import (
 from kddreport.grading.leakage.knowledge import Role
 from kddreport.grading.leakage.learning import choosers_in, cut_off, refine, summarise, use
 from kddreport.grading.leakage.ledger import Call
-from kddreport.grading.leakage.rows import Part, covers, cut, overlap, sources
+from kddreport.grading.leakage.rows import RowPart, covers, cut, overlap, sources
 from kddreport.grading.leakage.values import (
     Const,
+    DataTable,
     Estimator,
-    Fit,
     Function,
     Items,
     Name,
-    Table,
+    StepFit,
     Trace,
     Value,
     as_table,
@@ -38,23 +38,23 @@ from kddreport.grading.leakage.values import (
 )
 
 
-def attribute(table: Table, name: str) -> Value:
+def attribute(table: DataTable, name: str) -> Value:
     if name in known.SHAPES:
-        return Table(form="cell")
+        return DataTable(form="cell")
     if table.statistics:
         return table.copy()
     if name in known.INDEXERS:
         return replace(table.copy(), form="indexer", view=(table, None))
     if name in ("columns", "feature_names"):
-        return Table()
+        return DataTable()
     if name == "index":
-        return Table(table.rows)
+        return DataTable(table.rows)
     if name == "T":  # after transposing, what is computed down the columns is per row
         return replace(table.copy(), form="frame" if table.form == "cell" else "cell")
     return select(table, None if name in known.SAME_TABLE else (name,))
 
 
-def method(table: Table, call: Call) -> Value:
+def method(table: DataTable, call: Call) -> Value:
     first = as_table(call.argument(0))
     if call.name in known.ESTIMATOR_METHODS or (call.name == "transform" and first.rows):
         # An unknown object turns out to be a model. In statsmodels it already holds its data.
@@ -77,16 +77,18 @@ def method(table: Table, call: Call) -> Value:
         or operations.shared(call.on(table))
         or (table.copy() if table.rows else combine(table, *call.values))
     )
-    if isinstance(result, Table) and (call.option("inplace") or call.name in ("insert", "update")):
+    if isinstance(result, DataTable) and (
+        call.option("inplace") or call.name in ("insert", "update")
+    ):
         write_through(table, result)
     return result
 
 
-def _take_rows(table: Table, call: Call) -> Value | None:
+def _take_rows(table: DataTable, call: Call) -> Value | None:
     name, first = call.name, call.argument(0)
     if name == "randomSplit":
         operations.note_split(table, call)
-        third = table.subset(Part(f"{call.line} third", "test", call.line))
+        third = table.subset(RowPart(f"{call.line} third", "test", call.line))
         return Items([*operations.split(table, call), third])
     if table.statistics and name in known.CUTS:
         by_column = columns_in(call.argument(1, "columns"))
@@ -98,9 +100,9 @@ def _take_rows(table: Table, call: Call) -> Value | None:
             table, call, replacing=Const(True) in (first, call.keywords.get("withReplacement"))
         )
     if name in ("head", "tail") and len(table.rows) > 1:
-        return Table(cut(table.rows, first=name == "head"), table.traces)
+        return DataTable(cut(table.rows, first=name == "head"), table.traces)
     if name in ("head", "tail", "limit", "take", "subtract", "exceptAll", "sampleBy"):
-        return table.subset(Part(f"{call.line} {name}"))
+        return table.subset(RowPart(f"{call.line} {name}"))
     if name == "filter" and isinstance(items := call.argument(0, "items"), Items):
         return select(table, columns_in(items))
     if name in ("query", "filter") or (name == "where" and len(call.values) == 1):
@@ -110,7 +112,7 @@ def _take_rows(table: Table, call: Call) -> Value | None:
     return None
 
 
-def _change_columns(table: Table, call: Call) -> Table | None:
+def _change_columns(table: DataTable, call: Call) -> DataTable | None:
     first = call.argument(0, "columns", "labels", "index")
     match call.name:
         case "drop":
@@ -120,7 +122,7 @@ def _change_columns(table: Table, call: Call) -> Table | None:
             if columns or call.across(1) or "columns" in call.keywords or not as_table(first).rows:
                 rest = short_of(without(table, columns), inf if left_out_by(first) else 0)
                 return use(rest, "choose", first, call.ledger)
-            return table.subset(Part(f"{call.line} rest"))
+            return table.subset(RowPart(f"{call.line} rest"))
         case "pop":
             column = select(table, columns_in(first)).copy()
             table.traces = without(table, columns_in(first)).traces
@@ -153,9 +155,9 @@ def _change_columns(table: Table, call: Call) -> Table | None:
     return None
 
 
-def join(table: Table, call: Call) -> Table:
+def join(table: DataTable, call: Call) -> DataTable:
     """Two files with other columns of the same rows: a fit on all of one saw all these rows."""
-    joined = Table(table.rows, beside(table, *call.values).traces)
+    joined = DataTable(table.rows, beside(table, *call.values).traces)
     is_a_side = any(part.side in ("train", "test") for region in table.rows for part in region)
     other = as_table(call.argument(0, "right", "other"))
     if other.statistics:
@@ -165,9 +167,9 @@ def join(table: Table, call: Call) -> Table:
     moved = {
         Trace(call.ledger.learn(fit.line, fit.role, table.rows), trace.column)
         for trace in other.traces
-        if isinstance(fit := trace.origin, Fit) and covers(fit.rows, other.rows)
+        if isinstance(fit := trace.origin, StepFit) and covers(fit.rows, other.rows)
     }
-    return Table(table.rows, joined.traces | moved)
+    return DataTable(table.rows, joined.traces | moved)
 
 
 def _sql_column(value: Value) -> Value:
@@ -177,10 +179,10 @@ def _sql_column(value: Value) -> Value:
             return value
         case [old, "as" | "AS", new] if old.isidentifier():
             return Items([Const(old)], [Const(new)])
-    return Table()
+    return DataTable()
 
 
-def _select(table: Table, items: list[Value], call: Call) -> Table:
+def _select(table: DataTable, items: list[Value], call: Call) -> DataTable:
     """Spark's select. An aliased column arrives as a dictionary from its new name to its old."""
     lists = (one.values if isinstance(one, Items) and not one.keys else [one] for one in items)
     items = [each for listed in lists for each in listed]
@@ -189,10 +191,12 @@ def _select(table: Table, items: list[Value], call: Call) -> Table:
     columns = columns_in(*plain) if plain else ()
     chosen = select(table, None if "*" in (columns or ()) else columns)
     added = [(each.keys[0], each.values[0]) for each in aliases if each.keys]
-    return _add_columns(Table(table.rows, combine(chosen, *plain).traces), table, added, call)
+    return _add_columns(DataTable(table.rows, combine(chosen, *plain).traces), table, added, call)
 
 
-def _add_columns(result: Table, old: Table, added: list[tuple[Value, Value]], call: Call) -> Table:
+def _add_columns(
+    result: DataTable, old: DataTable, added: list[tuple[Value, Value]], call: Call
+) -> DataTable:
     for column, value in added:
         if isinstance(value, Function):
             value = call.invoke(value, [result])
@@ -201,35 +205,35 @@ def _add_columns(result: Table, old: Table, added: list[tuple[Value, Value]], ca
     return result
 
 
-def _regroup(table: Table, call: Call) -> Table | None:
+def _regroup(table: DataTable, call: Call) -> DataTable | None:
     if call.name in ("groupby", "groupBy"):
         return replace(table.copy(), form="groups")
     if call.name == "keys" and not table.statistics:
-        return Table()
+        return DataTable()
     if call.name in known.WINDOWS:
         return replace(table.copy(), form="cell")
     # Means per group become the data, while medians are looked up to fill gaps.
     if call.name == "reset_index" and any("median" not in s.line.code for s in table.statistics):
-        return Table(table.rows, table.traces, choosers_in(table))
+        return DataTable(table.rows, table.traces, choosers_in(table))
     return _map(table, call) if call.name in known.MAPS else None
 
 
-def _map(table: Table, call: Call) -> Table:
+def _map(table: DataTable, call: Call) -> DataTable:
     """apply, transform and agg: run a function, given or named, over a table."""
     first = call.argument(0, "func", "arg")
     if found := statistics_in(*call.args):  # a look-up table, or Spark's aggregate expressions
         bound = frozenset(replace(each, rows=each.rows or table.rows) for each in found)
-        return Table(table.rows, statistics=bound)
+        return DataTable(table.rows, statistics=bound)
     for value in flatten(call.values):
         name = value.path.rpartition(".")[2] if isinstance(value, Name) else None
         name = str(value.value) if isinstance(value, Const) and columns_in(value) else name
         if name in known.MEASURES and not call.across():
             return summarise(table, name, call)
     if not isinstance(first, Function | Name):
-        return Table(table.rows, table.traces)
+        return DataTable(table.rows, table.traces)
     by_cell = call.across() or "map" in call.name or (table.is_one_column and call.name == "apply")
     given = table.copy()
     if table.form != "groups":
         given.form = "cell" if by_cell else "frame"
     made = as_table(call.invoke(first, [given, *call.args[1:]]))
-    return Table(table.rows, made.traces if made.rows else table.traces, made.statistics)
+    return DataTable(table.rows, made.traces if made.rows else table.traces, made.statistics)

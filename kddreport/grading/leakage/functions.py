@@ -7,12 +7,12 @@ from kddreport.grading.leakage import knowledge as known
 from kddreport.grading.leakage.indexing import dummies, write
 from kddreport.grading.leakage.knowledge import Role
 from kddreport.grading.leakage.ledger import Call
-from kddreport.grading.leakage.rows import Part
+from kddreport.grading.leakage.rows import RowPart
 from kddreport.grading.leakage.values import (
+    DataTable,
     Estimator,
     Items,
     Statistic,
-    Table,
     Value,
     as_table,
     columns_in,
@@ -47,16 +47,16 @@ def call_function(path: str, call: Call) -> Value:
     if known.SAMPLE_READER.search(path):
         return replace(call.ledger.source(), form="cell")
     if name == "col":  # Spark's columns are followed by their names
-        return first or Table()
+        return first or DataTable()
     if name in known.MEASURES and not data.rows and (columns_in(first) or "pyspark" in path):
-        return Table(statistics=frozenset({Statistic(known.MEASURES[name], call.line, ())}))
+        return DataTable(statistics=frozenset({Statistic(known.MEASURES[name], call.line, ())}))
     if name in known.DRAWS and (spread := combine(*call.args[:2])).statistics:
         typical = frozenset(replace(found, measure="typical") for found in spread.statistics)
         return replace(spread, statistics=typical)
     return _take_rows(data, call) or operations.shared(call) or _anything(call)
 
 
-def _take_rows(data: Table, call: Call) -> Value | None:
+def _take_rows(data: DataTable, call: Call) -> Value | None:
     tables = [as_table(each) for each in call.args]
     if call.name == "train_test_split":
         tables = [call.ledger.data(each) for each in call.args]
@@ -68,9 +68,9 @@ def _take_rows(data: Table, call: Call) -> Value | None:
     if call.name == "shuffle" and len(tables) > 1:
         return Items([table.copy() for table in tables])
     if call.name in ("split", "array_split", "random_split") and data.rows and not call.across(2):
-        return Items([data.subset(Part(f"{call.line} piece {n}")) for n in range(3)])
+        return Items([data.subset(RowPart(f"{call.line} piece {n}")) for n in range(3)])
     if call.name == "delete" and call.option("axis", 2) == 0:
-        return data.subset(Part(f"{call.line} rest"))
+        return data.subset(RowPart(f"{call.line} rest"))
     return None
 
 
@@ -81,7 +81,7 @@ def _builds_an_object(call: Call) -> bool:
     return wraps_a_model or not combine(*call.args, call.keywords.get("data")).rows
 
 
-def _anything(call: Call) -> Table:
+def _anything(call: Call) -> DataTable:
     """An unknown function passes its data on; given none, it may be loading some."""
     first = call.argument(0, "data")
     result = passed_on(first, *call.args)
@@ -95,7 +95,7 @@ def _anything(call: Call) -> Table:
         result = replace(pile(first) if call.name == "array" else result, form="frame")
     names = columns_in(call.argument(-1, "columns"))
     if call.name == "DataFrame" and names and result.is_projected:
-        named = Table(result.rows)
+        named = DataTable(result.rows)
         write(named, names, result, whole=True)
         return named
     is_typed_in = (
@@ -117,4 +117,4 @@ def _run_model(call: Call) -> Value:
     if call.name in known.SCORERS:
         return estimators.predict(model, data, call, scored=True)
     estimators.cross_validate(model, data, call, scored=call.name not in known.TUNINGS)
-    return Table()
+    return DataTable()

@@ -8,7 +8,7 @@ from kddreport.grading.leakage.knowledge import SIDE_KEY, TEST_NAME, TRAIN_NAME,
 from kddreport.grading.leakage.learning import cut_off, imputers_behind, refine, use
 from kddreport.grading.leakage.ledger import Ledger
 from kddreport.grading.leakage.rows import (
-    Part,
+    RowPart,
     Side,
     covers,
     cut,
@@ -19,9 +19,9 @@ from kddreport.grading.leakage.rows import (
 from kddreport.grading.leakage.values import (
     WILDCARD,
     Const,
+    DataTable,
     Items,
-    Span,
-    Table,
+    Slice,
     Trace,
     Value,
     as_table,
@@ -34,7 +34,7 @@ from kddreport.grading.leakage.values import (
 
 _MOST_PATTERNS = 20
 _TABLE_NAME = re.compile(r"\w+(?=[.\[])|^\w+(?= [=!<>])")  # in train[train.y == 1], no side
-_ALL = Span(start=False, stop=False)
+_ALL = Slice(start=False, stop=False)
 
 
 def side_named(name: str) -> Side | None:
@@ -42,14 +42,14 @@ def side_named(name: str) -> Side | None:
     return None if bool(train) == bool(test) else "train" if train else "test"
 
 
-def select(table: Table, columns: tuple[str, ...] | None) -> Table:
+def select(table: DataTable, columns: tuple[str, ...] | None) -> DataTable:
     """Some columns, with only their history. `Embarked_S` descends from `Embarked`."""
     chosen = replace(table.copy(), view=(table, columns))
     if columns is None:
         return chosen
     if len(columns) == 1 and SIDE_KEY.fullmatch(columns[0]):  # a bundle such as data["X_test"]
         side = side_named(columns[0]) or "some"
-        return table.subset(Part(side, side))
+        return table.subset(RowPart(side, side))
     names = (*columns, *(name.rpartition("_")[0] for name in columns))
     kept = {None, *_matching(table, names)}
     chosen.traces = frozenset(_if_kept(t) for t in table.traces if t.column in kept)
@@ -61,7 +61,7 @@ def _if_kept(trace: Trace) -> Trace:
     return trace.doubted() if trace.added and trace.column is None else trace
 
 
-def _matching(table: Table, names: tuple[str, ...]) -> set[str]:
+def _matching(table: DataTable, names: tuple[str, ...]) -> set[str]:
     """The table's columns with a history that the names may mean."""
     columns = {trace.column for trace in table.traces if trace.column}
     patterns = [name for name in {*columns, *names} if WILDCARD in name][:_MOST_PATTERNS]
@@ -79,7 +79,7 @@ def _fits(name: str, pattern: str) -> bool:
     return name.startswith(start) and name.endswith(end)
 
 
-def unnamed(table: Table) -> Table:
+def unnamed(table: DataTable) -> DataTable:
     """The table under column names that cannot be matched with the old ones."""
     traces = (Trace(t.origin, None, t.added or t.column is not None) for t in table.traces)
     return replace(table.copy(), traces=frozenset(traces))
@@ -87,7 +87,7 @@ def unnamed(table: Table) -> Table:
 
 def left_out_by(columns: Value | None) -> float:
     """The most columns that an index of positions leaves out; 0 for any other index."""
-    if isinstance(columns, Span) and columns != _ALL:
+    if isinstance(columns, Slice) and columns != _ALL:
         exact = columns.exact
         if exact and (exact.start or 0) >= 0 and (exact.stop or -1) < 0 and not exact.step:
             return int((exact.start or 0) - (exact.stop or 0))
@@ -97,7 +97,7 @@ def left_out_by(columns: Value | None) -> float:
     return as_table(columns).left_out
 
 
-def short_of(table: Table, count: float) -> Table:
+def short_of(table: DataTable, count: float) -> DataTable:
     """The table less some columns, which may be the very ones that have a history."""
     components = {t.column for t in table.traces if t.is_projection}
     named = {trace.column for trace in table.traces} - components - {None}
@@ -106,26 +106,26 @@ def short_of(table: Table, count: float) -> Table:
     return table
 
 
-def as_added(table: Table) -> Table:
+def as_added(table: DataTable) -> DataTable:
     """The table as more columns of another."""
     if not table.is_projected:
         return table
     return replace(table.copy(), traces=frozenset(replace(t, added=True) for t in table.traces))
 
 
-def dummies(column: Table) -> Table:
+def dummies(column: DataTable) -> DataTable:
     """They are named by the column's values, which the code does not show."""
     traces = frozenset(replace(trace, column=None, added=True) for trace in column.traces)
-    return Table(column.rows, traces)
+    return DataTable(column.rows, traces)
 
 
-def beside(*values: Value | None) -> Table:
+def beside(*values: Value | None) -> DataTable:
     """Tables side by side. After a lone column, such as the target, components are the data."""
-    first, *rest = tables_in(*values) or [Table()]
+    first, *rest = tables_in(*values) or [DataTable()]
     return combine(first, *(rest if first.is_one_column else map(as_added, rest)))
 
 
-def without(table: Table, columns: tuple[str, ...] | None) -> Table:
+def without(table: DataTable, columns: tuple[str, ...] | None) -> DataTable:
     gone = _matching(table, columns or ())
     kept = (trace for trace in table.traces if trace.column not in gone)
     # Components that were added for a plot may be what is dropped, while dummies are there to stay.
@@ -133,7 +133,9 @@ def without(table: Table, columns: tuple[str, ...] | None) -> Table:
     return replace(table.copy(), traces=traces)
 
 
-def write(table: Table, columns: tuple[str, ...] | None, value: Table, *, whole: bool) -> None:
+def write(
+    table: DataTable, columns: tuple[str, ...] | None, value: DataTable, *, whole: bool
+) -> None:
     """Put a value into columns, in place; `whole` if no old cell of theirs survives."""
     traces = value.traces
     if columns:
@@ -149,20 +151,20 @@ def write(table: Table, columns: tuple[str, ...] | None, value: Table, *, whole:
         table.rows, table.form = value.rows, "frame"
 
 
-def write_through(table: Table, value: Table) -> None:
+def write_through(table: DataTable, value: DataTable) -> None:
     """Change a table in place, and the table that it is a column of."""
     if table.view:
         write(*table.view, value, whole=False)
     table.rows, table.traces = value.rows, value.traces
 
 
-def read(table: Table, index: Value, is_pair: bool, text: str, ledger: Ledger) -> Table:
+def read(table: DataTable, index: Value, is_pair: bool, text: str, ledger: Ledger) -> DataTable:
     """`table[index]`, where `text` is the source of the index's first position."""
     rows, columns = _axes(table, index, is_pair)
     if table.statistics or not table.rows:
         return _of_summary(table, index)
     result = select(_indexed(table), columns_in(columns))
-    if isinstance(columns, Table) and columns.lacks:
+    if isinstance(columns, DataTable) and columns.lacks:
         result = without(result, columns.lacks)
     if columns != _ALL and not columns_in(columns):
         result.traces = frozenset(t.doubted() if t.added else t for t in result.traces)
@@ -172,7 +174,7 @@ def read(table: Table, index: Value, is_pair: bool, text: str, ledger: Ledger) -
     return _some_rows(result, rows, text)
 
 
-def _of_summary(table: Table, index: Value) -> Table:
+def _of_summary(table: DataTable, index: Value) -> DataTable:
     """Part of a table of statistics, or of a list of names."""
     narrows = statistics_in(index) or as_table(index).lacks
     result = combine(table, *([as_table(index)] if narrows else []))
@@ -180,14 +182,14 @@ def _of_summary(table: Table, index: Value) -> Table:
         result.left_out += left_out_by(index)
     if isinstance(index, Const) and columns_in(index):  # one column of a matrix is the target's
         return refine(result, "correlation", "relevance")
-    return cut_off(result) if isinstance(index, Span) and index.stop else result
+    return cut_off(result) if isinstance(index, Slice) and index.stop else result
 
 
-def _indexed(table: Table) -> Table:
+def _indexed(table: DataTable) -> DataTable:
     return table.view[0] if table.form == "indexer" and table.view else table
 
 
-def assign(table: Table, index: Value, is_pair: bool, value: Value, ledger: Ledger) -> None:
+def assign(table: DataTable, index: Value, is_pair: bool, value: Value, ledger: Ledger) -> None:
     """`table[index] = value`."""
     rows, columns = _axes(table, index, is_pair)
     written = as_table(value)
@@ -195,8 +197,8 @@ def assign(table: Table, index: Value, is_pair: bool, value: Value, ledger: Ledg
         table.statistics |= written.statistics
     elif written.statistics:
         how = "feature" if rows == _ALL else "replace"
-        written = use(Table(table.rows), how, written, ledger)
-    if isinstance(rows, Table):
+        written = use(DataTable(table.rows), how, written, ledger)
+    if isinstance(rows, DataTable):
         of_mask = [fit for fit in rows.fits if fit.role is Role.IMPUTER]
         written = written.shaped_by(of_mask + imputers_behind(written, table, ledger))
     table = _indexed(table)
@@ -210,7 +212,7 @@ def assign(table: Table, index: Value, is_pair: bool, value: Value, ledger: Ledg
         write(*table.view, written, whole=False)
 
 
-def _axes(table: Table, index: Value, is_pair: bool) -> tuple[Value, Value]:
+def _axes(table: DataTable, index: Value, is_pair: bool) -> tuple[Value, Value]:
     """What an index says of the rows, and of the columns."""
     if is_pair and isinstance(index, Items) and len(index.values) > 1:
         first, second = index.values[:2]
@@ -218,13 +220,13 @@ def _axes(table: Table, index: Value, is_pair: bool) -> tuple[Value, Value]:
         return (_ALL, index) if is_spark else (first, second)
     picks_rows = (
         table.form == "indexer"
-        or isinstance(index, Span)
-        or (isinstance(index, Table) and not index.statistics and _is_positions(index, table))
+        or isinstance(index, Slice)
+        or (isinstance(index, DataTable) and not index.statistics and _is_positions(index, table))
     )
     return (index, _ALL) if picks_rows else (_ALL, index)
 
 
-def _is_positions(index: Table, table: Table) -> bool:
+def _is_positions(index: DataTable, table: DataTable) -> bool:
     """Whether an unknown index picks rows. It may as well be the names of columns."""
     is_a_part = any(len(region) > 1 for region in index.rows)
     is_foreign = not overlap(sources(index.rows), table.rows)
@@ -233,28 +235,28 @@ def _is_positions(index: Table, table: Table) -> bool:
     return index.form == "mask" or (is_a_part and (is_foreign or covers(table.rows, index.rows)))
 
 
-def _some_rows(table: Table, index: Value, text: str) -> Table:
+def _some_rows(table: DataTable, index: Value, text: str) -> DataTable:
     if index == _ALL or index == Const(...):
         return table
     form = table.form
-    if isinstance(index, Span):
-        rows = narrow(table.rows, Part(text))
+    if isinstance(index, Slice):
+        rows = narrow(table.rows, RowPart(text))
         if len(table.rows) > 1:
             rows = cut(table.rows, first=not index.start)
-            rows = narrow(rows, Part(text)) if index.start and index.stop else rows
-    elif isinstance(index, Table) and index.form == "mask":
+            rows = narrow(rows, RowPart(text)) if index.start and index.stop else rows
+    elif isinstance(index, DataTable) and index.form == "mask":
         side = side_named(_TABLE_NAME.sub("", text)) or "filter"
-        rows = narrow(table.rows, Part(text, side, by_value=True))
+        rows = narrow(table.rows, RowPart(text, side, by_value=True))
     elif len(table.rows) > 1 and columns_in(index) and side_named(text):  # stacked with keys
         rows = cut(table.rows, first=side_named(text) == "train")
     elif isinstance(index, Const) or (
-        isinstance(index, Table) and index.form == "cell" and not index.rows
+        isinstance(index, DataTable) and index.form == "cell" and not index.rows
     ):
         rows, form = table.rows, "cell"
-    elif isinstance(index, Table) and covers(table.rows, index.rows):
+    elif isinstance(index, DataTable) and covers(table.rows, index.rows):
         rows = index.rows
-    elif isinstance(index, Table) and index.rows and len(index.rows[0]) > 1:
+    elif isinstance(index, DataTable) and index.rows and len(index.rows[0]) > 1:
         rows = narrow(table.rows, index.rows[0][-1])
     else:
-        rows = narrow(table.rows, Part(text))
-    return Table(rows, table.traces, form=form)
+        rows = narrow(table.rows, RowPart(text))
+    return DataTable(rows, table.traces, form=form)

@@ -10,16 +10,16 @@ from kddreport.grading.leakage.expressions import Evaluator, truth
 from kddreport.grading.leakage.knowledge import RELEVANT
 from kddreport.grading.leakage.learning import choosers_in, either
 from kddreport.grading.leakage.ledger import Call, Ledger
-from kddreport.grading.leakage.parsing import Source, parse
+from kddreport.grading.leakage.parsing import CodeSource, parse
 from kddreport.grading.leakage.rows import on_side
 from kddreport.grading.leakage.values import (
     Const,
+    DataTable,
     Function,
     Instance,
     Items,
     Name,
     Scope,
-    Table,
     Value,
     columns_in,
     combine,
@@ -48,7 +48,7 @@ class Interpreter(Evaluator):
     """One cell, or one call of a function that the submission defines."""
 
     def __init__(
-        self, ledger: Ledger, source: Source, scope: Scope, callers: tuple[ast.AST, ...] = ()
+        self, ledger: Ledger, source: CodeSource, scope: Scope, callers: tuple[ast.AST, ...] = ()
     ) -> None:
         super().__init__(ledger, source, scope)
         self.callers = callers
@@ -118,7 +118,7 @@ class Interpreter(Evaluator):
         elements = containers.elements(self.value(node.iter), self.at(node.iter))
         outer = self.rounds
         if outer * len(elements) > _MOST_ROUNDS and columns_in(*elements):
-            elements = [Table()]  # every pair of columns is too many; one unknown name will do
+            elements = [DataTable()]  # every pair of columns is too many; one unknown name will do
         self.rounds = outer * len(elements)
         for element in elements:
             self.bind(node.target, element)
@@ -144,7 +144,7 @@ class Interpreter(Evaluator):
         for name in changes[0] | changes[1]:
             values = [change[name] for change in changes if name in change]
             is_flag = all(isinstance(value, Const) for value in values)
-            names[name] = Table() if is_flag else either(values, self.ledger)
+            names[name] = DataTable() if is_flag else either(values, self.ledger)
         return all(ends)
 
     def _fits_or_reuses(self, node: ast.If) -> bool:
@@ -183,13 +183,13 @@ class Interpreter(Evaluator):
         for target in targets:
             if isinstance(target, ast.Subscript):
                 owner, columns = self.value(target.value), columns_in(self.value(target.slice))
-                if isinstance(owner, Table):
+                if isinstance(owner, DataTable):
                     owner.traces = indexing.without(owner, columns).traces
 
     def bind(self, target: ast.expr, value: Value) -> None:
         match target:
             case ast.Name(name):
-                if isinstance(value, Table):
+                if isinstance(value, DataTable):
                     self._name_table(target, value)
                 self.scope.maps[-1 if name in self.globals else 0][name] = value
             case ast.Tuple(targets) | ast.List(targets):
@@ -203,7 +203,7 @@ class Interpreter(Evaluator):
                 is_pair = isinstance(index, ast.Tuple)
                 self._store(self.value(owner), self.value(index), value, is_pair)
 
-    def _name_table(self, name: ast.Name, table: Table) -> None:
+    def _name_table(self, name: ast.Name, table: DataTable) -> None:
         if table.form != "indexer" and not table.is_one_column:
             table.view = None  # several columns are a copy, which can be changed on its own
         if (side := indexing.side_named(name.id)) and table.rows and not table.statistics:
@@ -216,9 +216,9 @@ class Interpreter(Evaluator):
                 members[name] = value
             case Items(), _:
                 containers.store(owner, key, value)
-            case Table(), Const("columns"):
+            case DataTable(), Const("columns"):
                 owner.traces = indexing.unnamed(owner).traces
-            case Table(), _:
+            case DataTable(), _:
                 indexing.assign(owner, key, is_pair, value, self.ledger)
 
     def enter(self, function: Function, call: Call) -> Value:
@@ -241,7 +241,7 @@ class Interpreter(Evaluator):
             *zip(reversed(positional), reversed(parameters.defaults), strict=False),
             *zip(parameters.kwonlyargs, parameters.kw_defaults, strict=True),
         ]
-        given: dict[str, Value] = {each.arg: Table() for each in positional}
+        given: dict[str, Value] = {each.arg: DataTable() for each in positional}
         given |= {each.arg: self.value(default) for each, default in defaults if default}
         given |= {each.arg: value for each, value in zip(positional, call.args, strict=False)}
         if parameters.vararg:

@@ -5,22 +5,22 @@ from typing import Literal
 
 from kddreport.grading.leakage.knowledge import Role
 from kddreport.grading.leakage.ledger import Ledger
-from kddreport.grading.leakage.parsing import Line
+from kddreport.grading.leakage.parsing import CodeLine
 from kddreport.grading.leakage.rows import (
-    Part,
+    RowPart,
     covers,
     drawn_from,
     overlap,
     set_aside_from,
     sources,
 )
-from kddreport.grading.leakage.values import Fit, Trial
+from kddreport.grading.leakage.values import ModelTrial, StepFit
 from kddreport.grading.leakage.verdict import Audit, Site
 
 _MOST_SITES = 20
 
 Kind = Literal["leak", "doubt", "tuning", "sound"]
-Finding = tuple[Kind, Line, str]
+Finding = tuple[Kind, CodeLine, str]
 
 
 def judge(ledger: Ledger) -> Audit:
@@ -52,7 +52,7 @@ def judge(ledger: Ledger) -> Audit:
     return Audit("clean", evidence, "No preprocessing learns from the evaluation rows.")
 
 
-def _is_held_out(trial: Trial) -> bool:
+def _is_held_out(trial: ModelTrial) -> bool:
     """Whether the rows test the model; scoring it on training rows does not."""
     if not trial.trained:
         return set_aside_from(sources(trial.rows), trial.rows) is not None
@@ -62,7 +62,7 @@ def _is_held_out(trial: Trial) -> bool:
     return apart or set_aside_from(trial.trained, trial.rows) is not None
 
 
-def _has_seen(fit: Fit, trial: Trial) -> bool:
+def _has_seen(fit: StepFit, trial: ModelTrial) -> bool:
     if covers(fit.rows, trial.rows) or _split_after(fit, trial):
         return True
     # A step that saw one class or group, and then a split by hand. Stacked files are left out,
@@ -72,12 +72,12 @@ def _has_seen(fit: Fit, trial: Trial) -> bool:
     return is_one_file and is_partial and drawn_from(fit.rows + fit.around, trial.rows)
 
 
-def _split_after(fit: Fit, trial: Trial) -> Part | None:
+def _split_after(fit: StepFit, trial: ModelTrial) -> RowPart | None:
     return set_aside_from(fit.rows + fit.around, trial.rows)
 
 
 def _examine(
-    fit: Fit, trials: list[Trial], scored: list[Trial], ledger: Ledger
+    fit: StepFit, trials: list[ModelTrial], scored: list[ModelTrial], ledger: Ledger
 ) -> Iterable[Finding]:
     step = f"This {fit.role.value} learns from"
     honest = [t for t in scored if overlap(fit.rows, t.trained) and not _has_seen(fit, t)]
@@ -99,7 +99,9 @@ def _examine(
             yield kind, fit.line, f"{step} rows that are later {_use(fit, trial, ledger)}{remark}."
 
 
-def _weigh(fit: Fit, trial: Trial, is_scored: bool, honest: list[Trial]) -> tuple[Kind, str]:
+def _weigh(
+    fit: StepFit, trial: ModelTrial, is_scored: bool, honest: list[ModelTrial]
+) -> tuple[Kind, str]:
     """How serious it is that a fit has seen a trial's rows, and any reason for doubt."""
     part = _split_after(fit, trial)
     is_fold = part is not None and part.side == "fold"
@@ -120,7 +122,7 @@ def _weigh(fit: Fit, trial: Trial, is_scored: bool, honest: list[Trial]) -> tupl
     return "leak", ""
 
 
-def _fits_the_test_file(fit: Fit, trial: Trial, scored: list[Trial]) -> bool:
+def _fits_the_test_file(fit: StepFit, trial: ModelTrial, scored: list[ModelTrial]) -> bool:
     """A competition scores the test file's predictions.
 
     A fit on that file alone counts if nothing else is scored, except for gaps filled by hand.
@@ -131,7 +133,7 @@ def _fits_the_test_file(fit: Fit, trial: Trial, scored: list[Trial]) -> bool:
     return overlap(fit.rows, trial.trained) or (is_second_fit and not scored)
 
 
-def _use(fit: Fit, trial: Trial, ledger: Ledger) -> str:
+def _use(fit: StepFit, trial: ModelTrial, ledger: Ledger) -> str:
     if trial in ledger.splits:
         return f"set aside for testing at {trial.line}"
     used = f"{'evaluated' if trial in ledger.scored else 'predicted'} at {trial.line}"

@@ -7,9 +7,9 @@ from kddreport.grading.leakage.ledger import Call, Ledger
 from kddreport.grading.leakage.rows import covers, unfiltered
 from kddreport.grading.leakage.values import (
     Const,
-    Fit,
+    DataTable,
     Statistic,
-    Table,
+    StepFit,
     Value,
     as_table,
     columns_in,
@@ -19,7 +19,7 @@ from kddreport.grading.leakage.values import (
 )
 
 
-def summarise(table: Table, name: str, call: Call) -> Table:
+def summarise(table: DataTable, name: str, call: Call) -> DataTable:
     """The mean, maximum or the like of a table."""
     measure = MEASURES[name]
     if measure == "level" and [v for v in flatten(call.values) if _is_share(v)] == [Const(0.5)]:
@@ -27,28 +27,30 @@ def summarise(table: Table, name: str, call: Call) -> Table:
     if table.statistics or not table.rows or (table.form == "cell" and measure != "axes"):
         return table.copy()
     if table.form == "groups" and measure == "total":  # totals per group are a new data set
-        return Table(table.rows, table.traces)
+        return DataTable(table.rows, table.traces)
     if table.form == "groups" and measure == "centre":
         measure = "group centre"
-    return Table(table.rows, table.traces, frozenset({Statistic(measure, call.line, table.rows)}))
+    return DataTable(
+        table.rows, table.traces, frozenset({Statistic(measure, call.line, table.rows)})
+    )
 
 
 def _is_share(value: Value) -> bool:
     return isinstance(value, Const) and isinstance(value.value, float) and 0.2 < value.value < 1
 
 
-def refine(table: Table, old: str, new: str) -> Table:
+def refine(table: DataTable, old: str, new: str) -> DataTable:
     """The table with its statistics of one measure taken as another."""
     statistics = (replace(s, measure=new) if s.measure == old else s for s in table.statistics)
     return replace(table, statistics=frozenset(statistics))
 
 
-def cut_off(scores: Table) -> Table:
+def cut_off(scores: DataTable) -> DataTable:
     """Correlations with the target select columns once they are cut, not when only sorted."""
     return refine(scores, "relevance", "choice")
 
 
-def imputers_behind(fill: Table, table: Table, ledger: Ledger) -> list[Fit]:
+def imputers_behind(fill: DataTable, table: DataTable, ledger: Ledger) -> list[StepFit]:
     """The models that predicted a table's gaps. Its rows without a gap stand for all of them."""
     fits = []
     for trial in fill.trials:
@@ -65,7 +67,7 @@ def choosers_in(*values: Value | None) -> frozenset[Statistic]:
     return frozenset(found for found in statistics_in(*values) if found.measure in USES["choose"])
 
 
-def use(table: Table, how: str, value: Value | None, ledger: Ledger) -> Table:
+def use(table: DataTable, how: str, value: Value | None, ledger: Ledger) -> DataTable:
     """The table after the statistics in `value` were used on it."""
     roles = USES[how]
     used = [found for found in statistics_in(value) if found.measure in roles]
@@ -84,10 +86,10 @@ def use(table: Table, how: str, value: Value | None, ledger: Ledger) -> Table:
     return replace(table.copy(), traces=table.shaped_by(fits).traces)
 
 
-def operate(operator: str, left: Value, right: Value, ledger: Ledger) -> Table:
+def operate(operator: str, left: Value, right: Value, ledger: Ledger) -> DataTable:
     result, how = combine(left, right), OPERATORS.get(operator)
     if how == "dot":
-        return use(result, how, Table(statistics=statistics_in(left, right)), ledger)
+        return use(result, how, DataTable(statistics=statistics_in(left, right)), ledger)
     if how == "over" and not statistics_in(right):  # a sum over a count
         result = refine(result, "total", "centre") if _is_a_count(right) else result
     if how is None or statistics_in(left):
@@ -96,16 +98,16 @@ def operate(operator: str, left: Value, right: Value, ledger: Ledger) -> Table:
         note_comparison(left, right, ledger)
     is_used = any(found.measure in USES[how] for found in statistics_in(right))
     if _is_spark_column(left) and (is_used or columns_in(left)):
-        result = Table(traces=as_table(left).traces)
+        result = DataTable(traces=as_table(left).traces)
     return use(result, how, right, ledger)
 
 
 def _is_a_count(value: Value) -> bool:
-    return isinstance(value, Table) and value.form == "cell" and not value.rows
+    return isinstance(value, DataTable) and value.form == "cell" and not value.rows
 
 
 def _is_spark_column(value: Value) -> bool:
-    rowless = isinstance(value, Table) and not value.rows and value.form != "cell"
+    rowless = isinstance(value, DataTable) and not value.rows and value.form != "cell"
     return rowless or bool(columns_in(value))
 
 
@@ -118,10 +120,10 @@ def note_comparison(left: Value, right: Value, ledger: Ledger) -> None:
 
 def either(values: list[Value], ledger: Ledger) -> Value:
     """One of several results. Choosing between a row's value and a statistic is imputing."""
-    tables = [value for value in values if isinstance(value, Table)]
+    tables = [value for value in values if isinstance(value, DataTable)]
     cells = [t for t in tables if t.form == "cell" and t.rows and not t.statistics]
     if cells and statistics_in(*tables):
-        return use(combine(*cells), "replace", Table(statistics=statistics_in(*tables)), ledger)
+        return use(combine(*cells), "replace", DataTable(statistics=statistics_in(*tables)), ledger)
     return max(reversed(values), key=_how_much_is_known)
 
 

@@ -8,9 +8,17 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from kddreport.grading.leakage.knowledge import Role
-from kddreport.grading.leakage.parsing import Line
-from kddreport.grading.leakage.rows import Part, Rows, Side, overlap, sources
-from kddreport.grading.leakage.values import Const, Fit, Statistic, Table, Trial, Value, as_table
+from kddreport.grading.leakage.parsing import CodeLine
+from kddreport.grading.leakage.rows import RowPart, Rows, Side, overlap, sources
+from kddreport.grading.leakage.values import (
+    Const,
+    DataTable,
+    ModelTrial,
+    Statistic,
+    StepFit,
+    Value,
+    as_table,
+)
 
 _MOST_STEPS = 400_000
 _MOST_EVENTS = 500
@@ -24,15 +32,15 @@ class TooMuchWorkError(Exception):
 class Ledger:
     """All that was learnt, split and evaluated, in order. The dictionaries are ordered sets."""
 
-    fits: dict[Fit, None] = field(default_factory=dict)
-    trials: dict[Trial, None] = field(default_factory=dict)
-    splits: dict[Trial, None] = field(default_factory=dict)
-    named_sides: dict[Side, Table] = field(default_factory=dict)
-    named_splits: dict[Trial, None] = field(default_factory=dict)
-    scored: set[Trial] = field(default_factory=set)
-    files: dict[str, Table] = field(default_factory=dict)
-    unread: list[Line] = field(default_factory=list)
-    never_called: dict[ast.AST, Line] = field(default_factory=dict)
+    fits: dict[StepFit, None] = field(default_factory=dict)
+    trials: dict[ModelTrial, None] = field(default_factory=dict)
+    splits: dict[ModelTrial, None] = field(default_factory=dict)
+    named_sides: dict[Side, DataTable] = field(default_factory=dict)
+    named_splits: dict[ModelTrial, None] = field(default_factory=dict)
+    scored: set[ModelTrial] = field(default_factory=set)
+    files: dict[str, DataTable] = field(default_factory=dict)
+    unread: list[CodeLine] = field(default_factory=list)
+    never_called: dict[ast.AST, CodeLine] = field(default_factory=dict)
     guessing: bool = False  # inside a branch that may well not be taken
     choosers: frozenset[Statistic] = frozenset()  # scores of columns that decide the branch
     _steps: int = 0
@@ -44,26 +52,26 @@ class Ledger:
         if self._steps > _MOST_STEPS or events > _MOST_EVENTS:
             raise TooMuchWorkError
 
-    def source(self, side: Side = "some") -> Table:
-        return Table(((Part(f"source {next(self._sources)}", side),),))
+    def source(self, side: Side = "some") -> DataTable:
+        return DataTable(((RowPart(f"source {next(self._sources)}", side),),))
 
-    def data(self, value: Value | None) -> Table:
+    def data(self, value: Value | None) -> DataTable:
         """A value that is being used as a data set, and so has rows even if none were seen."""
         table = as_table(value)
         table.rows = table.rows or self.source().rows
         return table
 
-    def name_side(self, side: Side, table: Table, line: Line) -> None:
+    def name_side(self, side: Side, table: DataTable, line: CodeLine) -> None:
         """Tables called train and test show a split made by hand, should no model be run."""
         self.named_sides[side] = table.copy()
         train, test = self.named_sides.get("train"), self.named_sides.get("test")
         if train and test and not overlap(train.rows, test.rows):
             has_labels = sources(train.rows) == sources(test.rows) and len(test.rows) == 1
             fits = test.fits if has_labels else frozenset()
-            self.named_splits[Trial(line, test.rows, train.rows, fits)] = None
+            self.named_splits[ModelTrial(line, test.rows, train.rows, fits)] = None
 
-    def learn(self, line: Line, role: Role, rows: Rows, around: Rows = ()) -> Fit:
-        fit = Fit(line, Role.OTHER if self.guessing else role, rows, around)
+    def learn(self, line: CodeLine, role: Role, rows: Rows, around: Rows = ()) -> StepFit:
+        fit = StepFit(line, Role.OTHER if self.guessing else role, rows, around)
         self.fits[fit] = None
         return fit
 
@@ -75,7 +83,7 @@ class Call:
     name: str
     args: list[Value]
     keywords: dict[str, Value]
-    line: Line
+    line: CodeLine
     ledger: Ledger
     invoke: Callable[[Value, list[Value]], Value]
 

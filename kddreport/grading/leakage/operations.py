@@ -8,12 +8,12 @@ from kddreport.grading.leakage.indexing import beside, select, side_named, write
 from kddreport.grading.leakage.knowledge import Role
 from kddreport.grading.leakage.learning import imputers_behind, operate, summarise, use
 from kddreport.grading.leakage.ledger import Call
-from kddreport.grading.leakage.rows import Part, halves, inside
+from kddreport.grading.leakage.rows import RowPart, halves, inside
 from kddreport.grading.leakage.values import (
-    Fit,
+    DataTable,
     Items,
-    Table,
-    Trial,
+    ModelTrial,
+    StepFit,
     Value,
     as_table,
     columns_in,
@@ -28,7 +28,7 @@ def shared(call: Call) -> Value | None:
     data = as_table(call.argument(0, "a", "objs"))
     if known.METRIC.search(name):
         ledger.scored |= combine(*call.values).trials
-        return Table()
+        return DataTable()
     if name in known.RUNS_TEXT and any(
         map(known.RELEVANT.search, columns_in(*call.args[-1:]) or ())
     ):
@@ -38,7 +38,7 @@ def shared(call: Call) -> Value | None:
     if name == "count" and data.form == "groups":  # Spark's way to the most frequent value
         return summarise(data, "value_counts", call)
     if name in known.SIZES | known.BLANKS:
-        return Table(form="cell" if name in known.SIZES else "frame")
+        return DataTable(form="cell" if name in known.SIZES else "frame")
     if name in known.MEASURES:
         pairwise = name in ("min", "max") and bool(tables_in(*call.args[1:]))
         return combine(*call.args) if call.across(1) or pairwise else summarise(data, name, call)
@@ -53,7 +53,7 @@ def shared(call: Call) -> Value | None:
     return None
 
 
-def _stack(data: Table, call: Call) -> Table:
+def _stack(data: DataTable, call: Call) -> DataTable:
     """Stacking rows of one class onto a table that already holds them is over-sampling."""
     piled = pile(*call.args, data)
     repeated = tuple(
@@ -66,11 +66,11 @@ def _stack(data: Table, call: Call) -> Table:
     return piled.shaped_by([call.ledger.learn(call.line, Role.OVERSAMPLER, repeated)])
 
 
-def _is_a_class(part: Part) -> bool:
+def _is_a_class(part: RowPart) -> bool:
     return part.side == "filter" and "==" in part.key and not known.GAP_TEST.search(part.key)
 
 
-def _read(call: Call) -> Table:
+def _read(call: Call) -> DataTable:
     """A new source, or a table that the program saved as a file or as a view for SQL."""
     ledger = call.ledger
     names = [name for each in call.args[:2] for name in columns_in(each) or ()]
@@ -83,11 +83,11 @@ def _read(call: Call) -> Table:
     return table.subset(filter_at(call)) if is_filtered else table
 
 
-def filter_at(call: Call) -> Part:
-    return Part(f"{call.line} {call.line.code}", "filter", by_value=True)
+def filter_at(call: Call) -> RowPart:
+    return RowPart(f"{call.line} {call.line.code}", "filter", by_value=True)
 
 
-def _fill(data: Table, call: Call) -> Table:
+def _fill(data: DataTable, call: Call) -> DataTable:
     given = call.argument(1, "value", "to_replace")
     fills: list[tuple[Value | None, Value | None]]
     if isinstance(given, Items) and given.keys and call.name in known.FILLS:
@@ -104,8 +104,8 @@ def _fill(data: Table, call: Call) -> Table:
     result.form = "cell" if data.form == "cell" else "frame"
     how = "fill" if call.name in known.FILLS else "replace"
     for columns, value in fills:
-        filled = use(Table(data.rows), how, value, call.ledger)
-        if how == "fill" and isinstance(value, Table) and not value.statistics:
+        filled = use(DataTable(data.rows), how, value, call.ledger)
+        if how == "fill" and isinstance(value, DataTable) and not value.statistics:
             filled = filled.shaped_by(_imputers_in(value, data, call))
         write(result, columns_in(columns), filled, whole=False)
     if result.fits and not data.rows:
@@ -113,7 +113,7 @@ def _fill(data: Table, call: Call) -> Table:
     return result
 
 
-def _imputers_in(column: Table, data: Table, call: Call) -> list[Fit]:
+def _imputers_in(column: DataTable, data: DataTable, call: Call) -> list[StepFit]:
     """Gaps may be filled from another column, which holds predictions or the groups' means."""
     means = (fit for fit in column.fits if fit.role is Role.GROUP_MEAN)
     return imputers_behind(column, data, call.ledger) + [
@@ -121,21 +121,21 @@ def _imputers_in(column: Table, data: Table, call: Call) -> list[Fit]:
     ]
 
 
-def split(data: Table, call: Call) -> list[Value]:
+def split(data: DataTable, call: Call) -> list[Value]:
     return [data.subset(part) for part in halves(call.line)]
 
 
-def note_split(data: Table, call: Call) -> None:
+def note_split(data: DataTable, call: Call) -> None:
     training, test = map(as_table, split(data, call))
-    call.ledger.splits[Trial(call.line, test.rows, training.rows, data.fits)] = None
+    call.ledger.splits[ModelTrial(call.line, test.rows, training.rows, data.fits)] = None
 
 
-def draw(data: Table, call: Call, *, replacing: bool) -> Table:
+def draw(data: DataTable, call: Call, *, replacing: bool) -> DataTable:
     """Drawing more copies of one class is over-sampling; any other draw is just some rows."""
     option = call.option("replace")
     if not (replacing if option is None else option):
         is_shuffle = call.option("frac") == 1
-        return data.copy() if is_shuffle else data.subset(Part(f"{call.line} sample"))
+        return data.copy() if is_shuffle else data.subset(RowPart(f"{call.line} sample"))
     classes = [region[-1].key for region in data.rows if region[-1].by_value]
     names = call.line.code.partition(",")[0]
     share = call.option("fraction", 1) or call.option("frac")

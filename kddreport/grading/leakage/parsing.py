@@ -19,7 +19,7 @@ _OLD_EXCEPT = re.compile(r"^(\s*except\s+[\w.]+)\s*,\s*(\w+\s*:)")
 
 
 @dataclass(frozen=True)
-class Line:
+class CodeLine:
     """A place in the submission."""
 
     cell: int | None
@@ -34,7 +34,7 @@ class Line:
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class CodeSource:
     """A cell's statements, and the numbers of the lines that had to be left out."""
 
     cell: int | None
@@ -42,22 +42,22 @@ class Source:
     body: list[ast.stmt]
     lost: list[int]
 
-    def line(self, number: int) -> Line:
-        return Line(self.cell, number, self.lines[number - 1][:300].strip())
+    def line(self, number: int) -> CodeLine:
+        return CodeLine(self.cell, number, self.lines[number - 1][:300].strip())
 
 
-def parse(cell: Cell) -> Source:
+def parse(cell: Cell) -> CodeSource:
     text = re.sub(r"\r\n?", "\n", cell.source).lstrip("\ufeff")
     original = text.split("\n")
     if _OTHER_LANGUAGE.match(text):
-        return Source(cell.number, original, [], [])
+        return CodeSource(cell.number, original, [], [])
     lines = textwrap.dedent(text).split("\n")
     lost: list[int] = []
     for _ in range(min(300, _CHARACTERS_PER_CELL // (len(text) + 1))):
         try:
             with warnings.catch_warnings(action="ignore"):
                 body = ast.parse("\n".join(lines)).body
-                return Source(cell.number, original, [*chain(*map(_unwrap, body))], lost)
+                return CodeSource(cell.number, original, [*chain(*map(_unwrap, body))], lost)
         except SyntaxError as error:
             at = min(error.lineno or 1, len(lines)) - 1
             if mended := _mend(lines, at, error.msg):
@@ -66,7 +66,7 @@ def parse(cell: Cell) -> Source:
                 lost.append(_leave_out(lines, at) + 1)
         except (ValueError, RecursionError, MemoryError):
             break
-    return Source(cell.number, original, [], list(range(1, len(lines) + 1)))
+    return CodeSource(cell.number, original, [], list(range(1, len(lines) + 1)))
 
 
 def _unwrap(statement: ast.stmt) -> list[ast.stmt]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from kddreport.grading.leakage.parsing import Line
+from kddreport.grading.leakage.parsing import CodeLine
 
 _DEEPEST = 30
 _WIDEST = 16
@@ -13,7 +13,7 @@ Side = Literal["train", "test", "fold", "filter", "some"]
 
 
 @dataclass(frozen=True)
-class Part:
+class RowPart:
     """A source of rows or a subset of them. Parts with different keys are taken as disjoint.
 
     A `fold` is held out by cross-validation and a `filter` is picked by the values in the rows.
@@ -23,7 +23,7 @@ class Part:
 
     key: str
     side: Side = field(default="some", compare=False)
-    drawn: Line | None = field(default=None, compare=False)
+    drawn: CodeLine | None = field(default=None, compare=False)
     by_value: bool = field(default=False, compare=False)
 
     @property
@@ -31,15 +31,15 @@ class Part:
         return self.drawn is not None and self.side in ("test", "fold")
 
 
-Region = tuple[Part, ...]
+Region = tuple[RowPart, ...]
 Rows = tuple[Region, ...]  # several regions, in order, after tables were stacked
 
 
-def halves(line: Line, held_out: Side = "test") -> tuple[Part, Part]:
-    return Part(f"{line} train", "train", line), Part(f"{line} {held_out}", held_out, line)
+def halves(line: CodeLine, held_out: Side = "test") -> tuple[RowPart, RowPart]:
+    return RowPart(f"{line} train", "train", line), RowPart(f"{line} {held_out}", held_out, line)
 
 
-def narrow(rows: Rows, part: Part) -> Rows:
+def narrow(rows: Rows, part: RowPart) -> Rows:
     return tuple((*region[: _DEEPEST - 1], part) for region in rows)
 
 
@@ -74,7 +74,7 @@ def overlap(one: Rows, other: Rows) -> bool:
     return any(inside(r, other) for r in one) or any(inside(r, one) for r in other)
 
 
-def set_aside_from(outer: Rows, inner: Rows) -> Part | None:
+def set_aside_from(outer: Rows, inner: Rows) -> RowPart | None:
     """The part by which a splitting function held rows of `inner` out of `outer`."""
     parts = (
         part

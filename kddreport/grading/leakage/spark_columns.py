@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from kddreport.grading.leakage.indexing import select
 from kddreport.grading.leakage.knowledge import TAKE_LITERALS
-from kddreport.grading.leakage.values import Const, Items, Table, Value, as_table, columns_in
+from kddreport.grading.leakage.values import Const, DataTable, Items, Value, as_table, columns_in
 
 Evaluate = Callable[[ast.expr], Value]
 
@@ -24,7 +24,7 @@ def read_by(expression: ast.expr, evaluate: Evaluate) -> tuple[str, ...]:
     return tuple(name for one in given for name in columns_in(evaluate(one)) or ())
 
 
-def derived(value: Value, table: Table, names: tuple[str, ...]) -> Value:
+def derived(value: Value, table: DataTable, names: tuple[str, ...]) -> Value:
     """A value with the history of the columns that it was computed from."""
     if columns_in(value) or not names:
         return value

@@ -10,35 +10,35 @@ from itertools import islice
 from typing import Literal, TypeAlias
 
 from kddreport.grading.leakage.knowledge import Role
-from kddreport.grading.leakage.parsing import Line, Source
-from kddreport.grading.leakage.rows import Part, Rows, narrow, overlap, stack
+from kddreport.grading.leakage.parsing import CodeLine, CodeSource
+from kddreport.grading.leakage.rows import RowPart, Rows, narrow, overlap, stack
 
 MOST_ITEMS = 200
 WILDCARD = "\0"  # the unknown piece of a text such as f"{column}_scaled"
 
 
 @dataclass(frozen=True)
-class Fit:
+class StepFit:
     """A step that learnt from `rows`. If they are one group, `around` is all the groups."""
 
-    line: Line
+    line: CodeLine
     role: Role
     rows: Rows
     around: Rows = ()
 
-    def doubted(self) -> Fit:
+    def doubted(self) -> StepFit:
         """The same fit, as one that can lead to no more than `unsure`."""
         return replace(self, role=Role.OTHER)
 
 
 @dataclass(frozen=True)
-class Trial:
+class ModelTrial:
     """A model that learnt from `trained` is run on `rows`; `fits` shaped either of them."""
 
-    line: Line
+    line: CodeLine
     rows: Rows
     trained: Rows
-    fits: frozenset[Fit]
+    fits: frozenset[StepFit]
 
 
 @dataclass(frozen=True)
@@ -49,16 +49,20 @@ class Trace:
     components often are after a plot.
     """
 
-    origin: Fit | Trial
+    origin: StepFit | ModelTrial
     column: str | None = None
     added: bool = False
 
     @property
     def is_projection(self) -> bool:
-        return isinstance(self.origin, Fit) and self.origin.role is Role.PROJECTION
+        return isinstance(self.origin, StepFit) and self.origin.role is Role.PROJECTION
 
     def doubted(self) -> Trace:
-        return replace(self, origin=self.origin.doubted()) if isinstance(self.origin, Fit) else self
+        return (
+            replace(self, origin=self.origin.doubted())
+            if isinstance(self.origin, StepFit)
+            else self
+        )
 
 
 @dataclass(frozen=True)
@@ -66,12 +70,12 @@ class Statistic:
     """Something computed over rows. It becomes a fit only when it is used to change a table."""
 
     measure: str
-    line: Line
+    line: CodeLine
     rows: Rows
 
 
 @dataclass(eq=False)
-class Table:
+class DataTable:
     """Data of any shape, and anything unknown. Mutable, because frames are changed in place.
 
     With `statistics` it is a summary of its rows. The form `cell` is one row or one number, over
@@ -85,32 +89,32 @@ class Table:
     traces: frozenset[Trace] = frozenset()
     statistics: frozenset[Statistic] = frozenset()
     form: Literal["frame", "cell", "mask", "groups", "indexer"] = "frame"
-    view: tuple[Table, tuple[str, ...] | None] | None = None
+    view: tuple[DataTable, tuple[str, ...] | None] | None = None
     as_model: Estimator | None = None
-    pair: tuple[Table, Table] | None = None
+    pair: tuple[DataTable, DataTable] | None = None
     lacks: tuple[str, ...] = ()
     left_out: float = 0
 
-    def copy(self) -> Table:
+    def copy(self) -> DataTable:
         form = self.form if self.form in ("cell", "mask", "groups") else "frame"
-        return Table(
+        return DataTable(
             self.rows, self.traces, self.statistics, form, lacks=self.lacks, left_out=self.left_out
         )
 
-    def subset(self, part: Part) -> Table:
-        return Table(narrow(self.rows, part), self.traces)
+    def subset(self, part: RowPart) -> DataTable:
+        return DataTable(narrow(self.rows, part), self.traces)
 
-    def shaped_by(self, origins: Iterable[Fit | Trial]) -> Table:
-        return Table(self.rows, self.traces | {Trace(origin) for origin in origins})
+    def shaped_by(self, origins: Iterable[StepFit | ModelTrial]) -> DataTable:
+        return DataTable(self.rows, self.traces | {Trace(origin) for origin in origins})
 
-    def less(self, names: Value | None) -> Table:
+    def less(self, names: Value | None) -> DataTable:
         """A list of column names without some."""
         lacks = (*self.lacks, *(columns_in(names) or ()))[:MOST_ITEMS]
         return self if self.rows else replace(self.copy(), lacks=lacks)
 
     @property
-    def fits(self) -> frozenset[Fit]:
-        return frozenset(t.origin for t in self.traces if isinstance(t.origin, Fit))
+    def fits(self) -> frozenset[StepFit]:
+        return frozenset(t.origin for t in self.traces if isinstance(t.origin, StepFit))
 
     @property
     def is_projected(self) -> bool:
@@ -121,8 +125,8 @@ class Table:
         return self.view is not None and len(self.view[1] or ()) == 1
 
     @property
-    def trials(self) -> frozenset[Trial]:
-        return frozenset(t.origin for t in self.traces if isinstance(t.origin, Trial))
+    def trials(self) -> frozenset[ModelTrial]:
+        return frozenset(t.origin for t in self.traces if isinstance(t.origin, ModelTrial))
 
 
 @dataclass(eq=False)
@@ -133,10 +137,10 @@ class Estimator:
     settings: dict[str, Value] = field(default_factory=dict)
     steps: list[Estimator] = field(default_factory=list)
     spark: bool = False
-    seen: Table | None = None
-    fitted_at: Line | None = None
-    fit: Fit | None = None
-    tuning: Trial | None = None
+    seen: DataTable | None = None
+    fitted_at: CodeLine | None = None
+    fit: StepFit | None = None
+    tuning: ModelTrial | None = None
 
 
 @dataclass(frozen=True)
@@ -152,7 +156,7 @@ class Name:
 
 
 @dataclass(frozen=True)
-class Span:
+class Slice:
     """A slice, by which ends it cuts off; `exact` if its bounds are known."""
 
     start: bool
@@ -171,7 +175,7 @@ class Items:
 @dataclass(frozen=True, eq=False)
 class Function:
     node: ast.FunctionDef | ast.Lambda
-    source: Source
+    source: CodeSource
     scope: Scope
 
     def takes_owner(self, is_called_on_class: bool) -> bool:
@@ -189,7 +193,7 @@ class Instance:
     is_class: bool = False
 
 
-Value: TypeAlias = Table | Estimator | Const | Name | Span | Items | Function | Instance
+Value: TypeAlias = DataTable | Estimator | Const | Name | Slice | Items | Function | Instance
 Scope: TypeAlias = ChainMap[str, Value]
 
 
@@ -215,15 +219,15 @@ def weight(value: Value) -> int:
     """The steps to charge for handling a value."""
     sizes = (
         1 + len(each.traces) + len(each.statistics) + sum(map(len, each.rows)) // 10
-        if isinstance(each, Table)
+        if isinstance(each, DataTable)
         else 1
         for each in islice(_walk([value]), 3 * MOST_ITEMS)
     )
     return 1 + sum(sizes) // 8
 
 
-def tables_in(*values: Value | None) -> list[Table]:
-    return [value for value in flatten(values) if isinstance(value, Table)]
+def tables_in(*values: Value | None) -> list[DataTable]:
+    return [value for value in flatten(values) if isinstance(value, DataTable)]
 
 
 def statistics_in(*values: Value | None) -> frozenset[Statistic]:
@@ -237,14 +241,14 @@ def columns_in(*values: Value | None) -> tuple[str, ...] | None:
     return names if names and len(names) == len(found) else None
 
 
-def combine(*values: Value | None) -> Table:
+def combine(*values: Value | None) -> DataTable:
     """Values side by side: the rows of the best-known table, and the history of all."""
     tables = tables_in(*values)
     data = [table for table in tables if table.rows and not table.statistics]
     lead = max(
         data or tables,
         key=lambda table: (max(map(len, table.rows), default=0), bool(table.traces)),
-        default=Table(),
+        default=DataTable(),
     ).copy()
     lead.traces = frozenset(
         t for table in tables if not (data and table.statistics) for t in table.traces
@@ -255,7 +259,7 @@ def combine(*values: Value | None) -> Table:
     return lead
 
 
-def passed_on(*values: Value | None) -> Table:
+def passed_on(*values: Value | None) -> DataTable:
     """What unknown code makes of its arguments."""
     result, data = combine(*values), [table for table in tables_in(*values) if table.rows]
     if data and not overlap(data[0].rows, data[-1].rows):
@@ -263,7 +267,7 @@ def passed_on(*values: Value | None) -> Table:
     return result
 
 
-def pile(*values: Value | None) -> Table:
+def pile(*values: Value | None) -> DataTable:
     """Values one under another."""
     piled = combine(*values)
     if not piled.statistics:
@@ -272,7 +276,7 @@ def pile(*values: Value | None) -> Table:
     return piled
 
 
-def as_table(value: Value | None) -> Table:
+def as_table(value: Value | None) -> DataTable:
     if isinstance(value, Name):  # defined in a cell or file that is not here
-        return Table(((Part(value.path),),))
-    return value if isinstance(value, Table) else pile(value)
+        return DataTable(((RowPart(value.path),),))
+    return value if isinstance(value, DataTable) else pile(value)

@@ -15,7 +15,7 @@ from kddreport.core.version import SAME_NUMERICS, VERSION
 from kddreport.errors import InputError
 from kddreport.grading import cues
 from kddreport.grading.numbers.recomputed import Recomputed, Shown
-from kddreport.grading.numbers.stated import Numbers, Repeat
+from kddreport.grading.numbers.stated import Repeat, Stated
 from kddreport.grading.verdict import Status, Verdict
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class NumberCheck:
         self._run = lru_cache(RUNS_KEPT)(self._repeat)
         self._worded = lru_cache(RUNS_KEPT)(self._word)
 
-    def judge(self, stated: Numbers) -> Verdict:
+    def judge(self, stated: Stated) -> Verdict:
         try:
             return self._against_run(stated) if stated.repeat.line else self._plausible(stated)
         except InputError as error:
@@ -46,7 +46,7 @@ class NumberCheck:
                 "unsure", f"The numbers could not be recomputed ({type(error).__name__})."
             )
 
-    def _against_run(self, stated: Numbers) -> Verdict:
+    def _against_run(self, stated: Stated) -> Verdict:
         ours, shares, shown = self._in_its_language(stated)
         found = [(one, one.comparison) for one in shown if one.comparison]
         for one, result in sorted(found, key=lambda each: not each[1].is_verbatim):
@@ -67,7 +67,7 @@ class NumberCheck:
             return Verdict("unsure", reason, one.place, one.text)
         return Verdict("met", f"All {agreeing} numbers compared agree with the repeated run.")
 
-    def _in_its_language(self, stated: Numbers) -> tuple[Recomputed, Sequence[float], list[Shown]]:
+    def _in_its_language(self, stated: Stated) -> tuple[Recomputed, Sequence[float], list[Shown]]:
         """The student's own notes may be in another language than our sentences."""
         tried = []
         for language in cues.likely_languages(stated.text)[:2]:
@@ -115,7 +115,7 @@ class NumberCheck:
             return permutations(self._data, 2)
         return ((data, None) for data in self._data)
 
-    def _plausible(self, stated: Numbers) -> Verdict:
+    def _plausible(self, stated: Stated) -> Verdict:
         """For a report from another tool."""
         if stated.contradiction:
             return stated.contradiction

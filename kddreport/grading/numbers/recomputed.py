@@ -11,7 +11,7 @@ from kddreport.core.document import Bullets, Document, Figure, Paragraph, Table,
 from kddreport.core.options import Language
 from kddreport.grading.numbers.alignment import beside, closest
 from kddreport.grading.numbers.tables import Row, compare_rows
-from kddreport.grading.numbers.tokens import NAME, NUMBER, Comparison, Parser, Phrase, agree
+from kddreport.grading.numbers.tokens import NAME, NUMBER, Comparison, Phrase, Tokenizer, agree
 from kddreport.grading.passages import Passage, tidy
 from kddreport.grading.statements import sentences
 
@@ -35,7 +35,7 @@ class Recomputed:
 
     def __init__(self, documents: Iterable[Document], language: Language) -> None:
         # A class's reports share most of their sentences.
-        self._parse = lru_cache(maxsize=4096)(Parser(language))
+        self._parse = lru_cache(maxsize=4096)(Tokenizer(language))
         self._compared = lru_cache(maxsize=4096)(self._compare)
         self._unnamed: dict[Phrase, set[str]] = {}
         self._by_skeleton: dict[tuple[str, ...], dict[Phrase, None]] = {}

@@ -8,7 +8,7 @@ from kddreport.grading.passages import Passage, Source
 from kddreport.grading.section import Section
 from kddreport.grading.statements import REPEAT_LINE
 from kddreport.grading.step import Step
-from kddreport.grading.submissions import File
+from kddreport.grading.submissions import Upload
 from kddreport.grading.verdict import Verdict
 
 LONGEST_SETTINGS = 100_000
@@ -23,7 +23,7 @@ class Repeat:
 
 
 @dataclass(frozen=True)
-class Numbers:
+class Stated:
     visible: tuple[Passage, ...]
     has_appendix: bool
     repeat: Repeat
@@ -37,8 +37,8 @@ class Numbers:
 
 
 def stated_numbers(
-    source: Source, section: Section, step: Step, settings: Sequence[File]
-) -> Numbers:
+    source: Source, section: Section, step: Step, settings: Sequence[Upload]
+) -> Stated:
     def last_line(passages: Sequence[Passage]) -> str:
         text = " ".join(p.text for p in passages if p.kind not in ("picture", "caption"))
         return "".join(REPEAT_LINE.findall(text)[-1:])
@@ -46,7 +46,7 @@ def stated_numbers(
     texts = (file.read()[:LONGEST_SETTINGS].decode(errors="replace") for file in settings)
     stated = claims.claims(step)
     shown = (p for p in (*section.passages, *section.appendix) if p.kind in ("text", "caption"))
-    return Numbers(
+    return Stated(
         visible=tuple(shown),
         has_appendix=bool(section.appendix),
         repeat=Repeat(last_line(section.passages) or last_line(source.passages), tuple(texts)),

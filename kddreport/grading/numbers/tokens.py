@@ -39,7 +39,7 @@ class Comparison:
     """Only then must a number that differs have been changed. Rewording moves numbers about."""
 
 
-class Parser:
+class Tokenizer:
     def __init__(self, language: Language) -> None:
         known = cues.of(language)
         self._label = re.compile(

@@ -28,10 +28,13 @@ PICTURE_SIZED_GAP = 0.14
 def read(name: str, data: bytes) -> Source:
     import pypdfium2
 
-    with pypdfium2.PdfDocument(data) as document:
-        if len(document) > MOST_PAGES:
-            raise InputError(f"It has more than {MOST_PAGES} pages. Hand in the report alone.")
-        pages = [Scanner(page).scan() for page in document]
+    try:
+        with pypdfium2.PdfDocument(data) as document:
+            if len(document) > MOST_PAGES:
+                raise InputError(f"It has more than {MOST_PAGES} pages. Hand in the report alone.")
+            pages = [Scanner(page).scan() for page in document]
+    except pypdfium2.PdfiumError:
+        raise InputError("It is damaged, locked or not a PDF. Save it again.") from None
     body_size = _body_size([line for page in pages for line in page.lines])
     passages: list[Passage] = []
     parts: list[Region] = []

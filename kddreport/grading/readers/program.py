@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
+from kddreport.errors import InputError
 from kddreport.grading.leakage import Cell
 from kddreport.grading.passages import Passage, Source, prose
 from kddreport.grading.readers.listings import with_listings
@@ -19,8 +20,13 @@ _DISABLED_CODE = re.compile(r"[\w\])]\.\w+[(\[]|^\w+\(|^[\w.,\[\]'\" ]{1,60}= ?\
 
 
 def read_notebook(name: str, data: bytes) -> Source:
-    notebook = json.loads(data)
-    listed = notebook["cells"] if "cells" in notebook else notebook["worksheets"][0]["cells"]
+    match json.loads(data):
+        case {"cells": list(listed)} | {"worksheets": [{"cells": list(listed)}, *_]} if all(
+            isinstance(cell, dict) and "cell_type" in cell for cell in listed
+        ):
+            pass
+        case _:
+            raise InputError("It is not a notebook. Save it again from Jupyter.")
     passages: list[Passage] = []
     cells = []
     for number, cell in enumerate(listed, 1):

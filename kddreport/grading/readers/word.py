@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from lxml import etree
 
+from kddreport.errors import InputError
 from kddreport.grading.passages import (
     LONGEST_HEADING,
     Passage,
@@ -29,7 +30,7 @@ from kddreport.grading.readers.word_styles import (
     page_setting,
     whole,
 )
-from kddreport.grading.submissions import read_member
+from kddreport.grading.submissions import read_member, unzipping
 
 EMU = 12_700
 """To a point."""
@@ -41,7 +42,7 @@ _CHARACTERS = {f"{W}br": "\n", f"{W}cr": "\n", f"{W}tab": "\t", f"{W}noBreakHyph
 
 
 def read(name: str, data: bytes) -> Source:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+    with unzipping(), zipfile.ZipFile(io.BytesIO(data)) as archive:
         body, styles = _part(archive, "document"), _part(archive, "styles")
         _strip_unseen(body)
         is_numbered = any(part.find(f".//{W}numPr") is not None for part in (body, styles))
@@ -61,7 +62,9 @@ def read(name: str, data: bytes) -> Source:
 
 def _part(archive: zipfile.ZipFile, stem: str) -> Element:
     entries = [e for e in archive.infolist() if re.fullmatch(rf"word/{stem}\d?\.xml", e.filename)]
-    if not entries and stem != "document":
+    if not entries:
+        if stem == "document":
+            raise InputError("It is not a Word document. Save it again as .docx or PDF.")
         return etree.Element(stem)
     parser = etree.XMLParser(resolve_entities=False, no_network=True)
     return etree.fromstring(read_member(archive, entries[0]), parser)
