@@ -59,7 +59,8 @@ def build(
         options["engine"] = "spark"
     chosen = Options.of(overlaid(stored, {"target": target, **options}))
     warn_of_unused(chosen.templates)
-    report = Report(analyse(data, test, chosen, progress), chosen, Inputs.of(data, test, config))
+    outcome = analyse(data, test, chosen, progress)
+    report = Report(outcome, outcome.options, Inputs.of(data, test, config))
     if export is not None:
         report.export(export)
     return report

@@ -2,9 +2,9 @@
 
 from samples import factor_table
 
-from kddreport.analysis import training
 from kddreport.engines import local, rows, sample
 from kddreport.tables import delimited, frames
+from kddreport.training import stream as training
 
 
 def small_limits(monkeypatch):

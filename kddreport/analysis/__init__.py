@@ -1,1 +1,1 @@
-"""From a table to an `Analysis`. Only `loading` and `run` ever hold a test row."""
+"""From a table to an `Analysis`: the order of the steps, and the reading of their results."""

@@ -1,22 +1,35 @@
 """Scale the training matrix and find its components."""
 
+from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
 
-from kddreport.analysis.scaling import divisors
-from kddreport.analysis.training import Training
 from kddreport.core.arrays import Floats
-from kddreport.core.options import Names, Options
+from kddreport.core.options import Names
 from kddreport.engines.rows import Rows
 from kddreport.errors import InputError
-from kddreport.model.model import Preparation, Projector
 from kddreport.results import Components, Pair
 from kddreport.stats.axes import collinearity
 from kddreport.stats.decomposition import Spectrum
-from kddreport.stats.factors import extract_factors, most_factors
 from kddreport.stats.moments import Moments
 from kddreport.stats.retention import CRITERIA, Scree
+from kddreport.steps.encode import Encoder
+from kddreport.steps.method import Decomposition
+from kddreport.steps.model import Preparation, Projector
+from kddreport.steps.scale import Scaler, Scaling, Unscaled
+from kddreport.training import Training
+
+MANY_COLUMNS = 100
+"""From here the cross-products, which are at hand, are decomposed much faster than the rows."""
+
+
+@dataclass(frozen=True)
+class Decomposed:
+    components: Components
+    projector: Projector
+    """Onto every axis."""
+    scree: Scree
 
 
 def moments_of(preparation: Preparation, matrix: Floats, stream: Rows | None) -> Moments | None:
@@ -27,76 +40,95 @@ def moments_of(preparation: Preparation, matrix: Floats, stream: Rows | None) ->
 
 
 def decompose(
-    preparation: Preparation, matrix: Floats, moments: Moments | None, training: Training
-) -> tuple[Components, Projector, Scree]:
+    training: Training,
+    preparation: Preparation,
+    encoder: Encoder,
+    matrix: Floats,
+    moments: Moments | None,
+) -> Decomposed:
     """`matrix` holds every training row, unless `moments` cover more."""
-    options, independent = training.options, training.independent_rows
-    rows, columns = moments.rows if moments else len(matrix), matrix.shape[1]
-    mean = moments.mean if moments else matrix.mean(axis=0)
-    deviation = moments.deviation if moments else matrix.std(axis=0)
-    if not deviation.any():
-        raise InputError("The training rows have no variance left to reduce. Keep more rows.")
-    scale, squeezed = divisors(preparation, matrix, deviation, training)
-    centre = mean
-    if options.is_uncentred:
-        centre = np.median(matrix, axis=0) if options.scale == "robust" else np.zeros(columns)
+    options, rows, independent = training.options, training.tally.rows, training.independent_rows
+    scaling, method = Scaling.chosen(options), Decomposition.chosen(options)
+    columns = _unscaled(preparation, encoder, matrix, moments)
+    scaler = scaling.fit(columns)
+    scale = _divisors(scaler, columns, preparation, encoder)
+    centre = columns.mean if method.centres else scaler.origin
+    offset, divisor = (columns.mean - centre) / scale, scaling.variance_divisor(rows)
 
-    # Dividing by n gives the correlation matrix, since the standard deviation does too.
-    divisor = rows if options.scale == "standard" else rows - 1
-    offset = (mean - centre) / scale
-    if moments and moments.rows > len(matrix):
+    is_quicker = scaling.standardises and len(scale) > MANY_COLUMNS
+    if moments and (rows > len(matrix) or is_quicker):
         products = moments.products / np.outer(scale, scale) + rows * np.outer(offset, offset)
         spectrum = Spectrum.of_products(products, divisor)
     else:
         spectrum = Spectrum.of_rows((matrix - centre) / scale, divisor, centred=not offset.any())
+    categories = sum(len(one.names) > 1 for one in preparation.encodings)
+    constraints = categories * encoder.weighs_levels
+    spectrum = spectrum.leading(max(len(scale) - constraints, 2))
 
-    variances = ((deviation / scale) ** 2 + offset**2) * rows / divisor
-    scree = Scree(spectrum.eigenvalues, variances, independent, options.threshold, options.seed)
+    variances = ((columns.deviation / scale) ** 2 + offset**2) * rows / divisor
+    scree = Scree(
+        spectrum.eigenvalues, variances, independent, options.threshold, options.seed, constraints
+    )
     by_criterion = {name: count(scree) for name, count in CRITERIA.items()}
-    retained = options.components or max(by_criterion[options.criterion], 1)
-    if retained > len(spectrum.eigenvalues):
+    wanted = options.components or max(by_criterion[options.criterion], 1)
+    if wanted > len(spectrum.eigenvalues):
         raise InputError(
-            f"--components {retained} is more than the {len(spectrum.eigenvalues)} components "
+            f"--components {wanted} is more than the {len(spectrum.eigenvalues)} components "
             "that this table has. Ask for fewer."
         )
-    factors = None
-    if options.method == "fa":
-        retained = _factor_count(retained, rows, columns, options)
-        factors = extract_factors(spectrum, retained)
+    axes = method.axes(spectrum, wanted, rows, options)
 
-    # The indicators of one category exclude each other, which says nothing about the table.
-    is_telling = options.scale == "standard" and np.allclose(variances, 1)
-    is_telling = is_telling and all(len(one.names) == 1 for one in preparation.encodings)
+    # Plain indicators of one category exclude each other, which says nothing about the table.
+    is_telling = scaling.standardises and np.allclose(scree.free_variances, 1)
+    is_telling = is_telling and constraints == categories and not preparation.topics
     components = Components(
-        method=options.method,
+        method=method.name,
         columns=preparation.names,
         eigenvalues=spectrum.eigenvalues,
         shares=spectrum.eigenvalues / spectrum.eigenvalues.sum(),
         weights=spectrum.weights,
-        retained=retained,
+        retained=axes.retained,
         by_criterion=by_criterion,
-        collinearity=collinearity(spectrum.eigenvalues, columns, independent)
+        collinearity=collinearity(spectrum.eigenvalues, len(scree.free_variances), independent)
         if is_telling
         else None,
-        strongest_pair=_strongest_pair(moments, preparation.numbers.columns) if moments else None,
-        factors=factors,
-        squeezed=tuple(compress(preparation.names, squeezed)),
+        strongest_pair=_strongest_pair(moments, preparation.measures.columns) if moments else None,
+        factors=axes.factors,
+        squeezed=()
+        if scaler.squeezed is None
+        else (*compress(preparation.names, scaler.squeezed),),
+        standardised=scaling.standardises,
+        centred=method.centres or scaling.standardises,
+        sources=preparation.sources,
+        variances=variances,
+        level_shares=columns.mean * columns.indicators,
     )
-    axes = factors.coefficients if factors else spectrum.weights
-    return components, Projector(centre, scale, axes), scree
+    return Decomposed(components, Projector(centre, scale, axes.coefficients), scree)
 
 
-def _factor_count(wanted: int, rows: int, columns: int, options: Options) -> int:
-    """At least the two that are plotted, and no more than the correlations can support."""
-    if columns < 3 or rows <= columns:
-        raise InputError(
-            f"Factor analysis needs three columns or more, and more rows than columns; here there "
-            f"are {columns:,} columns and {rows:,} training rows. Use --method pca."
-        )
-    most = most_factors(columns)
-    if options.components and not 2 <= wanted <= most:
-        raise InputError(f"With {columns} columns, --components must be from 2 to {most} factors.")
-    return min(max(wanted, 2), most)
+def _unscaled(
+    preparation: Preparation, encoder: Encoder, matrix: Floats, moments: Moments | None
+) -> Unscaled:
+    mean = moments.mean if moments else matrix.mean(axis=0)
+    deviation = moments.deviation if moments else matrix.std(axis=0)
+    if not deviation.any():
+        raise InputError("The training rows have no variance left to reduce. Keep more rows.")
+    encoded = np.arange(len(mean)) >= len(preparation.numeric_names)
+    return Unscaled(matrix, mean, deviation, encoded, encoded & encoder.gives_indicators)
+
+
+def _divisors(
+    scaler: Scaler, columns: Unscaled, preparation: Preparation, encoder: Encoder
+) -> Floats:
+    """The scaler's, except where a step has its own rule for the columns that it made."""
+    scale, start = scaler.divisors.copy(), len(preparation.numeric_names)
+    if preparation.topics:
+        places = preparation.topic_places
+        scale[places] = preparation.topics.divisor(scale[places])
+    for encoding in preparation.encodings:
+        places = slice(start, start := start + len(encoding.names))
+        scale[places] = encoder.divisors(columns.mean[places], scale[places])
+    return np.where(scale > 0, scale, 1.0)
 
 
 def _strongest_pair(moments: Moments, measures: Names) -> Pair | None:

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from kddreport.analysis.fitting import Fit
+from kddreport.analysis.fit import Fit
 from kddreport.analysis.scoring import Scores, Unscored, cross_validate
 from kddreport.core.arrays import Floats
 from kddreport.core.options import Names
@@ -15,6 +15,7 @@ from kddreport.stats.axes import tied_with
 from kddreport.stats.correlation import unit_rows
 from kddreport.stats.moments import Moments
 from kddreport.stats.stability import Stability, stability
+from kddreport.steps.scale import Scaling
 
 MAPPED_COLUMNS = 30
 REBUILT_FROM = (1, 2, 3, 5, 10)
@@ -68,14 +69,13 @@ def diagnose(fit: Fit) -> Diagnostics:
     components, target = fit.components, fit.training.target
     moments = fit.moments
     adequate = adequacy(moments.correlation, moments.rows) if moments else None
-    rows = fit.training.tally.rows
-    divisor = rows if fit.training.options.scale == "standard" else rows - 1
+    divisor = Scaling.chosen(fit.training.options).variance_divisor(fit.training.tally.rows)
     scores = cross_validate(fit)
     return Diagnostics(
         correlations=_correlations(fit, moments),
         adequacy=adequate,
         no_adequacy=None if adequate else "singular" if moments else "wide",
-        loadings=_loadings(components, fit.scree.variances, fit.scree.rows),
+        loadings=_loadings(components, fit.scree.rows),
         singular_values=np.sqrt(components.eigenvalues * divisor),
         stability=_stability(fit),
         reconstruction=_reconstruction(fit),
@@ -100,13 +100,12 @@ def _correlations(fit: Fit, moments: Moments | None) -> Correlations:
     return Correlations(tuple(names[at] for at in shown), values)
 
 
-def _loadings(components: Components, variances: Floats, rows: int) -> Loadings:
-    eigenvalues, weights, kept = components.eigenvalues, components.weights, components.retained
+def _loadings(components: Components, rows: int) -> Loadings:
+    eigenvalues, variances, kept = components.eigenvalues, components.variances, components.retained
     if factors := components.factors:
         initial = _shared_variances(components, variances) if eigenvalues.all() else None
         return Loadings(factors.loadings, initial, factors.communalities, ())
-    raw = weights[:kept] * np.sqrt(eigenvalues[:kept, None])
-    values = np.clip(raw / np.sqrt(np.where(variances > 0, variances, 1)), -1, 1)
+    values = components.loadings[:kept]
     tied = [at + 1 for at in range(max(kept, 2)) if tied_with(at, eigenvalues, rows) is not None]
     return Loadings(values, np.where(variances > 0, 1.0, 0.0), (values**2).sum(axis=0), tuple(tied))
 
@@ -118,13 +117,13 @@ def _shared_variances(components: Components, variances: Floats) -> Floats:
 
 
 def _stability(fit: Fit) -> Stability | None:
-    options, components = fit.training.options, fit.components
+    components = fit.components
     return stability(
         _scaled(fit, fit.matrix),
         fit.scree,
         components.by_criterion,
-        standardise=options.scale == "standard",
-        centre=not options.is_uncentred,
+        standardise=components.standardised,
+        centre=components.centred,
     )
 
 

@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from kddreport.analysis.training import Training
 from kddreport.core.options import Options
 from kddreport.engines import read_table
 from kddreport.engines.local import LocalTable
@@ -26,6 +25,7 @@ from kddreport.tables.split import (
     only_in,
     split_exactly,
 )
+from kddreport.training import Training
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,16 @@
 """The training rows to plot. They travel beside the analysis and are never saved."""
 
-import importlib.util
 import warnings
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from kddreport.analysis.training import thinned
 from kddreport.core.arrays import Floats, Indices
 from kddreport.core.options import Options
-from kddreport.errors import InputError
+from kddreport.stats.sampling import thinned
 from kddreport.stats.target import Target
+from kddreport.steps.embed import Embedder
 
 PLOTTED_ROWS = 5_000
 EMBEDDED_ROWS = 1_000
@@ -58,30 +57,13 @@ class Embedding:
     points: Points
     options: Options
 
-    def __post_init__(self) -> None:
-        if self.options.embed == "umap" and importlib.util.find_spec("umap") is None:
-            raise InputError(
-                "--embed umap needs the umap-learn package. Run 'pip install umap-learn', "
-                "or use --embed tsne."
-            )
-
     @property
     def neighbours(self) -> int:
-        """t-SNE's perplexity or UMAP's neighbours: the default, if there are rows enough."""
-        default = 15 if self.options.embed == "umap" else 30
-        return max(min(default, (len(self.points.scores) - 1) // 3), 2)
+        return Embedder.chosen(self.options).neighbours(len(self.points.scores))
 
     @cached_property
     def plane(self) -> Points:
-        seed = self.options.seed
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            if self.options.embed == "umap":
-                from umap import UMAP
-
-                embedder = UMAP(n_neighbors=self.neighbours, random_state=seed, init="pca")
-            else:
-                from sklearn.manifold import TSNE
-
-                embedder = TSNE(perplexity=self.neighbours, random_state=seed)
-            return Points(embedder.fit_transform(self.points.scores), self.points.colour)
+            estimator = Embedder.chosen(self.options).estimator(self.neighbours, self.options.seed)
+            return Points(estimator.fit_transform(self.points.scores), self.points.colour)

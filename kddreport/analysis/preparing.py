@@ -1,17 +1,18 @@
 """Fit the steps that turn training rows into a matrix."""
 
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
 
-from kddreport.analysis.training import Training
 from kddreport.core.arrays import Floats
 from kddreport.errors import InputError
-from kddreport.model.encodings import one_hot, target_means
-from kddreport.model.model import Preparation
-from kddreport.model.numbers import Numbers
-from kddreport.model.topics import Topics
+from kddreport.steps import chosen_steps
+from kddreport.steps.encode import Encoder
+from kddreport.steps.measures import Measures
+from kddreport.steps.model import Preparation
+from kddreport.steps.topics import Topics
 from kddreport.tables.names import find_column
+from kddreport.training import Training
 
 FEWEST_TRAINING_ROWS = 4
 LARGEST_VALUE = 1e140
@@ -40,11 +41,8 @@ def refuse_unusable(training: Training) -> None:
         raise InputError(
             f"The target '{target}' has no variance in the training rows. Choose another --target."
         )
-    if training.stream and (options.balance != "none" or options.encode == "target"):
-        raise InputError(
-            f"--balance and --encode target need the training rows in memory, and there are "
-            f"{rows:,}. Add --sample 100000, or leave the option out."
-        )
+    for step in chosen_steps(options):
+        step.refuse_rows(training)
     size = np.maximum(training.tally.highest, -training.tally.lowest)
     extreme = size > LARGEST_VALUE ** (1 / (options.polynomial or 1))
     if extreme.any():
@@ -54,49 +52,39 @@ def refuse_unusable(training: Training) -> None:
         )
 
 
-def encoding_of(training: Training) -> Literal["none", "onehot", "target"]:
-    options = training.options
-    if not training.labels:
-        return "none"
-    too_few_measures = len(training.measures) < 2 and options.text is None
-    return "onehot" if options.encode == "none" and too_few_measures else options.encode
-
-
-def prepare(training: Training) -> tuple[Preparation, Floats]:
+def prepare(training: Training, encoder: Encoder) -> tuple[Preparation, Floats]:
     """The fitted steps, and the matrix of the training rows."""
     frame, options = training.frame, training.options
-    numbers = Numbers.fit(frame, training.measures, options)
-    topics = None
-    if options.text is not None:
-        column = find_column(options.text, list(frame.columns), "--text")
-        if column in training.schema.named("target", "measure"):
-            raise InputError(f"--text needs a column of words, and '{column}' is not one.")
-        topics = Topics.fit(frame, column, options.seed)
+    numeric = Preparation(Measures.fit(frame, training.measures, options), _topics(training), ())
+    encodings, encoded = encoder.fit_transform(training)
+    preparation = replace(numeric, encodings=encodings)
+    if len(preparation.names) < 2:
+        raise _too_few_columns(preparation, training)
+    matrix = numeric.transform(frame)
+    return preparation, np.hstack([matrix, *encoded]) if encoded else matrix
 
-    if encoding_of(training) == "target":
-        assert training.target is not None
-        fitted = [
-            target_means(frame, name, training.target, training.observation_numbers, options.seed)
-            for name in training.labels
-        ]
-        preparation = Preparation(numbers, topics, tuple(encoding for encoding, _ in fitted))
-        numeric = Preparation(numbers, topics, ()).transform(frame)
-        matrix = np.hstack([numeric, *(values for _, values in fitted)])
-    else:
-        encoded = training.labels if encoding_of(training) == "onehot" else ()
-        preparation = Preparation(
-            numbers, topics, tuple(one_hot(name, training.tally.labels[name]) for name in encoded)
-        )
-        matrix = preparation.transform(frame)
 
-    if not preparation.names:
-        raise InputError(
-            "No column varies in the training rows, ids, dates and free text aside, so there is no "
-            "variance to reduce. Run 'kddreport inspect' to see the roles; --role changes one."
-        )
-    if len(preparation.names) == 1:
-        raise InputError(
+def _topics(training: Training) -> Topics | None:
+    if training.options.text is None:
+        return None
+    column = find_column(training.options.text, list(training.frame.columns), "--text")
+    if column in training.schema.named("target", "measure"):
+        raise InputError(f"--text needs a column of words, and '{column}' is not one.")
+    return Topics.fit(training.frame, column, training.options.seed)
+
+
+def _too_few_columns(preparation: Preparation, training: Training) -> InputError:
+    cause = "No usable column varies in the training rows, so there is no variance to reduce."
+    if preparation.sources:
+        cause = (
             f"Only '{preparation.sources[0]}' varies among the usable columns, and a projection "
-            "needs two. Run 'kddreport inspect' to see the roles; --role changes one."
+            "needs two."
         )
-    return preparation, matrix
+    usable = ("measure", "flag", "category", "target")
+    unused = [
+        f"'{one.name}' ({one.role})" for one in training.schema.columns if one.role not in usable
+    ]
+    aside = f" Set aside: {', '.join(unused[:5])}{', …' * (len(unused) > 5)}." if unused else ""
+    return InputError(
+        f"{cause}{aside} Run 'kddreport inspect' to see the roles; --role changes one."
+    )

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from kddreport.analysis.checking import Checked
-from kddreport.analysis.fitting import Fit
-from kddreport.analysis.selecting import Candidates
+from kddreport.analysis.fit import Fit
 from kddreport.results import Axis, Carriers, Components, Grade, Picture, Projection, Tree, Verdict
 from kddreport.stats.axes import leading_columns, shape_of, tied_with
 from kddreport.stats.separability import PARTIAL, Score, Stump, best_stump, grade, separability
 from kddreport.stats.target import Target
+from kddreport.training.candidates import Candidates
+from kddreport.training.validation import ValidationRows
 
 LEAST_EXPLAINED = 0.04
 FAINT = 0.1
@@ -16,28 +16,30 @@ CLOSE_TO_AXIS, SAME_AS_AXIS = 0.5, 0.9
 CLEAR_LEAD = 0.12
 
 
-def original_columns(fit: Fit, checked: Checked) -> Candidates:
+def original_columns(fit: Fit, validation: ValidationRows) -> Candidates:
     """The candidates in their own units, before any transform."""
     preparation = fit.model.preparation
-    numeric, names = preparation.numbers.filled(checked.frame), preparation.numbers.columns
+    numeric, names = preparation.measures.filled(validation.frame), preparation.measures.columns
     if preparation.topics:
         topics = preparation.topic_places
         numeric, names = (
-            np.hstack([numeric, checked.matrix[:, topics]]),
+            np.hstack([numeric, validation.matrix[:, topics]]),
             names + preparation.topics.names,
         )
-    return Candidates.of(checked.levels, names, numeric)
+    return Candidates.of(validation.levels, names, numeric)
 
 
-def read_plane(fit: Fit, target: Target, checked: Checked, originals: Candidates) -> Projection:
+def read_plane(
+    fit: Fit, target: Target, validation: ValidationRows, originals: Candidates
+) -> Projection:
     seed = fit.training.options.seed
     axes = _axes(fit, target)
-    score = separability(fit.checked_scores[:, :2], checked.target, seed, checked.groups)
+    score = separability(fit.validation_scores[:, :2], validation.target, seed, validation.groups)
     if score is None:
-        return _projection(axes, "little", "unproven", None, None)
+        return _projection(axes, "unmeasured", "unproven", None, None)
     picture = _picture(score, max(axis.explained for axis in axes))
     return _projection(
-        axes, grade(score), picture, score, _tree(fit, checked, originals, axes, score)
+        axes, grade(score), picture, score, _tree(fit, validation, originals, axes, score)
     )
 
 
@@ -100,20 +102,26 @@ def _axis(at: int, components: Components, explained: float, rows: int) -> Axis:
 
 
 def _tree(
-    fit: Fit, checked: Checked, originals: Candidates, axes: tuple[Axis, Axis], plane: Score
+    fit: Fit,
+    validation: ValidationRows,
+    originals: Candidates,
+    axes: tuple[Axis, Axis],
+    plane: Score,
 ) -> Tree | None:
     seed = fit.training.options.seed
-    stump = best_stump(originals.values, originals.nominal, checked.target, seed, checked.groups)
+    stump = best_stump(
+        originals.values, originals.nominal, validation.target, seed, validation.groups
+    )
     if stump is None:
         return None
     name, values = originals.names[stump.column], originals.values[:, stump.column]
     level = None
     if stump.level is not None:
-        level, values = checked.levels[name][1][stump.level] or "", values == stump.level
+        level, values = validation.levels[name][1][stump.level] or "", values == stump.level
 
     axis = r = None
     if name in fit.model.preparation.sources:
-        scores = fit.checked_scores
+        scores = fit.validation_scores
         links = {
             one.number: float(np.corrcoef(values, scores[:, one.number - 1])[0, 1])
             for one in _carriers(axes) or axes

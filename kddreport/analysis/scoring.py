@@ -15,12 +15,13 @@ from sklearn.linear_model import LogisticRegression, RidgeCV
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from kddreport.analysis.fitting import Fit, fit
-from kddreport.analysis.training import Training, thinned
+from kddreport.analysis.fit import Fit, fit
 from kddreport.core.arrays import Floats, Indices
 from kddreport.errors import InputError
-from kddreport.model.encodings import one_hot
+from kddreport.stats.sampling import thinned
 from kddreport.stats.validation import Folds, Score
+from kddreport.steps.encode.onehot import one_hot
+from kddreport.training import Training
 
 Inputs = Literal["all", "selected", "projected"]
 Learner = Literal["linear", "tree"]
@@ -73,19 +74,19 @@ class _Features:
 
 
 def cross_validate(fitted: Fit) -> Scores | Unscored:
-    training, checked = fitted.training, fitted.checked
-    if checked is None:
+    training, validation = fitted.training, fitted.validation
+    if validation is None:
         return "no-target"
     seed = training.options.seed
     most = max(SCORED_CELLS // (fitted.matrix.shape[1] + len(training.labels)), FEWEST_THINNED_ROWS)
-    rows = thinned(np.arange(len(checked.frame)), most, seed)
-    groups = None if checked.groups is None else checked.groups[rows]
-    folds = Folds.deal(checked.target.take(rows), seed, groups)
+    rows = thinned(np.arange(len(validation.frame)), most, seed)
+    groups = None if validation.groups is None else validation.groups[rows]
+    folds = Folds.deal(validation.target.take(rows), seed, groups)
     if folds is None:
         return "few-rows"
     units = (rows if groups is None else groups)[folds.rows]
     try:
-        return _scores(training, checked.frame.take(rows[folds.rows]), folds, units)
+        return _scores(training, validation.frame.take(rows[folds.rows]), folds, units)
     except InputError:
         return "cannot-refit"
 
@@ -99,7 +100,7 @@ def _scores(training: Training, frame: pd.DataFrame, folds: Folds, units: Indice
     for fold in np.unique(folds.fold):
         held = folds.fold == fold
         refitted = fit(Training.in_memory(frame[~held], training.schema, training.options))
-        answers = _answers(refitted.for_models[0][training.schema.target], folds)
+        answers = _answers(refitted.balanced[0][training.schema.target], folds)
         for inputs, features in _features(refitted, frame[held]).items():
             counts.setdefault(inputs, []).append(features.columns)
             for name, learner in learners.items():
@@ -136,10 +137,10 @@ def _answers(column: "pd.Series[Any]", folds: Folds) -> Floats | Indices:
 
 
 def _features(fitted: Fit, held: pd.DataFrame) -> dict[Inputs, _Features]:
-    model, training, (frame, matrix) = fitted.model, fitted.training, fitted.for_models
+    model, training, (frame, matrix) = fitted.model, fitted.training, fitted.balanced
     preparation = model.preparation
     # Flags and categories are candidates even where the components leave them out.
-    waiting = () if preparation.encodings else training.labels
+    waiting = [name for name in training.labels if name not in preparation.inputs]
     added = tuple(one_hot(name, training.tally.labels[name]) for name in waiting)
     widened = replace(preparation, encodings=preparation.encodings + added)
     learn = np.hstack([matrix, *(encoding.transform(frame) for encoding in added)])

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from kddreport.analysis.fitting import Fit
-from kddreport.analysis.training import thinned
+from kddreport.analysis.fit import Fit
 from kddreport.errors import InputError
 from kddreport.results import Segments
+from kddreport.stats.sampling import thinned
 from kddreport.stats.target import Target
 
 SILHOUETTE_ROWS = 4_000
@@ -29,7 +29,7 @@ def segment(fit: Fit, count: int) -> tuple[Fit, Segments, Target]:
     numbers = np.argsort(by_size)[clustering.labels_]
     members = Target(numbers, tuple(str(number + 1) for number in range(count)))
 
-    names, values = preparation.numbers.columns, preparation.numbers.filled(fit.training.frame)
+    names, values = preparation.measures.columns, preparation.measures.filled(fit.training.frame)
     if len(names) < 2:
         names, values = preparation.names, fit.matrix
     means = np.array([values[numbers == at].mean(axis=0) for at in range(count)])

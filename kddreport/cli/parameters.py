@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 import typer
 
-from kddreport.core.options import Names, Options, Pairs, default_of, flag, required_type
+from kddreport.core.options import Names, Options, Pairs, default_of, flag, value_type
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -35,7 +35,7 @@ def _panel(parameter: inspect.Parameter) -> str | None:
 
 def _parameter(spec: Field[Any]) -> inspect.Parameter:
     """Unset, it is `None`, so that a config file can tell it from a choice of the default."""
-    kind, default = required_type(spec.type), default_of(spec)
+    kind, default = value_type(spec), default_of(spec)
     about, metavar = spec.metadata["about"], spec.metadata["metavar"] or " "
     if get_origin(kind) is Literal:
         choices = (f"{one} (default)" if one == default else one for one in get_args(kind))

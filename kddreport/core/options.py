@@ -2,8 +2,10 @@
 
 import difflib
 import os
+import pkgutil
 from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, Field, dataclass, field, fields
+from importlib.util import find_spec
 from types import NoneType, UnionType
 from typing import Any, Literal, Self, Union, get_args, get_origin
 
@@ -11,9 +13,6 @@ from kddreport.errors import InputError
 
 Task = Literal["classification", "regression"]
 Criterion = Literal["cumulative", "kaiser", "elbow", "parallel"]
-Scale = Literal["standard", "robust", "none"]
-Method = Literal["pca", "fa", "svd"]
-Selector = Literal["filter", "variance", "kbest", "tree", "stepwise"]
 Language = Literal["en", "zh", "es", "ca"]
 Names = tuple[str, ...]
 Pairs = Mapping[str, str]
@@ -36,6 +35,12 @@ def option(default: Any, group: str, about: str, metavar: str | None = None) -> 
     metadata = {"group": group, "about": about, "metavar": metavar}
     if isinstance(default, dict):
         return field(default_factory=dict, metadata=metadata)
+    return field(default=default, metadata=metadata)
+
+
+def method_option(default: str | None, group: str, about: str) -> Any:
+    """An option whose values are the names of the modules in its folder of `steps/`."""
+    metadata = {"group": group, "about": about, "metavar": None, "is_method": True}
     return field(default=default, metadata=metadata)
 
 
@@ -84,28 +89,25 @@ class Options:
     criterion: Criterion = option("cumulative", REDUCTION, "How many components to keep.")
     threshold: float = option(0.8, REDUCTION, "The cumulative share to reach.", "SHARE")
     components: int | None = option(None, REDUCTION, "Keep exactly this many components.", "K")
-    scale: Scale = option("standard", REDUCTION, "How columns are scaled.")
-    method: Method = option("pca", REDUCTION, "How new columns are built.")
-    selector: Selector = option("filter", REDUCTION, "How columns are selected.")
+    scale: str = method_option("standard", REDUCTION, "How columns are scaled.")
+    method: str = method_option("pca", REDUCTION, "How new columns are built.")
+    selector: str = method_option("filter", REDUCTION, "How columns are selected.")
     keep: int | None = option(None, REDUCTION, "How many columns the selector keeps.", "N")
     sample: int | None = option(None, REDUCTION, "Keep only this many training rows.", "ROWS")
     sample_by: str = option(
         "stratified", REDUCTION, "stratified, random, or time:COLUMN for the latest.", "METHOD"
     )
     segments: int | None = option(None, REDUCTION, "Find K-means segments. Needs no target.", "K")
-    embed: Literal["tsne", "umap"] | None = option(None, REDUCTION, "Add a non-linear picture.")
+    embed: str | None = method_option(None, REDUCTION, "Add a non-linear picture.")
 
-    transform: Literal["none", "log", "power"] = option(
-        "none", PREPARATION, "Make skewed measures more even."
+    transform: str = method_option("none", PREPARATION, "Make skewed measures more even.")
+    long_tail: float | None = option(
+        None, PREPARATION, "Log only the measures above this skewness that it mends.", "SKEW"
     )
-    encode: Literal["none", "onehot", "target"] = option(
-        "none", PREPARATION, "Let flags and categories enter the components."
-    )
+    encode: str = method_option("none", PREPARATION, "How categories enter the components.")
     polynomial: int | None = option(None, PREPARATION, "Add products up to this degree.", "2|3")
     text: str | None = option(None, PREPARATION, "Turn a text column into TF-IDF topics.", "COLUMN")
-    balance: Literal["none", "under", "over", "smote"] = option(
-        "none", PREPARATION, "Even out the classes of the training rows."
-    )
+    balance: str = method_option("none", PREPARATION, "Even out the classes of the training rows.")
 
     lang: Language = option("en", PAGE, "The language of the report.")
     appendix: bool = option(False, PAGE, "Add diagnostics, tables and every finding.")
@@ -138,7 +140,7 @@ class Options:
             if name not in known:
                 raise InputError(f"There is no option '{key}'.{did_you_mean(name, known)}")
             if value is not None:
-                converted[name] = _convert(name, value, known[name].type)
+                converted[name] = _convert(name, value, value_type(known[name]))
         return cls(**converted)
 
     def __post_init__(self) -> None:
@@ -174,6 +176,7 @@ class Options:
         )
 
     def _method_rules(self) -> Iterable[tuple[bool, str]]:
+        chosen = self.numeric()
         how, _, column = self.sample_by.partition(":")
         yield (
             (how, bool(column)) not in {("stratified", False), ("random", False), ("time", True)},
@@ -187,41 +190,19 @@ class Options:
         yield self.segments not in (None, *range(2, 13)), "--segments must be from 2 to 12."
         yield self.polynomial not in (None, 2, 3), "--polynomial must be 2 or 3."
         yield (
-            self.route == "pca" and self.selector != "filter",
+            self.route == "pca" and "selector" in chosen,
             "--route pca selects no columns, so --selector has nothing to do. Use --route both.",
         )
+        builds = chosen.keys() & {"method", "criterion", "components", "segments"}
         yield (
-            self.keep is not None and self.selector == "filter",
-            "--keep needs a selector that ranks the columns. Add one, such as --selector kbest.",
-        )
-        builds = (self.method, self.criterion, self.components) != ("pca", "cumulative", None)
-        yield (
-            self.route == "select" and (builds or self.segments is not None),
+            self.route == "select" and bool(builds),
             "--route select keeps no components, so --method, --criterion, --components and "
             "--segments have nothing to work on. Use --route both.",
         )
         yield (
-            self.method == "fa" and self.scale != "standard",
-            "Factor analysis works on standardised columns. Leave out --scale, or use PCA.",
+            self.long_tail is not None and not 0 < self.long_tail < 100,
+            "--long-tail is a skewness above 0, such as 2.",
         )
-        yield (
-            self.balance == "smote" and (self.text is not None or self.encode == "target"),
-            "SMOTE cannot make up text or cross-fitted encodings. Use --balance over instead.",
-        )
-        for name in self.supervised():
-            yield (
-                self.target is None and self.segments is not None,
-                f"{flag(name)} {getattr(self, name)} needs a target. Add --target COLUMN.",
-            )
-
-    def supervised(self) -> list[str]:
-        """The options whose values cannot do without a target."""
-        needs_target = {
-            "selector": self.selector not in ("filter", "variance"),
-            "balance": self.balance != "none",
-            "encode": self.encode == "target",
-        }
-        return [name for name, needs in needs_target.items() if needs]
 
     @property
     def split_method(self) -> str:
@@ -231,11 +212,6 @@ class Options:
     def split_column(self) -> str:
         return self.split.partition(":")[2]
 
-    @property
-    def is_uncentred(self) -> bool:
-        """An SVD subtracts no mean, unless standardising already has."""
-        return self.method == "svd" and self.scale != "standard"
-
     def numeric(self) -> dict[str, Any]:
         """The options that can change a number and differ from their defaults."""
         return {
@@ -244,6 +220,9 @@ class Options:
             if spec.metadata["group"] in NUMERIC_GROUPS
             and getattr(self, spec.name) != default_of(spec)
         }
+
+
+METHOD_OPTIONS = tuple(spec.name for spec in fields(Options) if "is_method" in spec.metadata)
 
 
 def default_of(spec: Field[Any]) -> Any:
@@ -259,15 +238,25 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
     return f" Did you mean '{close[0]}'?" if close else ""
 
 
-def required_type(annotation: Any) -> Any:
-    """`X` from `X | None`."""
-    if get_origin(annotation) in (Union, UnionType):
-        return next(kind for kind in get_args(annotation) if kind is not NoneType)
-    return annotation
+def value_type(spec: Field[Any]) -> Any:
+    """The type of a value that is given: `X` for `X | None`, and for a method its choices."""
+    if spec.name in METHOD_OPTIONS:
+        return Literal[_method_names(spec)]
+    if get_origin(spec.type) in (Union, UnionType):
+        return next(kind for kind in get_args(spec.type) if kind is not NoneType)
+    return spec.type
 
 
-def _convert(name: str, value: Any, annotation: Any) -> Any:
-    kind = required_type(annotation)
+def _method_names(spec: Field[Any]) -> tuple[str, ...]:
+    """The default first. The folder is only listed: importing it would slow `--help`."""
+    folder = find_spec(f"kddreport.steps.{spec.name}")
+    assert folder is not None
+    modules = pkgutil.iter_modules(folder.submodule_search_locations)
+    names = [default_of(spec), *(module.name for module in modules)]
+    return tuple(dict.fromkeys(filter(None, names)))
+
+
+def _convert(name: str, value: Any, kind: Any) -> Any:
     if kind == Pairs:
         return as_pairs(name, value)
     if kind == Names:

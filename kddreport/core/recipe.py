@@ -17,7 +17,7 @@ from kddreport.core.options import NUMERIC_GROUPS, Names, Options, Pairs
 from kddreport.errors import InputError
 
 SETTINGS_SUFFIX = ".settings.txt"
-LONGEST_LINE = 230
+LONGEST_LINE = 280
 ALWAYS_SHOWN = ("split", "test_size", "seed", "route", "scale", "criterion", "threshold")
 
 _LINE = re.compile(r"\[\s*kddreport\s+([\w.+]{1,20})\s*;([^\[\]]{1,2000})\]")

@@ -32,5 +32,5 @@ def _tables(outcome: Outcome, output: Output) -> tuple[Iterable[bytes], Iterable
         for columns in (loaded.source.columns, loaded.test_columns)
     )
     stream = fit.training.stream
-    training_rows = train.csv_of_rows(stream) if stream else train.csv_of_matrix(*fit.for_models)
+    training_rows = train.csv_of_rows(stream) if stream else train.csv_of_matrix(*fit.balanced)
     return training_rows, test.csv_of_rows(loaded.test)

@@ -7,16 +7,17 @@ from functools import cached_property
 
 import pandas as pd
 
-from kddreport.analysis.resampling import smote_neighbours
 from kddreport.analysis.run import Outcome
-from kddreport.analysis.training import SampleSize, Training
 from kddreport.core.options import Names, Options
-from kddreport.model.encodings import CrossFitting
-from kddreport.model.model import Preparation
 from kddreport.results import Resampling
 from kddreport.stats.factors import most_factors
 from kddreport.stats.retention import chance_eigenvalues
+from kddreport.steps.balance.smote import STEP as SMOTE
+from kddreport.steps.encode.target import CrossFitting
+from kddreport.steps.model import Preparation
 from kddreport.tables.split import sortable_times
+from kddreport.training import Training
+from kddreport.training.stream import SampleSize
 
 MOST_LISTED = 40
 
@@ -96,7 +97,7 @@ class Plan:
     @cached_property
     def compared(self) -> set[str]:
         """The columns that tell whether two rows are equal, if any step asks that."""
-        schema, by_rows = self.training.schema, self.folds and self.folds.by_distinct_rows
+        schema, by_rows = self.training.schema, self.folds and self.by_distinct_rows
         if not (self.outcome.analysis.split.method == "distinct" or self.hashes or by_rows):
             return set()
         return {column.name for column in schema.columns if column.role != "id"}
@@ -165,7 +166,7 @@ class Plan:
 
     @property
     def has_constant_products(self) -> bool:
-        numbers, degree = self.preparation.numbers, self.options.polynomial or 1
+        numbers, degree = self.preparation.measures, self.options.polynomial or 1
         return len(numbers.names) < math.comb(len(numbers.columns) + degree, degree) - 1
 
     @cached_property
@@ -173,7 +174,11 @@ class Plan:
         training, target = self.training, self.training.target
         if self.outcome.analysis.preparation.encoding != "target" or target is None:
             return None
-        return CrossFitting.of(target, training.observation_numbers)
+        return CrossFitting.of(training)
+
+    @property
+    def by_distinct_rows(self) -> bool:
+        return len(self.training.observations) < len(self.training.frame)
 
     @property
     def class_order(self) -> Names | None:
@@ -183,7 +188,7 @@ class Plan:
 
     @property
     def smote_neighbours(self) -> int:
-        return smote_neighbours(self.training)
+        return SMOTE.neighbours(self.training)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -196,7 +201,7 @@ class Plan:
 
     @property
     def is_uncentred(self) -> bool:
-        return self.options.is_uncentred
+        return not self.outcome.analysis.pca.centred
 
     @property
     def chance_shares(self) -> list[float]:
@@ -223,7 +228,7 @@ class Plan:
             "has no factor analysis": options.method == "fa",
             "has no SVD of uncentred columns": self.is_uncentred,
             "scales by approximate quartiles": options.scale == "robust",
-            "has no Yeo-Johnson transform": self.preparation.numbers.powers,
+            "has no Yeo-Johnson transform": options.transform == "power",
             "does not cross-fit a target encoding": self.folds,
             "weighs and reduces words differently": self.preparation.topics,
             "keeps products that are constant": self.has_constant_products,

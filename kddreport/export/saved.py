@@ -8,24 +8,27 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
-from kddreport.analysis.fitting import Fit
+from kddreport.analysis.fit import Fit
 from kddreport.core.options import Names, Options
 from kddreport.core.plain import as_plain
 from kddreport.core.recipe import Recipe
 from kddreport.errors import InputError
 from kddreport.export.decoding import DamageError, from_plain
+from kddreport.export.migration import from_format_1
 from kddreport.export.tables import Layout
-from kddreport.model.encodings import MOST_LEVELS
-from kddreport.model.model import Model
+from kddreport.steps.measures import Measures
+from kddreport.steps.model import Model
+from kddreport.steps.transform import Transform
 from kddreport.tables.names import quoted, values_by_column
 from kddreport.tables.numbers import read_number
 from kddreport.tables.schema import Schema
 from kddreport.tables.source import Data, Source, open_source
 from kddreport.tables.styles import Styles
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass
@@ -61,9 +64,7 @@ class SavedModel:
     @property
     def needed(self) -> Names:
         """The columns that the projection is made from."""
-        steps = self.model.preparation
-        texts = (steps.topics.column,) if steps.topics else ()
-        return steps.numbers.columns + texts + tuple(one.column for one in steps.encodings)
+        return self.model.preparation.inputs
 
     def apply(self, data: Data, **options: Any) -> pd.DataFrame:
         """A row of scores for each row of a file or a DataFrame, with its ids and its target.
@@ -96,14 +97,13 @@ class SavedModel:
 
     def _count(self, frame: pd.DataFrame, unreadable: Counter[str], mended: Mended) -> None:
         steps = self.model.preparation
-        filled = [*steps.numbers.columns, *(one.column for one in steps.encodings)]
+        filled = [*steps.measures.columns, *(one.column for one in steps.encodings)]
         gaps = Counter(dict(zip(filled, frame[filled].isna().sum().tolist(), strict=True)))
         mended.rows += len(frame)
         mended.filled += gaps
         mended.unreadable += unreadable & gaps
         for one in steps.encodings:
-            known = self.schema.labels.get(one.column, ()) if len(one.levels) >= MOST_LEVELS else ()
-            is_new = ~frame[one.column].dropna().isin([*one.levels, *known])
+            is_new = ~frame[one.column].dropna().isin([*one.levels, *one.others])
             mended.unseen += Counter({one.column: int(is_new.sum())})
 
     def _with_missing(self, entries: Names) -> tuple[Styles, Schema]:
@@ -133,10 +133,10 @@ def load_model(path: str | os.PathLike[str]) -> SavedModel:
             f"{path} has format {version}, and this release reads format {FORMAT}. "
             "Upgrade kddreport."
         )
-    if version != FORMAT or "model" not in plain:
+    if version not in (1, FORMAT) or "model" not in plain:
         raise InputError(f"{path} is not a saved model. {remedy}")
     try:
-        saved = from_plain(SavedModel, plain)
+        saved = from_plain(SavedModel, from_format_1(plain) if version == 1 else plain)
         _check(saved)
     except DamageError as error:
         raise InputError(f"{path} is damaged at '{error}'. Export it again.") from None
@@ -147,15 +147,16 @@ def _check(saved: SavedModel) -> None:
     """That the parts, each of the right type, fit one another."""
     model, kinds = saved.model, {name: one.kind for name, one in saved.styles.columns.items()}
     steps, projector = model.preparation, model.projector
-    numbers, topics, centres = steps.numbers, steps.topics, model.segment_centres
+    numbers, topics, centres = steps.measures, steps.topics, model.segment_centres
     places = range(len(numbers.columns))
     if not all(0 < len(term) <= 3 and set(term) <= set(places) for term in numbers.products):
-        raise DamageError("model.preparation.numbers.products")
+        raise DamageError("model.preparation.measures.products")
     width, labels = len(steps.names), set(saved.schema.named("flag", "category"))
     measures = set(saved.schema.named("measure"))
     sound: Mapping[str, bool] = {
-        "preparation.numbers": numbers.medians.shape == (len(places),)
+        "preparation.measures": numbers.medians.shape == (len(places),)
         and all(kinds.get(name) == "number" and name in measures for name in numbers.columns),
+        "preparation.measures.parameters": _can_transform(numbers),
         "preparation.topics": topics is None
         or (
             topics.weights.shape == (len(topics.names), len(set(topics.terms)))
@@ -175,3 +176,14 @@ def _check(saved: SavedModel) -> None:
     }
     if broken := [place for place, holds in sound.items() if not holds]:
         raise DamageError(f"model.{broken[0]}")
+
+
+def _can_transform(measures: Measures) -> bool:
+    try:
+        transform = Transform.chosen(Options.of({"transform": measures.method}))
+        return all(
+            np.isfinite(transform.apply(np.zeros(1), *parameters)).all()
+            for parameters in measures.parameters.values()
+        )
+    except (ValueError, ModuleNotFoundError):  # No such method, or not its parameters.
+        return False

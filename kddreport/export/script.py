@@ -4,7 +4,6 @@ import ast
 import inspect
 from typing import Any
 
-from kddreport.analysis import scaling
 from kddreport.analysis.run import Outcome
 from kddreport.core.files import Inputs
 from kddreport.core.options import Options
@@ -13,7 +12,8 @@ from kddreport.export.literals import called, listed, literal, mapped
 from kddreport.export.opening import Call
 from kddreport.export.plan import Plan
 from kddreport.export.reading import Reading, reading_of
-from kddreport.model import topics
+from kddreport.steps import topics
+from kddreport.steps.scale import robust as scaling
 from kddreport.tables.source import open_source
 
 _MODULES = {
@@ -63,7 +63,7 @@ def script(outcome: Outcome, options: Options, inputs: Inputs) -> str:
         options=options,
         split=split,
         schema=plan.training.schema,
-        numbers=plan.preparation.numbers,
+        numbers=_numbers(plan),
         term_pattern=topics.TERM,
         most_terms=topics.MOST_TERMS,
         heap=scaling.HEAP,
@@ -83,6 +83,13 @@ def script(outcome: Outcome, options: Options, inputs: Inputs) -> str:
     with located_errors(options.templates):
         imports = _imports(body, _HOMES[library])
     return "\n\n".join([*head, *imports, body.strip()]) + "\n"
+
+
+def _numbers(plan: Plan) -> dict[str, Any]:
+    measures = plan.preparation.measures
+    first = {name: values[0] for name, values in measures.parameters.items()}
+    logs, powers = (first, {}) if measures.method == "log" else ({}, first)
+    return vars(measures) | {"names": measures.names, "log_floors": logs, "powers": powers}
 
 
 def _reading_context(plan: Plan, inputs: Inputs, library: str) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from kddreport.core.arrays import Floats
 from kddreport.core.options import Names
 from kddreport.engines.rows import Rows
 from kddreport.export.csv import header_line, lines
-from kddreport.model.model import Model
+from kddreport.steps.model import Model
 from kddreport.tables.names import unique_names
 from kddreport.tables.schema import Schema
 

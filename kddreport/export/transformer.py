@@ -11,18 +11,21 @@ from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from kddreport.analysis.fitting import Fit, fit
+from kddreport.analysis.deciding import settled
+from kddreport.analysis.fit import Fit, fit
 from kddreport.analysis.run import Outcome
-from kddreport.analysis.training import Training
 from kddreport.core.arrays import Floats
 from kddreport.core.options import COLUMNS, PREPARATION, REDUCTION, Names, Options
 from kddreport.errors import InputError
 from kddreport.export.saved import Mended, SavedModel
 from kddreport.export.tables import Output, axis_names, selected_places
-from kddreport.model.encodings import Encoding, one_hot
+from kddreport.steps import refuse_options
+from kddreport.steps.encode import Encoding
+from kddreport.steps.encode.onehot import one_hot
 from kddreport.tables.names import unique_names
 from kddreport.tables.schema import infer_schema
 from kddreport.tables.source import Source, open_source
+from kddreport.training import Training
 
 # Reading files, splitting, resampling and drawing are not a transformer's work.
 _OPTIONS = {
@@ -135,17 +138,14 @@ class Reducer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         options = Options.of({**self.options, "target": target})
         if foreign := sorted(self.options.keys() - _OPTIONS):
             raise InputError(f"A Reducer has no use for the option '{foreign[0]}'. Leave it out.")
-        if y is None and (needy := options.supervised()):
-            raise InputError(
-                f"{needy[0]}='{self.options[needy[0]]}' needs a target. Pass y to fit."
-            )
+        refuse_options(options, has_target=y is not None)
         source = open_source(table, options)
         frame = next(source.blocks()).frame
         schema = infer_schema(frame, source, options)
         frame = schema.conform(frame)
         if target is not None and frame[target].isna().any():
             raise InputError("y has missing values. Leave those rows out.")
-        fitted = fit(Training.in_memory(frame, schema, options))
+        fitted = fit(settled(Training.in_memory(frame, schema, options))[0])
         self.steps_ = _Steps.of(source, fitted, self.output)
         return fitted
 

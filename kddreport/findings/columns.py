@@ -25,7 +25,7 @@ class UnitDominance(Finding):
 
 
 def unit_dominance(evidence: Evidence) -> UnitDominance | None:
-    if evidence.options.scale == "standard":
+    if evidence.components.standardised:
         return None
     components = evidence.components
     shares = components.shares @ components.weights**2

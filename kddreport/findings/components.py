@@ -50,7 +50,7 @@ class KaiserBorderline(Finding):
 def kaiser_borderline(evidence: Evidence) -> KaiserBorderline | None:
     eigenvalues = evidence.components.eigenvalues
     nearest = int(np.abs(eigenvalues - 1).argmin())
-    if evidence.options.scale != "standard" or abs(eigenvalues[nearest] - 1) > NEAR_MISS:
+    if not evidence.components.standardised or abs(eigenvalues[nearest] - 1) > NEAR_MISS:
         return None
     at_cut = nearest + 1 - evidence.components.retained in (0, 1)
     matters = at_cut or evidence.options.criterion == "kaiser"

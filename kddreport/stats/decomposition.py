@@ -42,6 +42,9 @@ class Spectrum:
         eigenvalues, vectors = np.linalg.eigh(products / divisor)
         return cls._tidied(eigenvalues[::-1], vectors.T[::-1])
 
+    def leading(self, count: int) -> "Spectrum":
+        return Spectrum(self.eigenvalues[:count], self.weights[:count])
+
     @classmethod
     def _tidied(cls, eigenvalues: Floats, weights: Floats) -> "Spectrum":
         real = eigenvalues > NEGLIGIBLE * eigenvalues[0]

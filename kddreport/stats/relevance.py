@@ -8,9 +8,9 @@ from scipy.special import chdtri, chndtrinc
 
 from kddreport.stats.association import Evidence, means_test, table_test, tally, trend_test
 from kddreport.stats.correlation import unit_rows
+from kddreport.stats.indicators import Design
 from kddreport.stats.joint import Pair, crossed_terciles, products
 from kddreport.stats.ranks import Ranks, commonest
-from kddreport.stats.selectors import Design
 from kddreport.stats.target import Target
 
 TooFew = Literal["rows-for-columns", "rows", "minority"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -23,6 +24,14 @@ class Scree:
     rows: int
     threshold: float
     seed: int
+    constraints: int = 0
+    """How many of the columns follow from the others by design, as a category's last level does."""
+
+    @property
+    def free_variances(self) -> Floats:
+        """Of as many uncorrelated columns as could hold the same total."""
+        free = len(self.variances) - self.constraints
+        return np.full(free, self.variances.sum() / free) if self.constraints else self.variances
 
 
 def cumulative(scree: Scree) -> int:
@@ -32,7 +41,7 @@ def cumulative(scree: Scree) -> int:
 
 def kaiser(scree: Scree) -> int:
     """Components that hold more than an average column: more than 1, if standardised."""
-    average = scree.eigenvalues.sum() / len(scree.variances)
+    average = scree.eigenvalues.sum() / len(scree.free_variances)
     return int((scree.eigenvalues > average * (1 + ROUNDING)).sum())
 
 
@@ -50,22 +59,31 @@ def parallel(scree: Scree) -> int:
 
 def chance_eigenvalues(scree: Scree) -> Floats:
     """The 95th percentiles for independent normal columns with the same size and variances."""
-    rng = np.random.default_rng(scree.seed)
-    freedom, columns = scree.rows - 1, len(scree.variances)
+    unit = float(scree.variances.max())
+    relative = (scree.free_variances / unit).astype(np.float32)
+    return unit * _simulate(relative.tobytes(), scree.rows, scree.seed)
+
+
+@lru_cache(maxsize=4)
+def _simulate(packed_variances: bytes, rows: int, seed: int) -> Floats:
+    """Resamples with the same variances share one simulation, which is most of their work."""
+    rng = np.random.default_rng(seed)
+    variances = np.frombuffer(packed_variances, np.float32).astype(float)
+    freedom, columns = rows - 1, len(variances)
     rank = min(freedom, columns)
     # Very many columns of one variance act like as many independent directions among the rows.
-    transposed = columns > VERY_WIDE * freedom and np.allclose(scree.variances, scree.variances[0])
+    transposed = columns > VERY_WIDE * freedom and np.allclose(variances, variances[0])
     work = rank * rank * (rank if transposed else columns)
     eigenvalues = np.empty((int(np.clip(DRAW_BUDGET / work, FEWEST_DRAWS, MOST_DRAWS)), rank))
     for draw in eigenvalues:
         if transposed:
             # Vectors of a fixed length scatter a little less than normal ones, as more would.
             root = _bartlett(rank, columns * (rank + 2) // rank, rng)
-            root *= np.sqrt(scree.variances.sum() / (root**2).sum())
+            root *= np.sqrt(variances.sum() / (root**2).sum())
         else:
             is_long = freedom >= columns
             root = _bartlett(rank, freedom, rng) if is_long else rng.normal(size=(rank, columns))
-            root *= np.sqrt(scree.variances / np.einsum("ij,ij->j", root, root))
+            root *= np.sqrt(variances / np.einsum("ij,ij->j", root, root))
         draw[:] = np.linalg.eigvalsh(root @ root.T)[::-1]
     return np.asarray(np.quantile(eigenvalues, 0.95, axis=0))
 

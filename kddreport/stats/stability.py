@@ -12,7 +12,7 @@ import numpy as np
 from kddreport.core.arrays import Floats
 from kddreport.core.options import Criterion
 from kddreport.stats.correlation import unit_rows
-from kddreport.stats.retention import CRITERIA, Scree, chance_eigenvalues
+from kddreport.stats.retention import CRITERIA, Scree
 
 FEWEST_ROWS, MOST_ROWS = 10, 5_000
 """In one resample."""
@@ -54,7 +54,6 @@ def stability(
     most = MOST_RESAMPLES if standardise else MOST_UNSTANDARDISED
     wanted = int(np.clip(BUDGET / (rows * columns * min(rows, columns)), FEWEST_RESAMPLES, most))
     rng = np.random.default_rng(whole.seed)
-    chances: dict[bytes, Floats] = {}
     counts = []
     for _ in range(wanted):
         half = scaled[rng.choice(len(scaled), rows, replace=False)].T
@@ -64,7 +63,8 @@ def stability(
             root = unit_rows(half) * np.sqrt(whole.variances)[:, None]
         else:
             root = (half - half.mean(axis=1, keepdims=True) * centre) / np.sqrt(rows - 1)
-        counts.append(_counts(_scree(root, whole, rows - centre), chances))
+        scree = _scree(root, whole, min(rows - centre, columns - whole.constraints))
+        counts.append({name: count(scree) for name, count in CRITERIA.items()})
     if not counts:
         return None
     spreads = {name: _spread([one[name] for one in counts], kept[name]) for name in CRITERIA}
@@ -77,18 +77,6 @@ def _scree(root: Floats, whole: Scree, rank: int) -> Scree:
     products = root @ root.T if columns <= rows else root.T @ root
     eigenvalues = np.maximum(np.linalg.eigvalsh(products)[::-1][:rank], 0)
     return replace(whole, eigenvalues=eigenvalues, variances=(root**2).sum(axis=1), rows=rows)
-
-
-def _counts(scree: Scree, chances: dict[bytes, Floats]) -> dict[Criterion, int]:
-    """Resamples with the same variances share one simulation, which is most of the work."""
-    key = np.sort(scree.variances).astype(np.float32).tobytes()
-    if key not in chances:
-        chances[key] = chance_eigenvalues(scree)
-    beats_chance = scree.eigenvalues[: len(chances[key])] > chances[key]
-    return {
-        name: int(np.cumprod(beats_chance).sum()) if name == "parallel" else count(scree)
-        for name, count in CRITERIA.items()
-    }
 
 
 def _spread(counts: list[int], kept: int) -> Spread:

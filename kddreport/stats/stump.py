@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kddreport.stats.indicators import Design
 from kddreport.stats.target import Target
 from kddreport.stats.validation import Folds, Score
 
-MAX_LEVELS = 30  # of a nominal column, the commonest that may be split off
 MAX_CELLS = 600_000  # rows × columns × classes searched in one fit
 MIN_COLUMNS = 20  # searched however large the table
 
@@ -32,7 +32,8 @@ def best_stump(
     folds = Folds.deal(target, seed, groups)
     if folds is None:
         return None
-    variables, origins = _expand(columns[folds.rows], np.asarray(nominal, dtype=bool))
+    design = Design.of(columns[folds.rows], np.asarray(nominal, dtype=bool))
+    variables = np.ascontiguousarray(design.matrix.T)
     split = _fit(variables, folds.target)
     if split is None:
         return None
@@ -45,7 +46,8 @@ def best_stump(
             low = variables[fitted.variable] <= fitted.threshold
         return np.where(low[held], _leaf(known, low[train]), _leaf(known, ~low[train]))
 
-    column, level = origins[split.variable]
+    column, code = int(design.owners[split.variable]), int(design.levels[split.variable])
+    level = None if code < 0 else code
     threshold = split.threshold if level is None else float(level)
     return Stump(column, threshold, level, folds.score(predict), _ceiling(folds.target))
 
@@ -55,21 +57,6 @@ class _Split:
     variable: int
     threshold: float
     gain: float  # the fall in weighted squared error
-
-
-def _expand(
-    columns: np.ndarray, nominal: np.ndarray
-) -> tuple[np.ndarray, list[tuple[int, int | None]]]:
-    """One variable a row: the measures, then an indicator per level. And where each is from."""
-    parts = [columns.T[~nominal]]
-    origins: list[tuple[int, int | None]] = [(c, None) for c in np.flatnonzero(~nominal).tolist()]
-    for column in np.flatnonzero(nominal).tolist():
-        levels, sizes = np.unique(columns[:, column], return_counts=True)
-        common = np.argsort(-sizes, kind="stable")[:MAX_LEVELS]
-        levels = levels[1:] if len(levels) == 2 else levels[common]
-        parts.append(columns[:, column] == levels[:, None])
-        origins += [(column, int(level)) for level in levels]
-    return np.concatenate(parts, dtype=float), origins
 
 
 def _fit(variables: np.ndarray, target: Target) -> _Split | None:

@@ -220,6 +220,9 @@ def _apply_choices(
             )
         if name in numeric and found[name].role == "flag":
             found[name] = Column(name, "date", "the time that --split orders by")
+    text = options.text and find_column(options.text, names, "--text")
+    if text and found[text].role in ("flag", "category"):
+        found[text] = Column(text, "text", "named by --text")
     roles = {chosen(name, "--role"): role for name, role in options.role.items()}
     for name, role in roles.items():
         if role not in CHOOSABLE:

@@ -208,7 +208,7 @@ def test_balancing_serves_the_models_and_changes_nothing_learnt(balance, sampler
     matrix, labels = sampler(random_state=42).fit_resample(standardised, table["y"])
     report = whole(table, balance=balance)
     prepared = report.analysis.preparation
-    assert report.outcome.fit.for_models[1] == pytest.approx(scaler.inverse_transform(matrix))
+    assert report.outcome.fit.balanced[1] == pytest.approx(scaler.inverse_transform(matrix))
     assert report.analysis.projection == whole(table).analysis.projection
     assert prepared.balancing.classes_after == labels.value_counts().to_dict()
     assert prepared.checked_rows == report.analysis.projected_test_rows == len(table)
@@ -216,7 +216,7 @@ def test_balancing_serves_the_models_and_changes_nothing_learnt(balance, sampler
 
 def test_smote_makes_up_only_levels_that_exist():
     table = factor_table(classes=4, labels=True).replace({"y": {"c1": "c0", "c2": "c0"}})
-    rows, _ = whole(table, balance="smote").outcome.fit.for_models
+    rows, _ = whole(table, balance="smote").outcome.fit.balanced
     assert len(rows) == 450
     assert set(rows["size"]) == {"s", "m", "l"}
 

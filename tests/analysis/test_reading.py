@@ -60,7 +60,7 @@ def test_too_few_groups_give_no_score_and_a_lost_class_is_named():
 
 def test_a_time_split_keeps_neighbouring_days_in_one_fold():
     table = factor_table().assign(day=pd.date_range("2020", periods=300)[::-1])
-    checked = kddreport.build(table, "y", split="time:day").outcome.fit.checked
+    checked = kddreport.build(table, "y", split="time:day").outcome.fit.validation
     assert checked.groups.tolist() == np.repeat(np.arange(10), 24)[::-1].tolist()
 
 

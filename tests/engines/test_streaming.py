@@ -104,12 +104,12 @@ def test_counts_of_labels_cover_every_training_row():
 def test_a_rare_class_is_tested_and_drawn_but_skews_no_estimate(streamed, monkeypatch):
     if not streamed:
         monkeypatch.undo()
-        monkeypatch.setattr("kddreport.analysis.checking.SAMPLE_ROWS", 500)
+        monkeypatch.setattr("kddreport.training.validation.SAMPLE_ROWS", 500)
     table = large_table()
     table["y"] = np.where(table["x0"].rank() <= 40, "fraud", "fine")
     report = kddreport.build(table, "y")
     fit, frauds = report.outcome.fit, report.analysis.preparation.classes["fraud"]
-    assert (fit.checked.frame["y"] == "fraud").sum() == frauds
+    assert (fit.validation.frame["y"] == "fraud").sum() == frauds
     assert report.outcome.target_points.colour.values.sum() == frauds
     assert report.analysis.projection.axes[0].explained < 0.1
 

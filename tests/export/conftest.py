@@ -1,7 +1,7 @@
 import pytest
 
-from kddreport.analysis import training
 from kddreport.engines import rows
+from kddreport.training import stream as training
 
 
 @pytest.fixture

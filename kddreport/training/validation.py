@@ -1,22 +1,24 @@
 """The training rows behind every test and cross-validated score."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from kddreport.analysis.training import Levels, Training, enough_of_each, thinned
 from kddreport.core.arrays import Floats, Indices
 from kddreport.engines.sample import SAMPLE_ROWS
-from kddreport.model.model import Preparation
+from kddreport.stats.sampling import thinned
 from kddreport.stats.target import Target
 from kddreport.tables.split import sortable_times, split_column
+from kddreport.training.rows import Levels, Training
+from kddreport.training.stream import enough_of_each
 
 TIME_BLOCKS = 10
 
 
 @dataclass(frozen=True)
-class Checked:
+class ValidationRows:
     """Distinct rows, bounded in number. A rare class may have more than its share of them."""
 
     frame: pd.DataFrame
@@ -28,7 +30,10 @@ class Checked:
     is_sample: bool
 
     @classmethod
-    def of(cls, training: Training, preparation: Preparation, matrix: Floats) -> "Checked":
+    def of(
+        cls, training: Training, matrix: Floats, prepare: Callable[[pd.DataFrame], Floats]
+    ) -> "ValidationRows":
+        """`matrix` is that of `training.frame`, and `prepare` gives that of any other rows."""
         assert training.target is not None
         observed = training.observations
         rows = thinned(observed, SAMPLE_ROWS, training.options.seed)
@@ -41,7 +46,7 @@ class Checked:
             frame, matrix = frame.take(rows), matrix[rows]
         if training.rare is not None:
             frame = pd.concat([frame, training.rare])
-            matrix = np.vstack([matrix, preparation.transform(training.rare)])
+            matrix = np.vstack([matrix, prepare(training.rare)])
         frame = frame.reset_index(drop=True)
         target, levels = training.target_of(frame), training.levels_of(frame)
         return cls(

@@ -7,27 +7,27 @@ import pandas as pd
 
 from kddreport.core.arrays import Floats, Indices
 from kddreport.core.options import Names
-from kddreport.model.encodings import Encoding
-from kddreport.model.numbers import Numbers
-from kddreport.model.topics import Topics
+from kddreport.steps.encode import Encoding
+from kddreport.steps.measures import Measures
+from kddreport.steps.topics import Topics
 
 
 @dataclass(frozen=True)
 class Preparation:
-    """From a table to the matrix that is decomposed: numbers, topics, then encoded labels."""
+    """From a table to the matrix that is decomposed: measures, topics, then encoded labels."""
 
-    numbers: Numbers
+    measures: Measures
     topics: Topics | None
     encodings: tuple[Encoding, ...]
 
     @property
     def numeric_names(self) -> Names:
-        return self.numbers.names + (self.topics.names if self.topics else ())
+        return self.measures.names + (self.topics.names if self.topics else ())
 
     @property
     def topic_places(self) -> slice:
         """Where the topics lie among the matrix's columns."""
-        return slice(len(self.numbers.names), len(self.numeric_names))
+        return slice(len(self.measures.names), len(self.numeric_names))
 
     @property
     def names(self) -> Names:
@@ -39,9 +39,15 @@ class Preparation:
         encoded = tuple(one.column for one in self.encodings for _ in one.names)
         return self.numeric_names + encoded
 
+    @property
+    def inputs(self) -> Names:
+        """The columns of the table that it reads."""
+        texts = (self.topics.column,) if self.topics else ()
+        return self.measures.columns + texts + tuple(one.column for one in self.encodings)
+
     def transform(self, frame: pd.DataFrame) -> Floats:
-        steps: list[Numbers | Topics | Encoding | None]
-        steps = [self.numbers, self.topics, *self.encodings]
+        steps: list[Measures | Topics | Encoding | None]
+        steps = [self.measures, self.topics, *self.encodings]
         parts = [step.transform(frame) for step in steps if step is not None]
         return np.hstack(parts) if len(parts) > 1 else parts[0]
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from kddreport.core.arrays import Floats
+from kddreport.core.dtypes import TEXT
 from kddreport.core.options import Names
 from kddreport.errors import InputError
 from kddreport.stats.decomposition import signs
@@ -50,6 +51,10 @@ class Topics:
         share = float(svd.explained_variance_ratio_.sum())
         return cls(column, names, terms, vectoriser.idf_, weights, share)
 
+    def divisor(self, usual: Floats) -> float:
+        """Topics share one unit. Scaled one by one, the faintest would weigh like the first."""
+        return float(np.sqrt((usual**2).mean()))
+
     def transform(self, frame: pd.DataFrame) -> Floats:
         if frame.empty:
             return np.empty((0, len(self.names)))
@@ -59,7 +64,7 @@ class Topics:
 
 
 def _texts(frame: pd.DataFrame, column: str) -> "pd.Series[str]":
-    return frame[column].astype("str").fillna("")
+    return frame[column].astype(TEXT).fillna("")
 
 
 def _vectoriser(**settings: Any) -> Any:

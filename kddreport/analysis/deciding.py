@@ -1,0 +1,46 @@
+"""Settle `--encode auto` and `--transform auto`. The target plays no part in either."""
+
+from dataclasses import replace
+
+from kddreport.core.decision import Decision
+from kddreport.steps.encode.famd import STEP as FAMD
+from kddreport.steps.measures import Measures
+from kddreport.training import Training
+
+CATEGORICAL_SHARE = 1 / 3
+LONG_TAIL = 2.0
+
+
+def settled(training: Training) -> tuple[Training, tuple[Decision, ...]]:
+    """The same rows under options that repeat the run, and the reasons for those options."""
+    options, decisions = training.options, []
+    if options.encode == "auto":
+        found = _categories_matter(training)
+        options = replace(options, encode=FAMD.name if found else "none")
+        decisions.append(found)
+    if options.transform == "auto":
+        logged = replace(options, transform="log", long_tail=options.long_tail or LONG_TAIL)
+        found = _long_tails(replace(training, options=logged))
+        options = logged if found else replace(options, transform="none", long_tail=None)
+        decisions.append(found)
+    return replace(training, options=options), tuple(filter(None, decisions))
+
+
+def _categories_matter(training: Training) -> Decision | None:
+    categorical = len(training.labels)
+    candidates = categorical + len(training.measures) + (training.options.text is not None)
+    if categorical <= CATEGORICAL_SHARE * candidates or not FAMD.suits(training.options):
+        return None
+    evidence = {"categorical": categorical, "candidates": candidates}
+    return Decision(
+        "encoding", "many-categories", training.labels, evidence, True, {"encode": "none"}
+    )
+
+
+def _long_tails(training: Training) -> Decision | None:
+    options = replace(training.options, polynomial=None)
+    columns = tuple(Measures.fit(training.frame, training.measures, options).parameters)
+    if not columns:
+        return None
+    evidence = {"skewness_above": options.long_tail or LONG_TAIL}
+    return Decision("log", "long-tail", columns, evidence, True, {"transform": "none"})

@@ -1,1 +1,0 @@
-"""The fitted steps as plain data. One `transform` serves test rows, new rows and every engine."""

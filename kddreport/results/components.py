@@ -1,0 +1,74 @@
+"""The new columns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from kddreport.core.arrays import Floats
+from kddreport.core.options import Criterion, Names
+from kddreport.results.selection import Pair
+from kddreport.stats.axes import Collinearity
+from kddreport.stats.factors import Factors
+
+
+@dataclass(frozen=True)
+class Components:
+    method: str
+    columns: Names
+    eigenvalues: Floats
+    shares: Floats
+    weights: Floats
+    retained: int
+    by_criterion: Mapping[Criterion, int]
+    collinearity: Collinearity | None
+    """`None` where the shares also reflect units, or indicators that exclude each other."""
+    strongest_pair: Pair | None
+    factors: Factors | None
+    squeezed: Names
+    """Under robust scaling, the columns whose repeated values left too narrow a range to use."""
+    standardised: bool
+    centred: bool
+    """If not, the shares are of the sum of squares."""
+    sources: Names
+    """For each of `columns`, the candidate that it stands for."""
+    variances: Floats
+    """Of `columns`, once scaled."""
+    level_shares: Floats
+    """For each of `columns` that is an indicator, the share of rows that have its level; else 0."""
+
+    @property
+    def cumulative(self) -> Floats:
+        return np.cumsum(self.shares)
+
+    @property
+    def axis_shares(self) -> Floats:
+        return self.factors.shares if self.factors else self.shares
+
+    @property
+    def axis_weights(self) -> Floats:
+        """What the axes are named from: loadings for factors, weights otherwise."""
+        return self.factors.loadings if self.factors else self.weights
+
+    @cached_property
+    def loadings(self) -> Floats:
+        """Each column's correlation with each axis, one axis a row."""
+        if self.factors:
+            return self.factors.loadings
+        raw = self.weights * np.sqrt(self.eigenvalues[:, None])
+        return np.asarray(
+            np.clip(raw / np.sqrt(np.where(self.variances > 0, self.variances, 1)), -1, 1)
+        )
+
+    def by_candidate(self, axis: int) -> dict[str, float]:
+        """How closely each candidate follows an axis, numbered from 1.
+
+        That is a measure's or a flag's r, and a category's correlation ratio η, which has no sign.
+        """
+        owners, names = pd.factorize(np.array(self.sources, object))
+        r = self.loadings[axis - 1]
+        eta = np.sqrt(np.minimum(np.bincount(owners, r**2 * (1 - self.level_shares)), 1))
+        links = np.where(np.bincount(owners) == 1, np.bincount(owners, r), eta)
+        return dict(zip(names, links.tolist(), strict=True))

@@ -1,0 +1,60 @@
+"""What the plotted plane shows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from kddreport.stats.axes import Shape
+from kddreport.stats.separability import Score
+
+Grade = Literal["clear", "partial", "little", "unmeasured"]
+Picture = Literal["apart", "mostly-apart", "partly-apart", "overlapping", "mixed", "unproven"]
+Carriers = Literal["one", "both", "faint", "neither"]
+Verdict = Literal["both-weak", "tree-better", "plane-better", "agree", "other-column"]
+
+
+@dataclass(frozen=True)
+class Axis:
+    number: int
+    share: float
+    shape: Shape
+    weights: Mapping[str, float]
+    """Its leading columns, the heaviest first."""
+    explained: float
+    """η² or R² with the target; with no target, η² with the segments."""
+    tied_with: int | None
+
+
+@dataclass(frozen=True)
+class Tree:
+    """The depth-1 tree, and how it compares with the plane."""
+
+    column: str
+    threshold: float
+    level: str | None
+    score: Score
+    verdict: Verdict
+    axis: int | None
+    r: float | None
+    """The column's correlation with that axis, if the column is in the plane at all."""
+
+
+@dataclass(frozen=True)
+class Projection:
+    axes: tuple[Axis, Axis]
+    main_axis: int
+    carried_by: Carriers
+    separability: Grade
+    picture: Picture
+    """The same in finer steps, as the page words it."""
+    score: Score | None
+    tree: Tree | None
+
+
+@dataclass(frozen=True)
+class Segments:
+    sizes: tuple[int, ...]
+    silhouette: float
+    separation: Grade
+    centres: Mapping[str, tuple[float, ...]]
+    """Each measure's mean in each segment, the most telling measure first."""

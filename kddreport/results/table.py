@@ -1,0 +1,29 @@
+"""The table as it was read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from kddreport.core.options import Task
+from kddreport.tables.schema import Column
+
+Counts = Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class Dataset:
+    rows: int
+    """Training and test rows together."""
+    rows_without_target: int
+    target: str | None
+    task: Task | None
+    columns: tuple[Column, ...]
+    unreadable: Counts
+    repairs: Counts
+    """Rows of the file that were left out or mended, by cause."""
+    missing_codes: Mapping[str, tuple[float, ...]]
+    hash: str
+    test_hash: str | None
+
+    @property
+    def is_headless(self) -> bool:
+        return all(column.name == str(at) for at, column in enumerate(self.columns, 1))

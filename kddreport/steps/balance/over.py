@@ -1,0 +1,22 @@
+"""Random over-sampling."""
+
+import pandas as pd
+
+from kddreport.core.arrays import Floats
+from kddreport.steps.balance import Balancing, drawn_rows
+from kddreport.steps.model import Preparation
+from kddreport.training import Training
+
+
+class OverSampling(Balancing):
+    title = "over-sampling"
+
+    def resample(
+        self, training: Training, preparation: Preparation, matrix: Floats
+    ) -> tuple[pd.DataFrame, Floats]:
+        from imblearn.over_sampling import RandomOverSampler
+
+        return drawn_rows(RandomOverSampler(random_state=training.options.seed), training, matrix)
+
+
+STEP = OverSampling()

@@ -1,0 +1,70 @@
+"""SMOTE: new rows of the smaller classes, each between two neighbours."""
+
+import numpy as np
+import pandas as pd
+
+from kddreport.core.arrays import Floats
+from kddreport.core.options import Options
+from kddreport.errors import InputError
+from kddreport.steps import chosen_steps
+from kddreport.steps.balance import Balancing
+from kddreport.steps.encode import Encoder
+from kddreport.steps.model import Preparation
+from kddreport.training import Training
+
+NEIGHBOURS = 5
+
+
+class Smote(Balancing):
+    title = "SMOTE"
+
+    def refuse_options(self, options: Options) -> None:
+        encoders = (one for one in chosen_steps(options) if isinstance(one, Encoder))
+        if options.text is not None or any(one.needs_target for one in encoders):
+            raise InputError(
+                "SMOTE cannot make up text or cross-fitted encodings. Use --balance over instead."
+            )
+
+    def refuse_rows(self, training: Training) -> None:
+        super().refuse_rows(training)
+        name, rarest = min(training.tally.classes.items(), key=lambda item: item[1])
+        if rarest < 2:
+            raise InputError(
+                f"SMOTE needs two training rows of each class, and '{name}' has one. "
+                "Use --balance over."
+            )
+
+    def neighbours(self, training: Training) -> int:
+        return min(NEIGHBOURS, min(training.tally.classes.values()) - 1)
+
+    def resample(
+        self, training: Training, preparation: Preparation, matrix: Floats
+    ) -> tuple[pd.DataFrame, Floats]:
+        """The real rows, then made-up ones, which have no ids."""
+        from imblearn.over_sampling import SMOTE, SMOTEN, SMOTENC
+
+        real, target = training.frame, training.schema.target
+        values, coded = preparation.measures.filled(real), training.levels_of(real)
+        # Neighbours are found on standardised measures, so that no unit decides who is near.
+        mean, deviation, measures = values.mean(axis=0), values.std(axis=0), values.shape[1]
+        codes = [codes for codes, _ in coded.values()]
+        features = np.column_stack([(values - mean) / deviation, *codes])
+        settings = {"k_neighbors": self.neighbours(training), "random_state": training.options.seed}
+        if not codes:
+            sampler = SMOTE(**settings)
+        elif measures:
+            sampler = SMOTENC(list(range(measures, features.shape[1])), **settings)
+        else:
+            sampler = SMOTEN(**settings)
+        features, classes = sampler.fit_resample(features, real[target].to_numpy(object))
+        new = features[len(real) :]
+        made_up = pd.DataFrame(new[:, :measures] * deviation + mean, columns=[*training.measures])
+        for at, (column, (_, levels)) in enumerate(coded.items(), measures):
+            labels = np.array(levels, object)[new[:, at].astype(int)]
+            made_up[column] = pd.array(labels, real[column].dtype)
+        made_up[target] = pd.array(classes[len(real) :], real[target].dtype)
+        frame = pd.concat([real, made_up], ignore_index=True)
+        return frame, preparation.transform(frame)
+
+
+STEP = Smote()

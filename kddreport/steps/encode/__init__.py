@@ -1,0 +1,61 @@
+"""`--encode`: ways for flags and categories to enter the components."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+
+from kddreport.core.arrays import Floats
+from kddreport.core.options import Names
+from kddreport.steps import Step
+from kddreport.training import Training
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """A look-up table from a column's labels to one or more numbers."""
+
+    column: str
+    names: Names
+    levels: Names
+    values: Floats
+    """A row for each level, and a last one for any other label."""
+    commonest: str
+    """Stands in for a missing label."""
+    others: Names = ()
+    """The labels that training showed, but too seldom for a row of their own."""
+
+    def transform(self, frame: pd.DataFrame) -> Floats:
+        codes, labels = pd.factorize(frame[self.column])
+        rows = pd.Index(self.levels).get_indexer(pd.Index([*labels, self.commonest]))
+        return np.asarray(self.values[rows[codes]])
+
+
+class Encoder(Step, ABC):
+    option = "encode"
+    gives_indicators: ClassVar[bool] = True
+    weighs_levels: ClassVar[bool] = False
+    """Whether a category of k levels acts as k − 1 uncorrelated, standardised columns."""
+
+    @abstractmethod
+    def fit(self, training: Training) -> tuple[Encoding, ...]: ...
+
+    def fit_transform(self, training: Training) -> tuple[tuple[Encoding, ...], list[Floats]]:
+        """The encodings, and each one's values for the training rows."""
+        encodings = self.fit(training)
+        return encodings, [one.transform(training.frame) for one in encodings]
+
+    def in_effect(self, training: Training) -> "Encoder":
+        """The method that runs when this one is asked for."""
+        return self if training.labels else Encoder.named("none")
+
+    def divisors(self, mean: Floats, usual: Floats) -> Floats:
+        """What one encoding's columns are divided by. `usual` is what `--scale` would take."""
+        return usual
+
+
+def commonest(counts: Mapping[str, int]) -> str:
+    return min(counts, key=lambda label: (-counts[label], label))

@@ -1,0 +1,79 @@
+"""Factor analysis of mixed data (Pagès, 2004), which is MCA where there is no measure.
+
+It is PCA of the standardised measures beside every level's indicator, centred and divided by the
+root of the level's share. A category then weighs on an axis by its η², as a measure does by its r².
+"""
+
+from collections import Counter
+
+import numpy as np
+
+from kddreport.core.arrays import Floats
+from kddreport.core.options import Options
+from kddreport.errors import InputError
+from kddreport.stats.indicators import MOST_LEVELS
+from kddreport.steps.encode import Encoder, Encoding, commonest
+from kddreport.steps.method import Decomposition
+from kddreport.steps.scale import Scaling
+from kddreport.training import Training
+
+RARE = 0.01
+"""Levels with a smaller share of the rows are pooled: each would get an axis to itself."""
+MOST_COLUMNS = 600
+"""Many categories share these, each keeping its commonest levels."""
+FEWEST_LEVELS = 4
+POOL = "…"
+
+
+class Famd(Encoder):
+    title = "FAMD"
+    weighs_levels = True
+
+    def suits(self, options: Options) -> bool:
+        return Scaling.chosen(options).standardises and Decomposition.chosen(options).takes_levels
+
+    def refuse_options(self, options: Options) -> None:
+        if not self.suits(options):
+            raise InputError(
+                "FAMD is a PCA of standardised columns. Leave out --scale and --method, or use "
+                "--encode onehot."
+            )
+
+    def fit(self, training: Training) -> tuple[Encoding, ...]:
+        most = self.most_levels(training)
+        fitted = (_indicators(name, _filled(training, name), most) for name in training.labels)
+        return tuple(one for one in fitted if one is not None)
+
+    def most_levels(self, training: Training) -> int:
+        """How many indicators a category may have, its pool included."""
+        categories = sum(len(counts) > 2 for counts in training.tally.labels.values())
+        return int(np.clip(MOST_COLUMNS // max(categories, 1), FEWEST_LEVELS, MOST_LEVELS))
+
+    def divisors(self, mean: Floats, usual: Floats) -> Floats:
+        """One standardised indicator gives the same axes as two levels' weighted ones."""
+        return usual if len(mean) == 1 else np.sqrt(mean)
+
+
+def _filled(training: Training, column: str) -> Counter[str]:
+    counts = training.tally.labels[column]
+    return counts + Counter({commonest(counts): training.tally.rows - counts.total()})
+
+
+def _indicators(column: str, counts: Counter[str], most: int) -> Encoding | None:
+    """The groups of `OneHotEncoder(min_frequency, max_categories)`; `None` if there is only one."""
+    least = RARE * counts.total()
+    common = sorted((count, level) for level, count in counts.items() if count >= least)
+    levels = sorted(level for _, level in common[1 - most :])
+    rest = sorted(counts.keys() - levels)
+    if not levels:
+        return None
+    if len(rest) == 1:  # A pool of one level needs no other name.
+        levels, rest = levels + rest, []
+    groups = levels + [POOL] * bool(rest)
+    first = 1 if len(groups) == 2 else 0
+    names = tuple(f"{column}={group}" for group in groups[first:])
+    values = np.eye(len(levels) + 1)[:, first : len(groups)]
+    return Encoding(column, names, tuple(levels), values, commonest(counts), tuple(rest))
+
+
+STEP = Famd()

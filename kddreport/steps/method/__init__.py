@@ -1,0 +1,34 @@
+"""`--method`: ways to build new columns from the scaled ones."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from kddreport.core.arrays import Floats
+from kddreport.core.options import Options
+from kddreport.stats.decomposition import Spectrum
+from kddreport.stats.factors import Factors
+from kddreport.steps import Step
+
+
+@dataclass(frozen=True)
+class Axes:
+    retained: int
+    coefficients: Floats
+    """One axis a row. They turn scaled columns into scores."""
+    factors: Factors | None = None
+    """Where the axes are not the eigenvectors, their own loadings and shares."""
+
+
+class Decomposition(Step):
+    """By default the axes are the eigenvectors of the centred columns."""
+
+    option = "method"
+    axis: ClassVar[str]
+    """What stands before an axis's number."""
+    centres: ClassVar[bool] = True
+    takes_levels: ClassVar[bool] = True
+    """Whether it can take a full set of indicators, which depend on each other."""
+
+    def axes(self, spectrum: Spectrum, wanted: int, rows: int, options: Options) -> Axes:
+        """`wanted` is the number that the criterion, or the user, would keep."""
+        return Axes(wanted, spectrum.weights)

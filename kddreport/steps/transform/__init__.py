@@ -1,0 +1,31 @@
+"""`--transform`: ways to make a skewed measure more even."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+from kddreport.core.arrays import Floats
+from kddreport.core.options import Options
+from kddreport.errors import InputError
+from kddreport.steps import Step
+
+Parameters = tuple[float, ...]
+
+
+class Transform(Step, ABC):
+    option = "transform"
+    takes_long_tail: ClassVar[bool] = False
+
+    def refuse_options(self, options: Options) -> None:
+        if options.long_tail is not None and not self.takes_long_tail:
+            raise InputError("--long-tail says which measures to log. Add --transform log.")
+
+    @abstractmethod
+    def fit(self, values: Floats, options: Options) -> dict[int, Parameters]:
+        """The columns to change, by position, each with what `apply` needs to change it."""
+
+    @abstractmethod
+    def apply(self, column: Floats, *parameters: float) -> Floats: ...
+
+    def shifts(self, *parameters: float) -> bool:
+        """Whether a column with negative values was moved to start from zero."""
+        return False

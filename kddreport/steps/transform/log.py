@@ -1,0 +1,49 @@
+"""The logarithm of measures with a long right tail: log(max(x, floor) + shift)."""
+
+import numpy as np
+
+from kddreport.core.arrays import Floats
+from kddreport.core.options import Options
+from kddreport.stats.axes import skewness
+from kddreport.steps.transform import Parameters, Transform
+
+SKEWED = 0.5
+MENDED = 2 / 3
+"""The most of its skewness that a mended column may keep."""
+
+
+class Logarithm(Transform):
+    title = "log"
+    takes_long_tail = True
+
+    def fit(self, values: Floats, options: Options) -> dict[int, Parameters]:
+        skew, lowest = skewness(values), values.min(axis=0)
+        if options.long_tail is not None:
+            return _mended_tails(values, skew, lowest, options.long_tail)
+        floors = np.minimum(lowest, 0.0).tolist()
+        return {at: (floors[at], 1 - floors[at]) for at in np.flatnonzero(skew > SKEWED).tolist()}
+
+    def apply(self, column: Floats, *parameters: float) -> Floats:
+        """The floor gives a logarithm to new values below those that training showed."""
+        floor, shift = parameters
+        return np.asarray(np.log(np.maximum(column - floor, 0) + (floor + shift)))
+
+    def shifts(self, *parameters: float) -> bool:
+        return parameters[0] < 0
+
+
+def _mended_tails(
+    values: Floats, skew: Floats, lowest: Floats, limit: float
+) -> dict[int, Parameters]:
+    """log(x), which no unit changes, or log(1 + x) where there are zeros. Nothing is shifted."""
+    tailed = np.flatnonzero((skew > limit) & (lowest >= 0))
+    shifts = (lowest[tailed] == 0).astype(float)
+    after = np.abs(skewness(np.log(values[:, tailed] + shifts)))
+    mended = after <= np.minimum(limit, MENDED * skew[tailed])
+    return {
+        int(at): (float(lowest[at]), float(shift))
+        for at, shift in zip(tailed[mended], shifts[mended], strict=True)
+    }
+
+
+STEP = Logarithm()
