@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import kddreport
 from kddreport import InputError
 from kddreport.core.options import Options
 from kddreport.core.recipe import Recipe
@@ -30,7 +31,7 @@ from kddreport.core.recipe import Recipe
 )
 def test_nonsense_is_refused_in_a_sentence(values, message):
     with pytest.raises(InputError, match=message):
-        Options.of(values)
+        kddreport.build("never read.csv", **values)
 
 
 def test_values_may_be_given_as_text_lists_or_tables():

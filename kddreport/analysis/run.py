@@ -1,7 +1,7 @@
 """The whole analysis, stage by stage."""
 
 import operator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -14,13 +14,13 @@ from kddreport.analysis.points import EMBEDDED_AXES, EMBEDDED_ROWS, PLOTTED_ROWS
 from kddreport.analysis.projecting import original_columns, read_plane, read_segmented_plane
 from kddreport.analysis.segmenting import segment
 from kddreport.analysis.summary import prepared
-from kddreport.core.options import Options
+from kddreport.core.options import Options, flag
 from kddreport.engines.rows import Progress
 from kddreport.errors import InputError
 from kddreport.findings import Evidence, Supervised, find_all
 from kddreport.results import Analysis, Projection
 from kddreport.stats.target import Target
-from kddreport.steps import refuse_options
+from kddreport.steps import needing_a_target, refuse_options
 from kddreport.steps.model import Model
 from kddreport.steps.sample import sampled
 from kddreport.tables.source import Data
@@ -50,6 +50,13 @@ class Outcome:
     def model(self) -> Model:
         return self.fit.model
 
+    def plane(self, axes: tuple[int, int]) -> Points:
+        """The rows to plot on any two axes, numbered from 1, coloured by the target."""
+        assert self.fit.training.target is not None
+        points = _points(self.fit, self.fit.training.target)
+        scores = points.scores[:, [number - 1 for number in axes]]
+        return replace(points, scores=scores).sample(PLOTTED_ROWS, 2, self.options.seed)
+
     @cached_property
     def diagnostics(self) -> "Diagnostics":
         """They take seconds, so they wait until an appendix needs them."""
@@ -61,7 +68,10 @@ class Outcome:
 def analyse(data: Data, test: Data | None, options: Options, progress: Progress) -> Outcome:
     if test is not None and (options.split, options.test_size) != ("distinct", 0.2):
         raise InputError("--test gives the test rows, so leave out --split and --test-size.")
-    refuse_options(options, has_target=options.target is not None or options.segments is None)
+    refuse_options(options)
+    if options.target is None and options.segments and (needy := needing_a_target(options)):
+        asked = f"{flag(needy[0].option)} {needy[0].name}"
+        raise InputError(f"{asked} needs a target. Add --target COLUMN.")
     loaded = load(data, test, options, progress)
 
     progress("Fitting on the training rows", None)

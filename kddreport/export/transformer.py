@@ -19,7 +19,7 @@ from kddreport.core.options import COLUMNS, PREPARATION, REDUCTION, Names, Optio
 from kddreport.errors import InputError
 from kddreport.export.saved import Mended, SavedModel
 from kddreport.export.tables import Output, axis_names, selected_places
-from kddreport.steps import refuse_options
+from kddreport.steps import needing_a_target, refuse_options
 from kddreport.steps.encode import Encoding
 from kddreport.steps.encode.onehot import one_hot
 from kddreport.tables.names import unique_names
@@ -138,7 +138,9 @@ class Reducer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         options = Options.of({**self.options, "target": target})
         if foreign := sorted(self.options.keys() - _OPTIONS):
             raise InputError(f"A Reducer has no use for the option '{foreign[0]}'. Leave it out.")
-        refuse_options(options, has_target=y is not None)
+        refuse_options(options)
+        if y is None and (needy := needing_a_target(options)):
+            raise InputError(f"{needy[0].option}='{needy[0].name}' needs a target. Pass y to fit.")
         source = open_source(table, options)
         frame = next(source.blocks()).frame
         schema = infer_schema(frame, source, options)

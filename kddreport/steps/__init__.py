@@ -58,9 +58,13 @@ def chosen_steps(options: Options) -> list[Step]:
     return [step(option, name) for option, name in names.items() if name not in (None, "auto")]
 
 
-def refuse_options(options: Options, has_target: bool) -> None:
+def refuse_options(options: Options) -> None:
     """Called before a row is read, so that a mistake costs no waiting."""
     for one in chosen_steps(options):
         one.refuse_options(options)
-        if one.needs_target and not has_target and one.option in options.numeric():
-            raise InputError(f"{flag(one.option)} {one.name} needs a target. Add --target COLUMN.")
+
+
+def needing_a_target(options: Options) -> list[Step]:
+    """Those that were asked for and cannot do without one. A default gives way instead."""
+    asked = options.numeric()
+    return [one for one in chosen_steps(options) if one.needs_target and one.option in asked]

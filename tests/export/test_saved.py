@@ -98,7 +98,7 @@ def test_a_model_of_format_1_still_gives_its_scores():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('{"format": 2}', "has format 2.*Upgrade"),
+        ('{"format": 3}', "has format 3.*Upgrade"),
         ('{"format": 1, "pca": {}}', "not a saved model"),
         ('{"format": 1, "mod', "cut short"),
         ("[]", "not a saved model"),
