@@ -1,0 +1,254 @@
+"""The rows in one plane or two, with each class's centre and ellipse, and far rows at the edge."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from kddreport.core.arrays import Floats, Indices, Mask
+from kddreport.report.figures import axes
+from kddreport.report.figures.axes import X_AXIS_MM, Format, Scale
+from kddreport.report.figures.canvas import (
+    INK,
+    LINE_MM,
+    MARKERS,
+    PALE,
+    RING,
+    Align,
+    Box,
+    Canvas,
+    Dots,
+    Label,
+    arrowhead,
+    trimmed,
+)
+from kddreport.report.figures.legend import COLOURS, ByClass, Colouring, as_hex
+
+ELLIPSE_SHARE = 0.8
+FEWEST_FOR_ELLIPSE, MOST_ELLIPSES = 8, 6
+FEWEST_FOR_CENTRE = 3
+FAR_SHARE, FAR_REACH = 0.02, 0.5
+"""Without this share of rows at each end, the rest span a range; far rows lie so far beyond it."""
+SQUASHED = 0.7
+"""They are moved to the edge if the rest would get less than this share of an axis."""
+MOST_NAMED = 4
+RARE_ROWS = 200
+JITTER = 0.009
+
+
+@dataclass(frozen=True)
+class Plane:
+    scores: Floats
+    titles: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Scatter:
+    planes: Sequence[Plane]
+    colouring: Colouring
+    write: Format
+    row_names: Sequence[str] | None = None
+    is_map: bool = False
+    """A non-linear map, whose coordinates, centres and distances mean nothing."""
+
+    @cached_property
+    def _views(self) -> list["_View"]:
+        return [_View(self, plane) for plane in self.planes]
+
+    @property
+    def far_rows(self) -> int:
+        return int(np.logical_or.reduce([view.is_far for view in self._views]).sum())
+
+    @property
+    def is_jittered(self) -> bool:
+        return any(view.coincide for view in self._views)
+
+    @property
+    def has_centres(self) -> bool:
+        return bool(self.classes)
+
+    @property
+    def has_ellipses(self) -> bool:
+        sizes = [len(rows) for rows in self.classes.values()]
+        return 0 < len(sizes) <= MOST_ELLIPSES and max(sizes) >= FEWEST_FOR_ELLIPSE
+
+    @cached_property
+    def classes(self) -> dict[int, Indices]:
+        """The rows of each class that gets a centre, by its look."""
+        if self.is_map or not isinstance(self.colouring, ByClass):
+            return {}
+        looks = self.colouring.looks
+        rows = {look: np.flatnonzero(looks == look) for look in range(looks.max() + 1)}
+        return {look: own for look, own in rows.items() if len(own) >= FEWEST_FOR_CENTRE}
+
+    def draw(self, width: float, height: float) -> Canvas:
+        canvas = Canvas(width, height)
+        room = self.colouring.draw_key(canvas)
+        edges = np.linspace(room.left, room.right + 1.5, len(self.planes) + 1)
+        for view, left, right in zip(self._views, edges, edges[1:], strict=False):
+            view.draw(canvas, replace(room, left=left, right=right - 1.5))
+        return canvas
+
+
+@dataclass(frozen=True)
+class _View:
+    scatter: Scatter
+    plane: Plane
+
+    @cached_property
+    def _is_outlying(self) -> Mask:
+        """The few rows that would squash all the others."""
+        scores = self.plane.scores
+        ends = 0 if self.scatter.is_map else max(FAR_SHARE * len(scores), min(len(scores) / 12, 2))
+        core = np.sort(scores, axis=0)[[int(ends), -1 - int(ends)]]
+        # A small class that lies apart is the finding itself, so it stays in view.
+        for rows in self.scatter.classes.values():
+            if len(rows) >= FEWEST_FOR_ELLIPSE:
+                quartiles = np.quantile(scores[rows], [0.25, 0.75], axis=0, method="nearest")
+                core = np.sort(np.vstack([core, quartiles]), axis=0)[[0, -1]]
+        reach = FAR_REACH * (core[1] - core[0])
+        is_beyond = (scores < core[0] - reach) | (scores > core[1] + reach)
+        near = np.where(is_beyond, core[0], scores)
+        span, whole = np.ptp(near, axis=0), np.ptp(scores, axis=0)
+        is_squashed = (span < SQUASHED * whole) & (span > 1e-9 * whole)
+        return np.asarray((is_beyond & is_squashed).any(axis=1))
+
+    @cached_property
+    def ellipses(self) -> dict[int, Floats]:
+        classes = self.scatter.classes if self.scatter.has_ellipses else {}
+        return {
+            look: ellipse(self.plane.scores[rows], self._is_outlying[rows])
+            for look, rows in classes.items()
+            if len(rows) >= FEWEST_FOR_ELLIPSE
+        }
+
+    @cached_property
+    def limits(self) -> Floats:
+        """The lowest and the highest scores in view, with room for the ellipses within reason."""
+        near = self.plane.scores[~self._is_outlying]
+        low, high = near.min(axis=0), near.max(axis=0)
+        span = np.where(high - low > 1e-9 * np.max(high - low), high - low, 1)
+        rings = np.vstack([near[:1], *self.ellipses.values()])
+        low = np.clip(rings.min(axis=0) - 0.02 * span, low - 0.2 * span, low - 0.05 * span)
+        high = np.clip(rings.max(axis=0) + 0.02 * span, high + 0.05 * span, high + 0.2 * span)
+        return np.array([low, high])
+
+    @cached_property
+    def is_far(self) -> Mask:
+        scores, (low, high) = self.plane.scores, self.limits
+        return np.asarray(((scores < low) | (scores > high)).any(axis=1))
+
+    @cached_property
+    def coincide(self) -> bool:
+        """So many rows share a spot that a plot of them would hide most of the table."""
+        spots = np.round(self.plane.scores / np.ptp(self.limits, axis=0) * 1e6)
+        return len(np.unique(spots @ np.array([1, 1j]))) < 0.6 * len(spots)
+
+    def draw(self, canvas: Canvas, room: Box) -> None:
+        (x_low, y_low), (x_high, y_high) = self.limits
+        write, is_map = self.scatter.write, self.scatter.is_map
+        top, bottom = room.top + 0.8, room.bottom - X_AXIS_MM
+        y_ticks = {} if is_map else axes.ticks_down(y_low, y_high, 0.8 * (bottom - top), write)
+        plot = Box(room.left + axes.y_axis_room(y_ticks), top, room.right - 0.5, bottom)
+        x_ticks = {} if is_map else axes.ticks_across(x_low, x_high, 0.7 * plot.width, write)
+        x, y = Scale(x_low, x_high, plot.left, plot.right), Scale(y_low, y_high, bottom, top)
+
+        def placed(scores: Floats) -> Floats:
+            return np.column_stack([x(scores[:, 0]), y(scores[:, 1])])
+
+        points = placed(self.plane.scores)
+        zeros = [[(x.at(0), top), (x.at(0), bottom)], [(plot.left, y.at(0)), (plot.right, y.at(0))]]
+        if not is_map:
+            canvas.stroke((line for line in zeros if plot.holds(np.array(line)).all()), PALE, 0.3)
+        canvas.dots.append(self._dots(points, plot))
+        rings = {look: placed(ring) for look, ring in self.ellipses.items()}
+        self._draw_ellipses(canvas, plot, rings)
+        self._draw_centres(canvas, points)
+        axes.draw_y_axis(canvas, plot, y, y_ticks, self.plane.titles[1])
+        axes.draw_x_axis(canvas, plot, x, x_ticks, trimmed(self.plane.titles[0], plot.width))
+        self._draw_far_rows(canvas, plot, points)
+
+    def _dots(self, points: Floats, plot: Box) -> Dots:
+        """In random order, so that no class hides another; only a rare class goes on top."""
+        colouring, count, random = self.scatter.colouring, len(points), np.random.default_rng(0)
+        if self.coincide:
+            points = points + random.normal(0, JITTER, points.shape) * (plot.width, plot.height)
+        radius = float(np.clip(0.05 * np.sqrt(plot.width * plot.height) / count**0.275, 0.24, 0.75))
+        radii, opacity = np.full(count, radius), np.full(count, 0.8 if count < 700 else 0.65)
+        layers = np.zeros(count)
+        if isinstance(colouring, ByClass):
+            sizes = np.bincount(colouring.codes)[colouring.codes]
+            is_rare = sizes < min(RARE_ROWS, count / len(colouring.listed) / 4)
+            is_rare &= colouring.looks >= 0
+            radii[is_rare], opacity[is_rare] = max(radius, 0.42), 0.95
+            layers = is_rare.astype(float) - (colouring.looks < 0)
+        order = np.lexsort((random.random(count), layers))
+        order = order[~self.is_far[order]]
+        colours = np.column_stack([colouring.colours, opacity])
+        return Dots(points[order], colouring.markers[order], radii[order], colours[order])
+
+    def _draw_ellipses(self, canvas: Canvas, plot: Box, rings: dict[int, Floats]) -> None:
+        arcs = {}
+        for look, ring in rings.items():
+            pieces = np.split(ring, np.flatnonzero(np.diff(plot.holds(ring))) + 1)
+            arcs[look] = [arc for arc in pieces if len(arc) > 1 and plot.holds(arc).all()]
+        canvas.stroke(chain(*arcs.values()), "white", 1.5)
+        for look, own in arcs.items():
+            canvas.stroke(own, COLOURS[look], 0.8)
+
+    def _draw_centres(self, canvas: Canvas, points: Floats) -> None:
+        """All the white rims go first, so that centres which coincide still show each other."""
+        centres = {
+            look: (points[near].mean(axis=0), MARKERS[look % len(MARKERS)])
+            for look, rows in self.scatter.classes.items()
+            if len(near := rows[~self.is_far[rows]])
+        }
+        canvas.fill((centre + 1.5 * marker for centre, marker in centres.values()), "white", INK)
+        for look, (centre, marker) in centres.items():
+            canvas.fill([centre + marker], COLOURS[look])
+
+    def _draw_far_rows(self, canvas: Canvas, plot: Box, points: Floats) -> None:
+        """Arrowheads on the edge, the farthest with their names and their scores."""
+        edges = np.clip(points, *plot.corners[::2])
+        beyond, colours = points - edges, self.scatter.colouring.colours
+        far = np.flatnonzero(self.is_far)
+        far = far[np.argsort(-np.hypot(*beyond[far].T), kind="stable")]
+        heads = {row: arrowhead(edges[row], np.sign(beyond[row]), 1.9) for row in far}
+        for row in far[::-1]:
+            canvas.fill([heads[row]], as_hex(colours[row]), INK)
+        marks = np.vstack([points[:0], *heads.values()])
+        for row in far[:MOST_NAMED]:
+            outside = self.plane.scores[row, beyond[row] != 0]
+            text = "; ".join(self.scatter.write(one, 0 if abs(one) >= 20 else 1) for one in outside)
+            if names := self.scatter.row_names:
+                text = f"{trimmed(names[row], 0.4 * plot.width)} ({text})"
+            choices = _around(text, *heads[row].mean(axis=0))
+            # Over a few rows, rather than not at all.
+            for avoid in (np.vstack([marks, points]), marks):
+                if label := canvas.write_where_free(choices, avoid, plot):
+                    canvas.fill([label.box.grown(0.2, -0.3)] * (avoid is marks), "white")
+                    break
+
+
+def _around(text: str, x: float, y: float) -> list[Label]:
+    rise = LINE_MM / 2 + 1.4
+    offsets: list[tuple[float, float, Align]] = [
+        *((-1.9, down, "right") for down in (0, 1.2, -1.2)),
+        *((1.9, down, "left") for down in (0, 1.2, -1.2)),
+        *((0, down, align) for down in (rise, -rise) for align in ("centre", "right", "left")),
+    ]
+    return [Label(text, x + across, y + down, align) for across, down, align in offsets]
+
+
+def ellipse(points: Floats, is_outlying: Mask) -> Floats:
+    """The ellipse of the points' covariance that holds `ELLIPSE_SHARE` of them all."""
+    near = points[~is_outlying] if np.sum(~is_outlying) > 2 else points
+    centre = near.mean(axis=0)
+    variances, directions = np.linalg.eigh(np.cov(near.T))
+    spreads = np.sqrt(np.maximum(variances, 1e-12 * variances.max() + 1e-200))
+    distances = np.hypot(*((points - centre) @ directions / spreads).T)
+    return np.asarray(
+        centre + np.quantile(distances, ELLIPSE_SHARE) * RING * spreads @ directions.T
+    )

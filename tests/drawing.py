@@ -1,0 +1,30 @@
+"""Measuring figures."""
+
+from itertools import combinations
+
+import numpy as np
+
+from kddreport.report.figures.canvas import Box
+from kddreport.report.figures.painting import lettering
+
+
+def ink(label):
+    """The box round a label's real outlines, which owes nothing to the layout's own estimate."""
+    (path := lettering(label)).should_simplify = False
+    points = np.vstack(path.to_polygons())
+    return Box(*points.min(axis=0), *points.max(axis=0))
+
+
+def assert_legible(canvas):
+    """No label over another, and nothing clipped."""
+    boxes = [(label.text, ink(label)) for label in canvas.labels]
+    page = canvas.box.grown(0.15, 0.15)
+    assert [text for text, box in boxes if not page.holds(box.corners).all()] == []
+    pairs = combinations(boxes, 2)
+    assert [(one, two) for (one, a), (two, b) in pairs if a.grown(-0.1, -0.1).overlaps(b)] == []
+    for shapes in canvas.shapes:
+        assert canvas.box.grown(0.3, 0.3).holds(np.vstack(shapes.outlines)).all()
+
+
+def texts(canvas):
+    return [label.text for label in canvas.labels]

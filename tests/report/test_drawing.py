@@ -1,0 +1,190 @@
+"""Each kind of figure on seeded random data, measured from its marks and its pixels."""
+
+import io
+
+import matplotlib
+import numpy as np
+import pytest
+from drawing import assert_legible, ink, texts
+from matplotlib.path import Path
+from PIL import Image
+
+from kddreport.report.figures.canvas import DARK, INK, along
+from kddreport.report.figures.legend import COLOURS, ByClass, ByNumber, rgb
+from kddreport.report.figures.loadings import LoadingsChart
+from kddreport.report.figures.painting import DPI, paint
+from kddreport.report.figures.projection import Plane, Scatter
+from kddreport.report.figures.scree import Level, Scree, components_shown
+from kddreport.report.figures.selection import Entry, SelectionChart
+
+SEEDS = range(25)
+TITLES = ("PC1 (55.8%)", "PC2 (19.8%)")
+STEMS = ("x", "age", "家庭年收入", "flipper_length_mm", "How often do you feel that work is " * 3)
+
+
+def write(value, decimals):
+    return f"{value:,.{decimals}f}".replace("-", "−")
+
+
+def more(count):
+    return f"… {count} more"
+
+
+def names(random, count):
+    stems = STEMS[: random.integers(1, len(STEMS) + 1)]
+    return [f"{random.choice(stems)}{at}" for at in range(count)]
+
+
+def by_class(codes, classes=None):
+    return ByClass("kind", codes, classes or [f"c{at}" for at in range(codes.max() + 1)], more)
+
+
+def scatter(scores, colouring, row_names=None):
+    return Scatter([Plane(scores, TITLES)], colouring, write, row_names)
+
+
+def loadings(columns, values, is_category=False):
+    kinds = np.broadcast_to(is_category, len(columns))
+    values = np.where(kinds, np.abs(values), values)
+    axes = [f"PC{at + 1}" for at in range(len(values))]
+    return LoadingsChart(columns, values, kinds, axes, TITLES, "Correlation", more, write)
+
+
+def pixels(canvas):
+    return np.asarray(Image.open(io.BytesIO(paint(canvas, "png"))).convert("RGB")) / 255
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_the_first_share_is_clear_of_the_line_and_the_bars(seed):
+    random = np.random.default_rng(seed)
+    shares = np.arange(1.0, random.choice([2, 3, 6, 12, 25, 60, 400])) ** -random.uniform(0, 4)
+    shares *= 100 / shares.sum()
+    kept = int(np.searchsorted(shares.cumsum(), random.choice([50, 80, 95, 99.9]))) + 1
+    shown = shares[: components_shown(len(shares), kept)]
+    level = Level(80, "80%", True) if seed % 2 else Level(shares.mean(), "λ = 1", False)
+    plot = Scree(shown, kept, level, f"K = {kept}", "Component", "Share (%)", "Total (%)", write)
+    canvas = plot.draw(85, random.uniform(36, 60))
+    assert_legible(canvas)
+    label = next(one for one in canvas.labels if one.text == write(shares[0], 1))
+    lines = [line for one in canvas.shapes if not one.fill for line in one.outlines]
+    assert not any(ink(label).holds(along(line)).any() for line in lines)
+    bars = next(one for one in canvas.shapes if one.fill == DARK).outlines
+    on_a_bar = [Path(bar).contains_points(ink(label).corners) for bar in bars]
+    assert not np.any(on_a_bar) if label.colour == INK else on_a_bar[0].all()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_selection_accounts_for_every_column_on_its_side_of_the_cut(seed):
+    random = np.random.default_rng(seed)
+    kept, dropped = random.choice([1, 3, 9, 40]), random.choice([0, 1, 4, 300])
+    values = np.sort(random.uniform(-0.1, 1, kept + dropped))
+    entries = list(map(Entry, names(random, kept + dropped), values))
+    chart = SelectionChart(
+        entries[:kept], entries[kept:], bool(seed % 2), "R²", "kept", "dropped", more, write,
+        lambda value: write(value, 3),
+    )  # fmt: skip
+    canvas = chart.draw(85, random.uniform(36, 60))
+    assert_legible(canvas)
+    edge = canvas.labels[0].x
+    cut = next((one.outlines[0][0, 1] for one in canvas.shapes if one.dashes), canvas.height)
+    counts = [0, 0]
+    for label in (one for one in canvas.labels if one.x == edge):
+        is_gap = label.text.endswith(" more")
+        counts[int(label.y > cut)] += int(label.text.split()[1]) if is_gap else 1
+    assert counts == [kept, dropped]
+
+
+@pytest.mark.parametrize("seed", range(50))
+def test_loadings_never_overlap_and_a_circle_names_every_column(seed):
+    random = np.random.default_rng(seed)
+    count, axes = random.choice([1, 2, 5, 9, 16, 40]), random.choice([2, 2, 2, 3, 4])
+    values = random.normal(random.normal(size=(axes, 1)), random.choice([0.01, 1]), (axes, count))
+    values /= np.maximum(np.linalg.norm(values, axis=0), 1)
+    chart = loadings(names(random, count), values, random.random(count) < 0.5 * (seed % 4 == 0))
+    width = 80 if axes == 2 else 64
+    canvas = chart.draw(width, random.uniform(42, 70))
+    assert_legible(canvas)
+    if chart.form(width) == "circle":
+        assert set(chart.names) < set(texts(canvas))
+
+
+def test_the_form_of_the_loadings_suits_the_table():
+    random, many = np.random.default_rng(0), [f"w{at}" for at in range(200)]
+    few = random.uniform(-0.7, 0.7, (2, 6))
+    spectrum = loadings(many, np.sin(np.arange(200) / np.array([[30], [9]])) * 0.7)
+    assert loadings(many[:6], few).form(80) == "circle"
+    assert loadings(many[:6], few, is_category=True).form(80) == "bars"
+    assert loadings([STEMS[-1] + name for name in many[:6]], few).form(80) == "bars"
+    assert loadings(many, random.uniform(-0.7, 0.7, (2, 200))).form(80) == "bars"
+    assert spectrum.form(80) == "curves"
+    assert_legible(spectrum.draw(80, 45))
+    assert {"w0", "w199"} < set(texts(spectrum.draw(80, 45)))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_projection_is_legible_and_loses_no_row(seed):
+    random = np.random.default_rng(seed)
+    rows, classes = random.choice([8, 60, 700]), random.choice([0, 2, 5, 12, 40])
+    size, count = 10.0 ** random.integers(-2, 5), random.integers(1, 3)
+    planes = [Plane(random.standard_t(1.5, (rows, 2)) * size, TITLES) for _ in range(count)]
+    colouring = ByNumber("price", random.lognormal(size=rows) * size, write)
+    if classes:
+        colouring = by_class(random.integers(0, classes, rows), names(random, classes))
+    plot = Scatter(planes, colouring, write, names(random, rows))
+    canvas = plot.draw(88 if count == 1 else 108, random.uniform(42, 70))
+    assert_legible(canvas)
+    assert colouring.title in texts(canvas)
+    heads = [one for one in canvas.shapes if one.stroke == INK and one.fill not in (None, "white")]
+    assert sum(len(dots.centres) for dots in canvas.dots) + len(heads) == rows * count
+
+
+def test_a_far_row_is_named_at_the_edge_and_squashes_nothing():
+    scores = np.random.default_rng(0).normal(size=(200, 2))
+    scores[7, 0] = 300
+    plot = scatter(scores, by_class(np.arange(200) % 2), [f"row {at}" for at in range(200)])
+    canvas = plot.draw(88, 55)
+    assert plot.far_rows == 1
+    assert "row 7 (300)" in texts(canvas)
+    assert np.ptp(canvas.dots[0].centres[:, 0]) > 60
+
+
+@pytest.mark.parametrize("rows", [12, 100, 5000])
+def test_normal_rows_and_a_small_distant_class_stay_in_view(rows):
+    scores, codes = np.random.default_rng(1).normal(size=(rows + 9, 2)), np.arange(rows + 9) < 9
+    scores[:9, 0] += 40
+    assert scatter(scores, by_class(codes.astype(int))).far_rows == 0
+
+
+def test_no_class_hides_another():
+    scores = np.random.default_rng(0).normal(size=(5000, 2))
+    scores[:4500] *= 0.3
+    canvas = scatter(scores, by_class((np.arange(5000) % 100 < 47).astype(int))).draw(88, 55)
+    canvas.shapes.clear()
+    x, y = (np.median(canvas.dots[0].centres, axis=0) * DPI / 25.4).astype(int)
+    dense = pixels(canvas)[y - 30 : y + 30, x - 50 : x + 50].reshape(-1, 1, 3)
+    nearest = np.linalg.norm(dense - rgb(COLOURS[:2]), axis=2).argmin(axis=1)
+    assert 0.35 < nearest.mean() < 0.65
+
+
+def test_an_ellipse_holds_the_share_that_its_caption_states():
+    scores = np.random.default_rng(0).gamma(4, size=(600, 2)) @ [[1, 0.6], [0, 1]]
+    canvas = scatter(scores, by_class(np.zeros(600, int))).draw(88, 55)
+    (ring,) = next(one for one in canvas.shapes if one.stroke == COLOURS[0]).outlines
+    assert Path(ring).contains_points(canvas.dots[0].centres).mean() == pytest.approx(0.8, abs=0.01)
+
+
+def test_the_first_classes_differ_in_grey():
+    greys = np.sort(rgb(COLOURS[:3]) @ [0.299, 0.587, 0.114])
+    assert np.diff(greys).min() > 0.15
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("format", ["png", "svg", "pdf"])
+def test_the_bytes_owe_nothing_to_a_theme_and_names_stay_text(format):
+    scores = np.random.default_rng(0).normal(size=(40, 2))
+    colouring = by_class(np.arange(40) % 4, ["$a^$", "_b", "<是&", "한"])
+    canvas = scatter(scores, colouring).draw(88, 55)
+    with matplotlib.rc_context({"savefig.bbox": "tight", "figure.facecolor": "black"}):
+        themed = paint(canvas, format)
+    assert themed == paint(canvas, format)
+    assert set(colouring.classes) < set(texts(canvas))
