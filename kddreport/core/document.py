@@ -94,6 +94,17 @@ class Figure:
 
 
 @dataclass(frozen=True)
+class Row:
+    """Figures of one height side by side, a gutter apart, each with its caption below it."""
+
+    figures: tuple[Figure, ...]
+
+    @property
+    def width_mm(self) -> float:
+        return sum(figure.width_mm + GUTTER_MM for figure in self.figures) - GUTTER_MM
+
+
+@dataclass(frozen=True)
 class Table:
     """The first column holds names and is set left; the others hold numbers and are set right."""
 
@@ -102,7 +113,11 @@ class Table:
     rows: tuple[tuple[str, ...], ...]
 
 
-Block = Heading | Paragraph | Bullets | Figure | Table
+Block = Heading | Paragraph | Bullets | Figure | Row | Table
+
+
+def text_width_mm(paper: str) -> float:
+    return PAPER_MM[paper][0] - 2 * MARGIN_MM
 
 
 @dataclass(frozen=True)
@@ -116,11 +131,16 @@ class Document:
 
     @property
     def figures(self) -> list[Figure]:
-        return [block for block in self.blocks if isinstance(block, Figure)]
+        return [block for block in self.in_reading_order() if isinstance(block, Figure)]
+
+    def in_reading_order(self) -> Iterator[Block]:
+        """The blocks, with the figures of a row in place of the row."""
+        for block in self.blocks:
+            yield from block.figures if isinstance(block, Row) else [block]
 
     def texts(self) -> Iterator[str]:
         """Everything a reader sees outside the pictures, a block or a row at a time."""
-        for block in self.blocks:
+        for block in self.in_reading_order():
             match block:
                 case Heading():
                     yield block.text

@@ -27,6 +27,9 @@ from kddreport.writers import editable
 LOCALES = {"en": "en-GB", "es": "es-ES", "ca": "ca-ES", "zh": "en-GB"}
 """Of Latin script. Word keeps the language of Chinese characters apart."""
 
+WIDEST_PICTURES_MM = 159.0
+"""The line of an A4 page with Word's usual margins, so that pasted figures fit it."""
+
 POSTSCRIPT_ID = 6
 FONT_NAME_IDS = (1, 3, 4, POSTSCRIPT_ID)
 
@@ -93,6 +96,7 @@ def _context(document: Document) -> dict[str, object]:
         "paper_mm": PAPER_MM[document.paper],
         "margin_mm": MARGIN_MM,
         "gutter_mm": GUTTER_MM,
+        "shrinking": lambda block: min(WIDEST_PICTURES_MM / block.width_mm, 1),
         "cell_padding": editable.CELL_PADDING,
         "locale": LOCALES[document.lang],
         "twips": lambda points: round(points * 20),

@@ -9,8 +9,6 @@ from pathlib import Path
 
 from kddreport.core import fonts
 from kddreport.core.document import (
-    MARGIN_MM,
-    PAPER_MM,
     POINTS_PER_MM,
     STYLES,
     Block,
@@ -19,9 +17,11 @@ from kddreport.core.document import (
     Figure,
     Heading,
     Paragraph,
+    Row,
     Span,
     Table,
     Text,
+    text_width_mm,
 )
 
 CELL_PADDING = 4.0
@@ -70,7 +70,7 @@ def file_beside(path: Path, name: str) -> Path:
 
 def text_width(document: Document) -> float:
     """In points."""
-    return (PAPER_MM[document.paper][0] - 2 * MARGIN_MM) * POINTS_PER_MM
+    return text_width_mm(document.paper) * POINTS_PER_MM
 
 
 def is_pinned(caption: Caption, among: list[Caption]) -> bool:
@@ -81,7 +81,8 @@ def is_pinned(caption: Caption, among: list[Caption]) -> bool:
 
 
 def captions(document: Document) -> list[Caption]:
-    return [block.caption for block in document.blocks if isinstance(block, Figure | Table)]
+    blocks = document.in_reading_order()
+    return [block.caption for block in blocks if isinstance(block, Figure | Table)]
 
 
 def with_author(document: Document) -> list[Block]:
@@ -96,7 +97,7 @@ def flowed(blocks: list[Block]) -> Iterator[Block | Stack | Clear]:
 
     def needs_full_width(block: Block) -> bool:
         match block:
-            case Heading() | Table() | Figure(beside=False) | Paragraph(style="small"):
+            case Heading() | Table() | Row() | Figure(beside=False) | Paragraph(style="small"):
                 return True
         return False
 

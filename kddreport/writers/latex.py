@@ -19,6 +19,7 @@ from kddreport.core.document import (
     Figure,
     Heading,
     Paragraph,
+    Row,
     Table,
     Text,
     plain,
@@ -86,6 +87,8 @@ class _Body:
                 return _environment("itemize", "", items) if items else ""
             case Figure():
                 return _environment("figure", "[htbp]", [r"\centering", self._figure(block)])
+            case Row():
+                return self._row(block)
             case Stack():
                 figures = map(self._figure, block.figures)
                 return _environment("kddbeside", f"{{{block.width_mm:g}mm}}", figures)
@@ -131,6 +134,18 @@ class _Body:
     def _figure(self, figure: Figure) -> str:
         image = rf"\kddpicture{{{figure.width_mm:g}mm}}{{{self.picture(figure).name}}}"
         return f"{image}\n{self._caption(figure.caption, 'figure')}"
+
+    def _row(self, row: Row) -> str:
+        """Widths are shares of the line, which a report of the student's own may set narrower."""
+        panels = [
+            _environment(
+                "minipage",
+                rf"[t]{{{figure.width_mm / row.width_mm:.4f}\linewidth}}",
+                [self._figure(figure)],
+            )
+            for figure in row.figures
+        ]
+        return _environment("figure", "[!htbp]", ["\\hfill\n".join(panels)])
 
     def _table(self, table: Table) -> str:
         room = editable.text_width(self.document) if self.standalone else FRAGMENT_TABLE_WIDTH

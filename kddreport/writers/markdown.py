@@ -13,6 +13,7 @@ from kddreport.core.document import (
     Figure,
     Heading,
     Paragraph,
+    Row,
     Table,
     Text,
 )
@@ -52,12 +53,19 @@ def _block(block: Block, path: Path) -> str:
         case Bullets():
             return "\n".join(f"- {_line(_text(item))}" for item in block.items)
         case Figure():
-            image = f"![{_escape(block.alt)}]({_picture(block, path).name})"
-            return f"{image}\n\n{_caption(block.caption)}"
+            return f"{_image(block, path)}\n\n{_caption(block.caption)}"
+        case Row():
+            images = [_image(figure, path) for figure in block.figures]
+            captions = [_caption(figure.caption) for figure in block.figures]
+            return "\n".join(map(_cells, (images, [":--"] * len(images), captions)))
         case Table():
             rule = "| :-- |" + " --: |" * (len(block.header) - 1)
             rows = [_row(block.header), rule, *map(_row, block.rows)]
             return "\n".join([_caption(block.caption), "", *rows])
+
+
+def _image(figure: Figure, path: Path) -> str:
+    return f"![{_escape(figure.alt)}]({_picture(figure, path).name})"
 
 
 def _caption(caption: Caption) -> str:
@@ -65,7 +73,11 @@ def _caption(caption: Caption) -> str:
 
 
 def _row(cells: Iterable[str]) -> str:
-    return "| " + " | ".join(map(_escape, cells)) + " |"
+    return _cells(map(_escape, cells))
+
+
+def _cells(written: Iterable[str]) -> str:
+    return "| " + " | ".join(written) + " |"
 
 
 def _line(text: str) -> str:
