@@ -18,6 +18,7 @@ from kddreport.core.folder import write_folder
 from kddreport.core.options import Options
 from kddreport.core.plain import as_plain
 from kddreport.core.recipe import SETTINGS_SUFFIX, Recipe
+from kddreport.core.signature import takes
 from kddreport.core.text import visible
 from kddreport.core.version import VERSION
 from kddreport.engines import is_spark_frame
@@ -37,6 +38,20 @@ JSON_FORMAT = 1
 Place = str | os.PathLike[str]
 
 
+@dataclass(frozen=True)
+class _Table:
+    data: Data
+
+
+@dataclass(frozen=True, kw_only=True)
+class _BuildArguments(Options, _Table):
+    test: Data | None = None
+    config: Place | None = None
+    export: Place | None = None
+    progress: Progress = no_progress
+
+
+@takes(_BuildArguments)
 def build(
     data: Data,
     target: str | None = None,
@@ -47,10 +62,27 @@ def build(
     progress: Progress = no_progress,
     **options: Any,
 ) -> "Report":
-    """Analyse a table, from a path or a DataFrame, and return its Step 4 report.
+    """Analyse a table and return its Step 4 report. Input that can be mended raises `InputError`.
 
-    Options are those of `kddreport build`, with underscores. A config file is read only if it is
-    named. Input that can be mended raises `InputError`.
+    Examples
+    --------
+    >>> report = kddreport.build("penguins.csv", target="species")
+    >>> report.save("step4.docx")
+
+    Parameters
+    ----------
+    data
+        A path, a pandas DataFrame or a Spark DataFrame. It is never changed.
+    target
+        The column to predict.
+    test
+        A table of test rows, in place of a split.
+    config
+        A `kddreport.toml` to take options from. None is read unless it is named.
+    export
+        A folder to fill, as `Report.export` does.
+    progress
+        Called with the stage that has begun and, if known, the share of it that is done.
     """
     stored = {} if config is None else read_config(Path(config))
     test = stored.get("test") if test is None else test
@@ -68,6 +100,8 @@ def build(
 
 @dataclass(frozen=True, repr=False)
 class Report:
+    """The analysis of one table, ready to be saved, reworded or carried on. `build` makes one."""
+
     outcome: Outcome
     options: Options
     inputs: Inputs

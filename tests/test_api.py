@@ -1,5 +1,8 @@
 import html
+import inspect
 import json
+import pydoc
+from dataclasses import fields
 from unittest import mock
 
 import matplotlib
@@ -10,6 +13,7 @@ from samples import REGIONS, factor_table, prose, regions_report
 
 import kddreport
 from kddreport.analysis import diagnostics
+from kddreport.core.options import Options
 
 
 def test_a_frame_gives_the_same_results_as_its_file_and_is_not_changed():
@@ -106,3 +110,11 @@ def test_loose_figures(tmp_path):
         name + end for name in ("scree", "projection") for end in starts
     }
     assert all(path.read_bytes().startswith(starts[path.suffix]) for path in paths)
+
+
+def test_help_shows_every_option_with_its_type_default_and_meaning():
+    parameters = inspect.signature(kddreport.build).parameters
+    assert {spec.name for spec in fields(Options)} < parameters.keys()
+    assert (parameters["threshold"].annotation, parameters["threshold"].default) == (float, 0.8)
+    shown = " ".join(pydoc.plain(pydoc.render_doc(kddreport.build)).split())
+    assert "method How new columns are built. One of 'pca', 'fa', 'svd'." in shown

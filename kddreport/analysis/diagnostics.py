@@ -9,6 +9,7 @@ from kddreport.analysis.fit import Fit
 from kddreport.analysis.scoring import Scores, Unscored, cross_validate
 from kddreport.core.arrays import Floats
 from kddreport.core.options import Names
+from kddreport.core.sklearn_config import plain_arrays
 from kddreport.results import Components
 from kddreport.stats.adequacy import Adequacy, adequacy
 from kddreport.stats.axes import tied_with
@@ -65,6 +66,7 @@ class Diagnostics:
     no_scores: Unscored | None
 
 
+@plain_arrays()
 def diagnose(fit: Fit) -> Diagnostics:
     components, target = fit.components, fit.training.target
     moments = fit.moments

@@ -8,6 +8,7 @@ import pandas as pd
 from kddreport.analysis.decomposing import decompose, moments_of
 from kddreport.analysis.preparing import prepare, refuse_unusable
 from kddreport.core.arrays import Floats
+from kddreport.core.sklearn_config import plain_arrays
 from kddreport.results import Components, Selection
 from kddreport.stats.moments import Moments
 from kddreport.stats.retention import Scree
@@ -45,9 +46,11 @@ class Fit:
     def balanced(self) -> tuple[pd.DataFrame, Floats]:
         """The rows that later models should learn from, and their matrix."""
         balancing = Balancing.chosen(self.training.options)
-        return balancing.resample(self.training, self.model.preparation, self.matrix)
+        with plain_arrays():
+            return balancing.resample(self.training, self.model.preparation, self.matrix)
 
 
+@plain_arrays()
 def fit(training: Training) -> Fit:
     """The options of `training` must be settled, with no `auto` left."""
     refuse_unusable(training)

@@ -8,6 +8,7 @@ import numpy as np
 
 from kddreport.core.arrays import Floats, Indices
 from kddreport.core.options import Options
+from kddreport.core.sklearn_config import plain_arrays
 from kddreport.stats.sampling import thinned
 from kddreport.stats.target import Target
 from kddreport.steps.embed import Embedder
@@ -63,7 +64,7 @@ class Embedding:
 
     @cached_property
     def plane(self) -> Points:
-        with warnings.catch_warnings():
+        with plain_arrays(), warnings.catch_warnings():
             warnings.simplefilter("ignore")
             estimator = Embedder.chosen(self.options).estimator(self.neighbours, self.options.seed)
             return Points(estimator.fit_transform(self.points.scores), self.points.colour)

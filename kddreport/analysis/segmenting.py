@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from kddreport.analysis.fit import Fit
+from kddreport.core.sklearn_config import plain_arrays
 from kddreport.errors import InputError
 from kddreport.results import Segments
 from kddreport.stats.sampling import thinned
@@ -13,6 +14,7 @@ from kddreport.stats.target import Target
 SILHOUETTE_ROWS = 4_000
 
 
+@plain_arrays()
 def segment(fit: Fit, count: int) -> tuple[Fit, Segments, Target]:
     """Segments are numbered from the largest."""
     from sklearn.cluster import KMeans

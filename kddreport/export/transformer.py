@@ -7,12 +7,12 @@ from typing import Any, Self, get_args
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from kddreport.analysis.deciding import settled
 from kddreport.analysis.fit import Fit, fit
+from kddreport.analysis.preparing import FEWEST_TRAINING_ROWS
 from kddreport.analysis.run import Outcome
 from kddreport.core.arrays import Floats
 from kddreport.core.options import COLUMNS, PREPARATION, REDUCTION, Names, Options
@@ -86,12 +86,24 @@ class Reducer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """From a table to its kept components, or its selected columns, as numbers.
 
     `Reducer(**options)` learns from the rows that `fit` is given, so cross-validation leaks
-    nothing. The options are those of `build`. `Reducer.of` holds what a report has learnt.
+    nothing. `Report.transformer` gives one that holds what a report has learnt.
+
+    Parameters
+    ----------
+    output
+        "components" for the kept axes, or "selected" for the selected columns.
+    **options
+        Those of `build` for columns, reduction and preparation, such as `components=3`.
+
+    Examples
+    --------
+    >>> pipeline = make_pipeline(Reducer("selected"), DecisionTreeClassifier())
+    >>> cross_val_score(pipeline, X, y)
     """
 
     def __init__(self, output: Output = "components", **options: Any) -> None:
         self.output = output
-        self.options = options
+        self._options = options
 
     @staticmethod
     def of(outcome: Outcome, output: Output = "components") -> "Reducer":
@@ -100,11 +112,11 @@ class Reducer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return reducer
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {"output": self.output, **self.options}
+        return {"output": self.output, **self._options}
 
     def set_params(self, **params: Any) -> Self:
         self.output = params.pop("output", self.output)
-        self.options = self.options | params
+        self._options = self._options | params
         return self
 
     def fit(self, X: Any, y: Any = None) -> Self:
@@ -120,23 +132,35 @@ class Reducer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         steps = self.steps_
         needed = steps.saved.needed + tuple(steps.labels)
-        (frame,) = steps.saved.cleaned(pd.DataFrame(X), Options(), needed, Mended())
+        (frame,) = steps.saved.cleaned(self._table(X, reset=False), Options(), needed, Mended())
         return steps.values(frame, steps.saved.model.preparation.transform(frame))
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         check_is_fitted(self)
         return np.array(self.steps_.names, object)
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def _table(self, X: Any, reset: bool) -> pd.DataFrame:
+        """A frame's columns are matched by name, and an array's by position."""
+        if isinstance(X, pd.DataFrame):
+            return validate_data(self, X, skip_check_array=True) if reset else X
+        least = (
+            {"ensure_min_samples": FEWEST_TRAINING_ROWS, "ensure_min_features": 2} if reset else {}
+        )
+        array = validate_data(self, X, reset=reset, dtype=None, ensure_all_finite=False, **least)
+        return pd.DataFrame(array, columns=getattr(self, "feature_names_in_", None))
+
     def _learn(self, X: Any, y: Any) -> Fit:
-        if issparse(X):
-            raise InputError("A Reducer needs a table or a dense array. Pass X.toarray().")
-        table, target = pd.DataFrame(X), None
-        self.n_features_in_ = table.shape[1]
+        table, target = self._table(X, reset=True), None
         if y is not None:
             target = unique_names([*map(str, table.columns), "y"])[-1]
-            table = table.assign(**{target: np.ravel(y)})
-        options = Options.of({**self.options, "target": target})
-        if foreign := sorted(self.options.keys() - _OPTIONS):
+            table = table.assign(**{target: np.asarray(y).ravel()})
+        options = Options.of({**self._options, "target": target})
+        if foreign := sorted(self._options.keys() - _OPTIONS):
             raise InputError(f"A Reducer has no use for the option '{foreign[0]}'. Leave it out.")
         refuse_options(options)
         if y is None and (needy := needing_a_target(options)):

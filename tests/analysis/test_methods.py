@@ -265,3 +265,13 @@ def test_umap():
     report = whole(factor_table(rows=80), embed="umap")
     expected = UMAP(random_state=42, init="pca").fit_transform(report.outcome.fit.scores)
     assert report.outcome.embedding.plane.scores == pytest.approx(expected)
+
+
+def test_a_category_named_by_text_is_used_once():
+    table = factor_table()
+    phrases = ["quick and kind", "slow and rude", "quick but rude", "kind but slow"]
+    table["review"] = np.random.default_rng(0).choice(phrases, len(table))
+    analysis = whole(table, text="review", encode="onehot").analysis
+    assert analysis.preparation.categories == ()
+    assert "review" not in analysis.selection.ranking
+    assert len(analysis.pca.columns) == 6 + analysis.preparation.text.topics

@@ -101,3 +101,9 @@ def test_long_names_stay_distinct():
     shortest = " ".join(list(report.documents())[-1].texts())
     assert "…staff of the shop" in shortest
     assert "repeating …prices of the shop" in shortest
+
+
+def test_a_plane_that_could_not_be_scored_is_unmeasured():
+    report = kddreport.build(PENGUINS, "species", split="group:island", seed=0)
+    projection = report.to_dict()["projection"]
+    assert (projection["score"], projection["separability"]) == (None, "unmeasured")

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from exporting import customers
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.decomposition import PCA
 from sklearn.exceptions import NotFittedError
@@ -11,6 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import kddreport
 from kddreport.export.transformer import Reducer
@@ -93,3 +95,31 @@ def test_only_the_variance_selector_fits_without_a_target():
     assert Reducer("selected", selector="variance", keep=2).fit_transform(table).shape == (160, 2)
     with pytest.raises(kddreport.InputError, match="selector='kbest' needs a target"):
         Reducer("selected", selector="kbest").fit(table)
+
+
+@parametrize_with_checks([Reducer()])
+def test_it_passes_scikit_learns_own_checks(estimator, check):
+    check(estimator)
+
+
+def test_an_array_answers_to_the_names_that_were_fitted():
+    table = X[["savings", "visits", "minutes"]]
+    reducer = Reducer().fit(table)
+    with pytest.warns(UserWarning, match="feature names"):
+        np.testing.assert_allclose(reducer.transform(table.to_numpy()), reducer.transform(table))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"method": "fa", "transform": "power", "segments": 2, "selector": "variance"},
+        {"balance": "smote", "appendix": True},
+        {"encode": "target", "text": "review", "selector": "kbest"},
+    ],
+    ids=str,
+)
+def test_a_notebooks_choice_of_pandas_output_changes_nothing(options):
+    table = customers()[:90]
+    expected = kddreport.build(table, "churn", **options).to_dict()
+    with config_context(transform_output="pandas"):
+        assert kddreport.build(table, "churn", **options).to_dict() == expected
