@@ -1,11 +1,14 @@
 """The training rows to plot. They travel beside the analysis and are never saved."""
 
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
+from kddreport.analysis.fit import Fit
 from kddreport.core.arrays import Floats, Indices
 from kddreport.core.options import Options
 from kddreport.core.sklearn_config import plain_arrays
@@ -23,12 +26,29 @@ FEWEST_PER_CLASS = 50
 class Points:
     scores: Floats
     colour: Target
+    names: pd.Series | None = None
+    """The values of a column that identifies the rows."""
 
-    def sample(self, most: int, axes: int, seed: int) -> "Points":
+    @classmethod
+    def by_target(cls, fit: Fit) -> "Points | None":
+        """A stream's validation rows show its rare classes, which its uniform sample may lack."""
+        training, validation = fit.training, fit.validation
+        if validation and training.rare is not None:
+            return cls(fit.validation_scores, validation.target, _names(validation.frame, fit))
+        return cls.by(training.target, fit) if training.target else None
+
+    @classmethod
+    def by(cls, colour: Target, fit: Fit) -> "Points":
+        return cls(fit.scores, colour, _names(fit.training.frame, fit))
+
+    def sample(self, most: int, axes: Iterable[int], seed: int) -> "Points":
+        """At most so many rows, on those axes, numbered from 1."""
         rows, classes = thinned(np.arange(len(self.scores)), most, seed), self.colour.classes
         if classes is not None and len(rows) < len(self.scores):
             rows = _with_rare_classes(rows, self.colour.values, len(classes))
-        return Points(self.scores[rows, :axes], self.colour.take(rows))
+        scores = self.scores[np.ix_(rows, np.fromiter(axes, int) - 1)]
+        names = None if self.names is None else self.names.take(rows)
+        return Points(scores, self.colour.take(rows), names)
 
     @cached_property
     def coincide(self) -> bool:
@@ -39,6 +59,12 @@ class Points:
     def jittered(self) -> "Points":
         nudges = np.random.default_rng(0).normal(0, 0.009, self.scores.shape)
         return Points(self.scores + nudges * np.ptp(self.scores, axis=0), self.colour)
+
+
+def _names(frame: pd.DataFrame, fit: Fit) -> pd.Series | None:
+    """Words say more than numbers do."""
+    ids = [frame[name] for name in fit.training.schema.named("id") if name in frame]
+    return min(ids, key=pd.api.types.is_numeric_dtype, default=None)
 
 
 def _with_rare_classes(rows: Indices, codes: Indices, classes: int) -> Indices:

@@ -34,7 +34,8 @@ def read_plane(
 ) -> Projection:
     seed = fit.training.options.seed
     axes = _axes(fit, target)
-    score = separability(fit.validation_scores[:, :2], validation.target, seed, validation.groups)
+    plane = fit.validation_scores[:, [axis.number - 1 for axis in axes]]
+    score = separability(plane, validation.target, seed, validation.groups)
     if score is None:
         return _projection(axes, "unmeasured", "unproven", None, None)
     picture = _picture(score, max(axis.explained for axis in axes))
@@ -82,9 +83,10 @@ def _carriers(axes: tuple[Axis, Axis]) -> list[Axis]:
 
 
 def _axes(fit: Fit, target: Target) -> tuple[Axis, Axis]:
-    explained = target.explained(fit.scores[:, :2])
+    places = [number - 1 for number in fit.training.options.plane_axes]
+    explained = zip(places, target.explained(fit.scores[:, places]), strict=True)
     rows = fit.training.independent_rows
-    first, second = (_axis(at, fit.components, float(explained[at]), rows) for at in (0, 1))
+    first, second = (_axis(at, fit.components, float(share), rows) for at, share in explained)
     return first, second
 
 

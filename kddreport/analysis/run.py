@@ -1,7 +1,7 @@
 """The whole analysis, stage by stage."""
 
 import operator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,6 +10,7 @@ import numpy as np
 from kddreport.analysis.deciding import settled
 from kddreport.analysis.fit import Fit, fit
 from kddreport.analysis.loading import Loaded, load
+from kddreport.analysis.planes import refuse_absent_axes, second_plane
 from kddreport.analysis.points import EMBEDDED_AXES, EMBEDDED_ROWS, PLOTTED_ROWS, Embedding, Points
 from kddreport.analysis.projecting import original_columns, read_plane, read_segmented_plane
 from kddreport.analysis.segmenting import segment
@@ -19,7 +20,6 @@ from kddreport.engines.rows import Progress
 from kddreport.errors import InputError
 from kddreport.findings import Evidence, Supervised, find_all
 from kddreport.results import Analysis, Projection
-from kddreport.stats.target import Target
 from kddreport.steps import needing_a_target, refuse_options
 from kddreport.steps.model import Model
 from kddreport.steps.sample import sampled
@@ -52,10 +52,9 @@ class Outcome:
 
     def plane(self, axes: tuple[int, int]) -> Points:
         """The rows to plot on any two axes, numbered from 1, coloured by the target."""
-        assert self.fit.training.target is not None
-        points = _points(self.fit, self.fit.training.target)
-        scores = points.scores[:, [number - 1 for number in axes]]
-        return replace(points, scores=scores).sample(PLOTTED_ROWS, 2, self.options.seed)
+        points = Points.by_target(self.fit)
+        assert points is not None
+        return points.sample(PLOTTED_ROWS, axes, self.options.seed)
 
     @cached_property
     def diagnostics(self) -> "Diagnostics":
@@ -78,6 +77,7 @@ def analyse(data: Data, test: Data | None, options: Options, progress: Progress)
     training, sampling = sampled(loaded.training)
     training, decisions = settled(training)
     fitted = fit(training)
+    refuse_absent_axes(fitted)
     segments = members = originals = None
     if options.segments:
         fitted, segments, members = segment(fitted, options.segments)
@@ -93,6 +93,7 @@ def analyse(data: Data, test: Data | None, options: Options, progress: Progress)
     _refuse_missing_columns(loaded, fitted)
     projected = loaded.test.fold(lambda frame: len(model.transform(frame)), operator.add)
 
+    findings = find_all(_evidence(fitted, projection, originals))
     analysis = Analysis(
         data=loaded.data,
         split=loaded.split,
@@ -101,27 +102,22 @@ def analyse(data: Data, test: Data | None, options: Options, progress: Progress)
         pca=fitted.components,
         projection=projection,
         segments=segments,
-        findings=find_all(_evidence(fitted, projection, originals)),
+        findings=findings,
         projected_test_rows=projected,
         decisions=decisions,
+        second_plane=second_plane(fitted, projection, findings),
     )
-    by_target = _points(fitted, training.target) if training.target else None
-    by_segment = Points(fitted.scores, members) if members else None
+    by_target = Points.by_target(fitted)
+    by_segment = Points.by(members, fitted) if members else None
     target_points, segment_points = (
-        points.sample(PLOTTED_ROWS, 2, options.seed) if points else None
+        points.sample(PLOTTED_ROWS, projection.numbers, options.seed) if points else None
         for points in (by_target, by_segment)
     )
     embedding = None
     if options.embed and (points := by_target or by_segment):
-        embedding = Embedding(points.sample(EMBEDDED_ROWS, EMBEDDED_AXES, options.seed), options)
+        axes = range(1, min(points.scores.shape[1], EMBEDDED_AXES) + 1)
+        embedding = Embedding(points.sample(EMBEDDED_ROWS, axes, options.seed), options)
     return Outcome(analysis, loaded, fitted, target_points, segment_points, embedding)
-
-
-def _points(fitted: Fit, target: Target) -> Points:
-    """A stream's checked rows show its rare classes, which its uniform sample may lack."""
-    if fitted.validation and fitted.training.rare is not None:
-        return Points(fitted.validation_scores, fitted.validation.target)
-    return Points(fitted.scores, target)
 
 
 def _refuse_missing_columns(loaded: Loaded, fitted: Fit) -> None:

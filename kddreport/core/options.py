@@ -3,6 +3,7 @@
 import difflib
 import os
 import pkgutil
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, Field, dataclass, field, fields
 from importlib.util import find_spec
@@ -97,6 +98,7 @@ class Options:
     sample_by: str = option(
         "stratified", REDUCTION, "stratified, random, or time:COLUMN for the latest.", "METHOD"
     )
+    plane: str = option("1,2", REDUCTION, "The two axes to plot and read.", "N,N")
     segments: int | None = option(None, REDUCTION, "Find K-means segments. Needs no target.", "K")
     embed: str | None = method_option(None, REDUCTION, "Add a non-linear picture.")
 
@@ -212,6 +214,11 @@ class Options:
     def split_column(self) -> str:
         return self.split.partition(":")[2]
 
+    @property
+    def plane_axes(self) -> tuple[int, int]:
+        first, second = map(int, self.plane.split(","))
+        return first, second
+
     def numeric(self) -> dict[str, Any]:
         """The options that can change a number and differ from their defaults."""
         return {
@@ -257,6 +264,8 @@ def _method_names(spec: Field[Any]) -> tuple[str, ...]:
 
 
 def _convert(name: str, value: Any, kind: Any) -> Any:
+    if name == "plane":
+        return _plane(",".join(_names(value)))
     if kind == Pairs:
         return as_pairs(name, value)
     if kind == Names:
@@ -277,6 +286,15 @@ def _convert(name: str, value: Any, kind: Any) -> Any:
     except ValueError:
         wanted = "a whole number" if kind is int else "a number"
         raise InputError(f"{flag(name)} needs {wanted}, not '{value}'.") from None
+
+
+def _plane(text: str) -> str:
+    """Two axes, however they are written, in one form: the lower first."""
+    axis = r"\s*[a-z]{0,2}([1-9]\d{0,5})\s*"
+    match = re.fullmatch(f"{axis}[-–, ]{axis}", text, re.IGNORECASE | re.ASCII)
+    if not match or match[1] == match[2]:
+        raise InputError(f"--plane needs two different axes, as in 1,4, not '{text}'.")
+    return ",".join(sorted(match.groups(), key=int))
 
 
 def _names(value: Any) -> Names:

@@ -71,13 +71,14 @@ def skewed_columns(evidence: Evidence) -> SkewedColumns | None:
     measures = evidence.matrix[:, : evidence.measures.shape[1]]
     skew = skewness(measures)
     tailed = np.flatnonzero(np.abs(skew) > LONG_TAIL)
-    loadings = _unit(measures[:, tailed]).T @ _unit(evidence.scores[:, : evidence.shown_axes])
+    loadings = _unit(measures[:, tailed]).T @ _unit(evidence.scores[:, evidence.shown_axes])
     steers = np.abs(loadings) >= STEERS_AXIS
     order = [at for at in np.argsort(-np.abs(skew[tailed]), kind="stable") if steers[at].any()]
     if not order:
         return None
     columns = tuple(evidence.measures.columns[tailed[order]])
-    return SkewedColumns(columns, float(skew[tailed[order[0]]]), bool(steers[:, :2].any()))
+    plotted = steers[:, np.isin(evidence.shown_axes, evidence.plotted_axes)].any()
+    return SkewedColumns(columns, float(skew[tailed[order[0]]]), bool(plotted))
 
 
 def _unit(columns: np.ndarray) -> np.ndarray:

@@ -45,6 +45,11 @@ class Evidence:
     supervised: Supervised | None
 
     @property
-    def shown_axes(self) -> int:
-        """How many leading axes are kept or plotted."""
-        return max(self.components.retained, 2)
+    def plotted_axes(self) -> list[int]:
+        """As indices."""
+        return [number - 1 for number in self.projection.numbers]
+
+    @property
+    def shown_axes(self) -> list[int]:
+        """The indices of the axes that are kept or plotted."""
+        return sorted({*range(self.components.retained), *self.plotted_axes})

@@ -21,11 +21,11 @@ class Outliers(Finding):
     share: float
 
     def changes_reading(self, analysis: Analysis) -> bool:
-        return self.component <= 2
+        return self.component in analysis.projection.numbers
 
 
 def outliers(evidence: Evidence) -> Outliers | None:
-    scores = evidence.scores[:, : evidence.shown_axes]
+    scores = evidence.scores[:, evidence.shown_axes]
     squares = (scores - scores.mean(axis=0)) ** 2
     far = squares > FAR_OUT**2 * squares.mean(axis=0)
     totals = squares.sum(axis=0)
@@ -34,9 +34,10 @@ def outliers(evidence: Evidence) -> Outliers | None:
     steered = np.flatnonzero((shares >= STEERING_SHARE) & few)
     if not len(steered):
         return None
-    axis, components = int(steered[0]), evidence.components
+    at, components = int(steered[0]), evidence.components
+    axis = evidence.shown_axes[at]
     heaviest = components.columns[int(np.abs(components.axis_weights[axis]).argmax())]
-    return Outliers((heaviest,), axis + 1, int(far[:, axis].sum()), float(shares[axis]))
+    return Outliers((heaviest,), axis + 1, int(far[:, at].sum()), float(shares[at]))
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ def noise_column(evidence: Evidence) -> NoiseColumn | None:
     size = np.abs(components.axis_weights[:, noise])
     home = size.argmax(axis=0)
     explained = supervised.target.explained(evidence.matrix[:, noise])
-    order = np.lexsort((-size.max(axis=0), home >= evidence.shown_axes, is_doubtful))
+    order = np.lexsort((-size.max(axis=0), ~np.isin(home, evidence.shown_axes), is_doubtful))
     first, axis = noise[order[0]], home[order[0]]
     r = supervised.target.correlation(evidence.matrix[:, [first]])
     return NoiseColumn(
@@ -61,7 +61,9 @@ def noise_column(evidence: Evidence) -> NoiseColumn | None:
         share=float(components.axis_shares[axis]),
         r=None if r is None else float(r[0]),
         explained=float(explained[order[0]]),
-        is_prominent=bool(axis < 2 or components.axis_shares[axis] > components.shares.mean()),
+        is_prominent=bool(
+            axis in evidence.plotted_axes or components.axis_shares[axis] > components.shares.mean()
+        ),
         is_tentative=len(checked.values) < FEW_ROWS,
     )
 
@@ -115,11 +117,12 @@ class WeakPlane(Finding):
 def weak_plane(evidence: Evidence) -> WeakPlane | None:
     supervised, shown = evidence.supervised, evidence.projection.score
     shares = evidence.components.axis_shares
-    share = float(shares[:2].sum())
+    share = float(shares[evidence.plotted_axes].sum())
     if supervised is not None and shown is not None:
         scores = supervised.checked_scores[:, shares > 0]
         target = supervised.checked_target
-        if better := better_plane(scores, target, shown, evidence.options.seed, supervised.groups):
+        seed, plotted = evidence.options.seed, evidence.plotted_axes
+        if better := better_plane(scores, target, shown, seed, supervised.groups, plotted):
             first, second, score = better
             return WeakPlane((), share, (int(first) + 1, int(second) + 1), score)
     return WeakPlane((), share, None, None) if share < FAITHFUL_PLANE else None

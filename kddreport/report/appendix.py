@@ -143,7 +143,9 @@ class _Appendix:
         words, fit = self.words, self.outcome.fit
         assert fit.training.target is not None
         scores = fit.scores[:, [number - 1 for number in axes]]
-        points = Points(scores, fit.training.target).sample(PLOTTED_ROWS, 2, words.options.seed)
+        points = Points(scores, fit.training.target).sample(
+            PLOTTED_ROWS, (1, 2), words.options.seed
+        )
         labels = [plots.axis_label(words, number) for number in axes]
         picture = scatter_plot(words, points.colour, lambda: points, labels, FIGURE_MM)
         return self._figure("plane", picture, axes, len(points.scores))

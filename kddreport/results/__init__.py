@@ -16,6 +16,7 @@ from kddreport.results.projection import (
     Grade,
     Picture,
     Projection,
+    SecondPlane,
     Segments,
     Tree,
     Verdict,
@@ -26,8 +27,8 @@ from kddreport.tables.split import Split
 
 __all__ = [
     "Analysis", "Axis", "Carriers", "Components", "Counts", "Dataset", "Finding", "Grade", "Pair",
-    "Picture", "Prepared", "Projection", "Resampling", "Reshaped", "Segments", "Selection",
-    "TextFeatures", "Tree", "Verdict",
+    "Picture", "Prepared", "Projection", "Resampling", "Reshaped", "SecondPlane", "Segments",
+    "Selection", "TextFeatures", "Tree", "Verdict",
 ]  # fmt: skip
 
 
@@ -53,6 +54,7 @@ class Analysis:
     findings: tuple[Finding, ...]
     projected_test_rows: int
     decisions: tuple[Decision, ...] = ()
+    second_plane: SecondPlane | None = None
 
     def finding(self, code: str) -> Finding | None:
         return next((one for one in self.findings if one.code == code), None)

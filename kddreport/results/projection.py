@@ -50,6 +50,20 @@ class Projection:
     score: Score | None
     tree: Tree | None
 
+    @property
+    def numbers(self) -> tuple[int, int]:
+        return self.axes[0].number, self.axes[1].number
+
+
+@dataclass(frozen=True)
+class SecondPlane:
+    """A plane that is plotted beside the one that is read."""
+
+    axes: tuple[int, int]
+    reason: Literal["better", "noise"]
+    """It separates the target much better, or it leaves out an axis that is made of noise."""
+    score: Score
+
 
 @dataclass(frozen=True)
 class Segments:

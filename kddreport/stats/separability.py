@@ -1,5 +1,6 @@
 """How well a plotted plane separates the target, judged as the eye does: by near neighbours."""
 
+from collections.abc import Sequence
 from itertools import combinations
 from typing import Literal
 
@@ -21,7 +22,7 @@ PARTIAL = 0.2
 PURE = 0.45  # below this a rare class lies within a common one's cloud...
 UNMISTAKABLE = 0.9  # ...unless the value is this high
 MUCH_BETTER = 0.15  # the gain in value that makes another plane worth a mention
-RIVAL_LEVEL = 0.01  # shared among the components that might replace PC1 or PC2
+RIVAL_LEVEL = 0.01  # shared among the components that might replace a plotted one
 
 
 def separability(
@@ -42,17 +43,23 @@ def grade(score: Score) -> Literal["clear", "partial", "little"]:
 
 
 def better_plane(
-    scores: np.ndarray, target: Target, shown: Score, seed: int, groups: np.ndarray | None = None
+    scores: np.ndarray,
+    target: Target,
+    shown: Score,
+    seed: int,
+    groups: np.ndarray | None = None,
+    plotted: Sequence[int] = (0, 1),
 ) -> tuple[int, int, Score] | None:
-    """Two components, by index, that separate much better than the first two."""
+    """Two components, by index, that separate much better than the plotted two."""
     count = scores.shape[1]
     if count < 3 or shown.value > 1 - MUCH_BETTER:
         return None
     evidence = trend_test(scores.T, target)
     # Among many components one looks good by luck, and these folds would not reveal it.
-    eligible = (evidence.p < RIVAL_LEVEL / count) | (np.arange(count) < 2)
+    eligible = (evidence.p < RIVAL_LEVEL / count) | np.isin(np.arange(count), plotted)
     order = np.argsort(-evidence.share, kind="stable")
-    pairs = [p for p in combinations(sorted(order[eligible[order]][:3].tolist()), 2) if p != (0, 1)]
+    leading = sorted(order[eligible[order]][:3].tolist())
+    pairs = [pair for pair in combinations(leading, 2) if pair != tuple(plotted)]
     folds = Folds.deal(target, seed, groups)
     if folds is None or not pairs:
         return None
