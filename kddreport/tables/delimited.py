@@ -123,7 +123,7 @@ class Parser:
 
 def read_delimited(file: File, options: Options, like: Styles | None) -> RawTable:
     start = file.start(SLICE)
-    encoding = find_encoding(start, options.encoding)
+    encoding = find_encoding(_whole_characters(start), options.encoding)
     head = _head_text(file.name, start, encoding, options.header or 0)
     dialect = find_dialect(head, options.delimiter)
     rows, ends, cells = [], [0], 0
@@ -183,6 +183,12 @@ def read_delimited(file: File, options: Options, like: Styles | None) -> RawTabl
     habits = Habits(decimal, parser.na_is_missing or as_r_writes)
     more = None if opening.is_last or after_first >= (options.last_row or np.inf) else rest
     return RawTable(layout.names, first, facts, habits, more, dialect=dialect)
+
+
+def _whole_characters(start: bytes) -> bytes:
+    """A full slice may end inside a character. A separator ends one, at an even place in UTF-16."""
+    ends = (end for end in range(SLICE & ~1, 0, -2) if start[end - 1] < ord("0"))
+    return start if len(start) < SLICE else start[: next(ends, SLICE)]
 
 
 def _quotes_text(head: str, ends: Sequence[int], layout: Layout) -> bool:

@@ -99,6 +99,21 @@ def test_chinese_names_tell_gbk(tmp_path):
     assert list(read(saved(tmp_path, text.encode("gbk"))).frame) == ["城市", "人口", "比率"]
 
 
+@pytest.mark.parametrize("labels", [("男", "女"), ("高", "低"), ("北京", "上海")])
+@pytest.mark.parametrize("rows", [6, 600])
+def test_two_chinese_labels_tell_gbk(tmp_path, labels, rows):
+    text = "id,group,age\n" + "".join(f"{at},{labels[at % 2]},{at % 7}\n" for at in range(rows))
+    assert set(read(saved(tmp_path, text.encode("gbk"))).cells["group"]) == set(labels)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("shift", range(4))
+def test_a_head_cut_inside_a_character_keeps_its_encoding(tmp_path, small_slices, encoding, shift):
+    label = "北京市朝阳区建国门外大街" * 4
+    text = f"{'x' * shift}a,place\n" + "".join(f"{at % 7},{label}\n" for at in range(1000))
+    assert set(read(saved(tmp_path, text.encode(encoding))).cells["place"]) == {label}
+
+
 @settings(derandomize=True, max_examples=100, deadline=None, database=None)
 @given(st.text(st.characters(codec="utf-8"), max_size=12), st.integers(1, 50))
 def test_valid_utf_8_is_never_taken_for_anything_else(word, times):
