@@ -1,7 +1,5 @@
 """Engines hold a table's rows and map functions over them. They know no statistics."""
 
-import sys
-
 from kddreport.core.options import Options
 from kddreport.engines.rows import ParsedTable, Progress, no_progress
 from kddreport.tables.source import Data, Source
@@ -19,6 +17,8 @@ def read_table(
 
 
 def is_spark_frame(data: object) -> bool:
-    # Whoever holds one has imported PySpark already.
-    spark = sys.modules.get("pyspark.sql")
-    return spark is not None and isinstance(data, spark.DataFrame)
+    """Told without importing PySpark, whose classic and Connect frames share no class in 3.5."""
+    return any(
+        kind.__name__ == "DataFrame" and kind.__module__.startswith("pyspark.sql.")
+        for kind in type(data).__mro__
+    )

@@ -87,18 +87,29 @@ def _spark_read(path: str, options: Options) -> Any:
 
 def _from_frame(frame: Any, options: Options, like: Source | None) -> tuple[Source, ParsedTable]:
     session_for(options, frame.sparkSession)
-    head = frame.limit(max(HEAD_CELLS // max(len(frame.columns), 1), 500)).toArrow()
-    conversion, raw = Conversion.of(head, "DataFrame")
+    conversion, raw = Conversion.of(_head(frame), "DataFrame")
     source = open_source(raw, options, like)
     clean = source.cleaner()
 
+    block_of = _guarded(lambda table: clean(conversion.part(table), foreseen=False))
+    return source, SparkTable(_map_tables(frame, block_of))
+
+
+def _head(frame: Any) -> pa.Table:
+    """The first rows. Spark 3.5 has no `toArrow`."""
+    rows = max(HEAD_CELLS // max(len(frame.columns), 1), 500)
+    tables = _map_tables(frame.limit(rows), lambda table: table).collect()
+    return pa.concat_tables(tables) if tables else pa.table({})
+
+
+def _map_tables(frame: Any, work: Callable[[pa.Table], object]) -> Any:
+    """An RDD of the results of `work` on a DataFrame's rows."""
+
     def pickled(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for table in _gathered(batches):
-            block = _guarded(partial(clean, foreseen=False))(conversion.part(table))
-            yield pa.record_batch([pa.array([pickle.dumps(block)])], ["block"])
+            yield pa.record_batch([pa.array([pickle.dumps(work(table))])], ["result"])
 
-    rows = frame.mapInArrow(pickled, "block binary").rdd
-    return source, SparkTable(rows.map(lambda row: pickle.loads(row.block)))
+    return frame.mapInArrow(pickled, "result binary").rdd.map(lambda row: pickle.loads(row.result))
 
 
 def _gathered(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:

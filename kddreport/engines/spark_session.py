@@ -31,8 +31,12 @@ def session_for(options: Options, given: Any = None) -> Any:
             "the local engine streams tables of any size."
         ) from None
     spark = given or SparkSession.getActiveSession() or _start(SparkSession.builder, options.master)
-    if not isinstance(spark, SparkSession) or "connect" in type(spark).__module__:
-        raise InputError("Spark Connect cannot run this engine. Use a classic SparkSession.")
+    if type(spark).__module__.startswith("pyspark.sql.connect"):
+        raise InputError(
+            "The Spark engine needs RDDs, and Spark Connect has none; Databricks' serverless and "
+            "shared clusters use it. Pass frame.toPandas(), or the path of a CSV or Parquet file "
+            "of any size, without --engine spark. Or attach to a dedicated cluster."
+        )
     context = spark.sparkContext
     if options.master not in (None, context.master):
         raise InputError(

@@ -122,6 +122,8 @@ def test_bad_input_on_an_executor_is_an_input_error(spark, monkeypatch, tmp_path
         kddreport.build(table, "y", engine="spark", split="time:week")
     with pytest.raises(kddreport.InputError, match="Spark cannot read"):
         kddreport.build((tmp_path / "nothing.parquet").as_uri(), "y", engine="spark")
+    with pytest.raises(kddreport.InputError, match="no rows"):
+        kddreport.build(spark.createDataFrame([], "x double, y string"), "y")
 
 
 @pytest.mark.slow
@@ -164,6 +166,14 @@ def test_missing_pyspark_is_named(monkeypatch):
     monkeypatch.setattr(builtins, "__import__", without_pyspark)
     with pytest.raises(kddreport.InputError, match="pip install pyspark"):
         kddreport.build(REGIONS, "health_goal", engine="spark")
+
+
+def test_a_serverless_frame_is_refused_with_the_way_out():
+    pytest.importorskip("pyspark")
+    session = type("SparkSession", (), {"__module__": "pyspark.sql.connect.session"})()
+    members = {"__module__": "pyspark.sql.connect.dataframe", "sparkSession": session}
+    with pytest.raises(kddreport.InputError, match=r"serverless.*toPandas"):
+        kddreport.build(type("DataFrame", (), members)(), "y")
 
 
 def test_missing_java_is_named(monkeypatch, tmp_path):
