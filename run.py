@@ -2,46 +2,56 @@
 
 python run.py demo            build the example reports into demo/
 python run.py test [ARGS]     run the tests; ARGS go to pytest
+python run.py floors [ARGS]   the same on the oldest versions that we accept; needs Python 3.11
 python run.py install [dev]   only set up; dev adds the linters, Spark and UMAP
 """
 
 import hashlib
 import os
+import re
 import subprocess
 import sys
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
-ENVIRONMENT = ROOT / ".venv"
-PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+LOCKED = ROOT / ".venv"
+FLOORS = ROOT / ".venv-floors"
+PYTEST = ("pytest", "--numprocesses", "auto", "--maxprocesses", "4")
 
 
-def install(extras):
-    """Install the locked versions, unless that was done since the lock last changed."""
-    definition = b"".join(
-        (ROOT / name).read_bytes() for name in ("pyproject.toml", "requirements.lock")
-    )
-    stamp = ENVIRONMENT / f".installed-{extras}-{hashlib.sha256(definition).hexdigest()[:12]}"
+def install(extras, environment=LOCKED):
+    """Install the project, unless that was done since its versions last changed."""
+    project = (ROOT / "pyproject.toml").read_text("utf-8")
+    pins = floors(project) if environment == FLOORS else (ROOT / "requirements.lock").read_text()
+    digest = hashlib.sha256((project + pins).encode()).hexdigest()[:12]
+    stamp = environment / f".installed-{extras}-{digest}"
     if stamp.exists():
         return
-    print("Setting up .venv; the first time takes a minute or two.", flush=True)
+    print(f"Setting up {environment.name}; the first time takes a minute or two.", flush=True)
     try:
-        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+        venv.create(environment, with_pip=True, symlinks=os.name != "nt")
     except (SystemExit, subprocess.CalledProcessError):
         sys.exit(
             "Python's venv module is incomplete. On Debian or Ubuntu: sudo apt install python3-venv"
         )
-    project = f".[{extras}]" if extras else "."
-    if python(
-        "pip", "install", "--quiet", "--constraint", "requirements.lock", "--editable", project
-    ):
+    constraints = environment / "constraints.txt"
+    constraints.write_text(pins)
+    wanted = ("--constraint", constraints, "--editable", f".[{extras}]" if extras else ".")
+    if python("pip", "install", "--quiet", *wanted, environment=environment):
         sys.exit("The installation failed; pip's message is above.")
     stamp.touch()
 
 
-def python(*arguments):
-    return subprocess.run([str(PYTHON), "-m", *arguments], cwd=ROOT).returncode
+def floors(project):
+    """Each dependency in the text of pyproject.toml, pinned to its lower bound."""
+    dependencies = re.search(r"(?ms)^dependencies = \[.*?^]", project)[0]
+    return "\n".join(map("==".join, re.findall(r'"([\w-]+)>=([\d.]+)', dependencies)))
+
+
+def python(*arguments, environment=LOCKED):
+    program = environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    return subprocess.run([program, "-m", *arguments], cwd=ROOT).returncode
 
 
 def main(command="", *arguments):
@@ -50,9 +60,10 @@ def main(command="", *arguments):
     if command == "demo":
         install("")
         return python("kddreport", "demo", *arguments)
-    if command == "test":
-        install("test")
-        return python("pytest", "--numprocesses", "auto", "--maxprocesses", "4", *arguments)
+    if command in ("test", "floors"):
+        environment = FLOORS if command == "floors" else LOCKED
+        install("test", environment)
+        return python(*PYTEST, *arguments, environment=environment)
     if command == "install":
         return install("test,dev,spark,umap" if arguments == ("dev",) else "")
     return __doc__

@@ -1,6 +1,5 @@
 """Jinja's sandbox over our templates and a course's overrides."""
 
-import os
 import sys
 import traceback
 from collections.abc import Iterator
@@ -12,14 +11,15 @@ from typing import Any
 
 from jinja2 import (
     BytecodeCache,
-    FileSystemBytecodeCache,
     FileSystemLoader,
     StrictUndefined,
     TemplateSyntaxError,
     select_autoescape,
 )
+from jinja2.bccache import Bucket
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from kddreport.core.files import write_atomically
 from kddreport.core.version import VERSION
 from kddreport.errors import InputError
 
@@ -52,7 +52,7 @@ def _environment(overrides: str | None, files: frozenset[Path]) -> Sandbox:
     """One for each set of `files`: Jinja would not notice that a new one hides one of ours."""
     return Sandbox(
         loader=FileSystemLoader([overrides, SHIPPED] if overrides else SHIPPED),
-        bytecode_cache=None if overrides else _compiled_templates(),
+        bytecode_cache=None if overrides else _CompiledTemplates(),
         undefined=StrictUndefined,
         autoescape=select_autoescape(["html", "html.j2"]),
         trim_blocks=True,
@@ -61,13 +61,24 @@ def _environment(overrides: str | None, files: frozenset[Path]) -> Sandbox:
     )
 
 
-def _compiled_templates() -> BytecodeCache | None:
-    """Kept where Python keeps its own bytecode. Compiling them would be a tenth of a usual run."""
-    folder = SHIPPED / "__pycache__"
-    with suppress(OSError):
-        folder.mkdir(exist_ok=True)
-    pattern = f"%s.{VERSION}.{sys.implementation.cache_tag}.jinja"
-    return FileSystemBytecodeCache(str(folder), pattern) if os.access(folder, os.W_OK) else None
+class _CompiledTemplates(BytecodeCache):
+    """Kept where Python keeps its own bytecode. Compiling them would be a tenth of a usual run.
+
+    Jinja's own cache writes through `tempfile`, which on Windows retries for ever in a folder
+    that the user may not write to.
+    """
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            bucket.bytecode_from_string(self._path(bucket).read_bytes())
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(InputError, OSError):
+            write_atomically(self._path(bucket), bucket.bytecode_to_string())
+
+    def _path(self, bucket: Bucket) -> Path:
+        name = f"{bucket.key}.{VERSION}.{sys.implementation.cache_tag}.jinja"
+        return SHIPPED / "__pycache__" / name
 
 
 @contextmanager

@@ -14,12 +14,14 @@ from kddreport.errors import InputError
 from kddreport.writers.html import page
 
 INSTALL_PANGO = {
-    "debian": "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0",
+    "conda": "conda install --channel conda-forge pango glib",
+    "debian": "sudo apt install libpango-1.0-0 libpangoft2-1.0-0",
     "fedora": "sudo dnf install pango",
     "arch": "sudo pacman -S pango",
     "alpine": "sudo apk add pango",
     "suse": "sudo zypper install libpango-1_0-0",
-    "darwin": "brew install pango",
+    "darwin": "brew install pango, and then: "
+    'export DYLD_FALLBACK_LIBRARY_PATH="$(brew --prefix)/lib"',
     "win32": "winget install MSYS2.MSYS2, and then in its shell: "
     "pacman -S mingw-w64-ucrt-x86_64-pango",
 }
@@ -56,7 +58,8 @@ def write(document: Document, path: Path, options: Options) -> dict[Path, bytes]
 
 
 def install_line() -> str:
-    systems = [sys.platform]
+    # On macOS and Windows, conda's Python does not look among the system's libraries.
+    systems = ["conda"] if Path(sys.prefix, "conda-meta").is_dir() else [sys.platform]
     with suppress(OSError):
         release = platform.freedesktop_os_release()
         systems += [release["ID"], *release.get("ID_LIKE", "").split()]

@@ -70,15 +70,20 @@ def test_the_same_input_gives_the_same_bytes_in_another_process(tmp_path, pango)
 @pytest.mark.parametrize(
     ("system", "release", "line"),
     [
-        ("linux", {"ID": "ubuntu", "ID_LIKE": "debian"}, "sudo apt install libpango-1.0-0"),
-        ("linux", {"ID": "rocky", "ID_LIKE": "rhel centos fedora"}, "sudo dnf install pango"),
-        ("darwin", {"ID": ""}, "brew install pango"),
+        # Ubuntu 22.04 has no libharfbuzz-subset0, and apt would refuse the whole line.
+        ("linux", {"ID": "ubuntu", "ID_LIKE": "debian"}, r"apt install( libpango\S+)+$"),
+        ("linux", {"ID": "rocky", "ID_LIKE": "rhel centos fedora"}, "dnf install pango"),
+        ("darwin", {"ID": ""}, "brew install pango.*DYLD_FALLBACK_LIBRARY_PATH"),
+        ("win32", {"ID": ""}, "MSYS2"),
     ],
 )
-def test_the_install_line_suits_the_system(system, release, line, monkeypatch):
+def test_the_install_line_suits_the_system(system, release, line, monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "platform", system)
+    monkeypatch.setattr(sys, "prefix", str(tmp_path))
     monkeypatch.setattr(pdf.platform, "freedesktop_os_release", lambda: release)
-    assert pdf.install_line().startswith(line)
+    assert re.search(line, pdf.install_line())
+    (tmp_path / "conda-meta").mkdir()
+    assert pdf.install_line().startswith("conda install")
 
 
 MEASURE_LAYOUT = """<script>onload = () => {
