@@ -19,7 +19,7 @@ from jinja2 import (
 from jinja2.bccache import Bucket
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from kddreport.core.files import write_atomically
+from kddreport.core.files import write_all
 from kddreport.core.version import VERSION
 from kddreport.errors import InputError
 
@@ -74,7 +74,7 @@ class _CompiledTemplates(BytecodeCache):
 
     def dump_bytecode(self, bucket: Bucket) -> None:
         with suppress(InputError, OSError):
-            write_atomically(self._path(bucket), bucket.bytecode_to_string())
+            write_all({self._path(bucket): bucket.bytecode_to_string()})
 
     def _path(self, bucket: Bucket) -> Path:
         name = f"{bucket.key}.{VERSION}.{sys.implementation.cache_tag}.jinja"
