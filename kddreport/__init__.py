@@ -10,11 +10,28 @@ if TYPE_CHECKING:
     from kddreport.api import Report, build
     from kddreport.export import load_model
     from kddreport.export.transformer import Reducer
+    from kddreport.grading.grades import Grades, check
 
-__all__ = ["InputError", "Reducer", "Report", "__version__", "build", "load_model"]
+__all__ = [
+    "Grades",
+    "InputError",
+    "Reducer",
+    "Report",
+    "__version__",
+    "build",
+    "check",
+    "load_model",
+]
 
 # Loaded on first use: pandas and scikit-learn take seconds, which `--help` should not pay.
-_HOMES = {"build": "api", "Report": "api", "load_model": "export", "Reducer": "export.transformer"}
+_HOMES = {
+    "build": "api",
+    "Report": "api",
+    "load_model": "export",
+    "Reducer": "export.transformer",
+    "check": "grading.grades",
+    "Grades": "grading.grades",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,17 +1,13 @@
 """`kddreport check`: mark submissions against the rubric."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kddreport.errors import InputError
-
 if TYPE_CHECKING:
-    from kddreport.grading.marking import Grade
+    from kddreport.grading.grades import Grades
 
-RUBRIC, OVERRIDES = "rubric.toml", "overrides.toml"
 _COLOURS = {"met": "green", "missed": "red", "unsure": "yellow", "not-applicable": "dim"}
 
 
@@ -20,7 +16,7 @@ def check(
         list[Path],
         typer.Argument(
             metavar="SUBMISSION...",
-            help="A file or a folder for each student, or a Canvas or Moodle zip.",
+            help="A file or a folder for each student, or a learning platform's zip.",
         ),
     ],
     output: Annotated[
@@ -31,78 +27,77 @@ def check(
         typer.Option(metavar="FILE", help="A table to recompute the numbers from. Repeatable."),
     ] = None,
     rubric: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help=f"The rubric, if not FOLDER/{RUBRIC} or ours."),
+        str | None,
+        typer.Option(metavar="kdd|pca|FILE", help="The rubric, if not FOLDER/rubric.toml or kdd."),
     ] = None,
     overrides: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help=f"Your own verdicts, if not FOLDER/{OVERRIDES}."),
+        typer.Option(metavar="FILE", help="Your own verdicts, if not FOLDER/overrides.toml."),
     ] = None,
+    gradebook: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A Canvas gradebook or Moodle worksheet to fill in."),
+    ] = None,
+    assignment: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Its column, if there is more than one.")
+    ] = None,
+    seconds: Annotated[
+        float, typer.Option(metavar="N", help="The limit on reading or recomputing one submission.")
+    ] = 60,
 ) -> None:
     """Mark reports against the rubric, with evidence. Submitted code is never run."""
-    from rich.progress import track
+    import kddreport
+    from kddreport.cli.terminal import console, errors, progress_bar, safe, show_copies
 
-    from kddreport.cli.terminal import console, errors, safe
-    from kddreport.core.files import refuse_to_replace, write_all
-    from kddreport.grading.marking import mark_class
-    from kddreport.grading.outputs import render
-    from kddreport.grading.rubric import read_overrides, read_rubric, shipped
-    from kddreport.grading.submissions import collect
-
-    for table in data or ():
-        if not table.exists():
-            raise InputError(f"There is no file '{table}'. Check the path after --data.")
-    if output.is_file():
-        raise InputError(f"{output} is a file. Give -o a folder.")
-    found = collect(submissions, output)
-    if not found:
-        raise InputError("The output folder is the only submission. Give -o another folder.")
-    scheme = read_rubric(rubric or _existing(output / RUBRIC))
-    decided = read_overrides(overrides or _existing(output / OVERRIDES), scheme)
-    for name in sorted(decided.keys() - {submission.name for submission in found}):
-        errors.print(safe(f"The overrides name '{name}', which is not among these submissions."))
-
-    marking = mark_class(found, scheme, decided, data or ())
-    is_quiet = not errors.is_terminal
-    grades = list(
-        track(marking, "Marking", len(found), console=errors, transient=True, disable=is_quiet)
-    )
-
-    files = {output / name: content for name, content in render(grades, scheme).items()}
-    refuse_to_replace([*submissions, *(data or ())], files)
-    for name, given in ((RUBRIC, rubric), (OVERRIDES, overrides)):
-        if given is None and not (output / name).exists():
-            files[output / name] = shipped(name).encode()
-    write_all(files)
+    with progress_bar() as progress:
+        grades = kddreport.check(
+            submissions,
+            data,
+            output=output,
+            rubric=rubric,
+            overrides=overrides,
+            gradebook=gradebook,
+            assignment=assignment,
+            seconds=seconds,
+            progress=progress,
+        )
+    for name in grades.unknown_names:
+        errors.print(safe(f"The overrides name '{name}', which is not among the submissions."))
     _summarise(grades)
+    show_copies(grades.written)
     console.print(
         safe(f"Open {output / 'class.html'}. Grades and feedback are beside it."), soft_wrap=True
     )
 
 
-def _existing(path: Path) -> Path | None:
-    return path if path.exists() else None
-
-
-def _summarise(grades: Sequence["Grade"]) -> None:
+def _summarise(grades: "Grades") -> None:
     from rich.table import Table
     from rich.text import Text
 
     from kddreport.cli.terminal import console, safe
 
-    if len(grades) == 1 and not grades[0].error:
+    marked = [grade for grade in grades.submissions if grade.name in grades.marked]
+    if len(marked) == 1 and not marked[0].error:
+        console.print(safe(f"Marked: {marked[0].report}"), soft_wrap=True)
         table = Table.grid(padding=(0, 2))
-        for mark in grades[0].marks:
-            status = mark.verdict.status
-            advice = mark.criterion.feedback if status == "missed" else ""
-            detail = mark.verdict.place if status == "met" else f"{mark.verdict.evidence} {advice}"
+        for mark in marked[0].marks:
+            status, verdict = mark.verdict.status, mark.verdict
+            detail = verdict.place if status == "met" else f"{verdict.evidence} {mark.advice}"
             cells = (Text(status, _COLOURS[status], no_wrap=True), safe(mark.criterion.code))
             table.add_row(*cells, safe(detail))
         console.print(table)
-    for grade in grades:
+    for grade in marked:
         for problem in grade.problems:
             console.print(safe(f"{grade.name}: {problem}"), style="yellow")
-    percents = [grade.percent for grade in grades if grade.percent is not None]
-    unsure = sum(len(grade.having("unsure")) for grade in grades if not grade.error)
+    percents = [grade.percent for grade in marked if grade.percent is not None]
+    unsure = sum(len(grade.having("unsure")) for grade in marked if not grade.error)
     mean = f"; mean {sum(percents) / len(percents):.0f}%" if percents else ""
-    console.print(f"Marked {len(percents)} of {len(grades)}{mean}; unsure verdicts: {unsure}.")
+    console.print(f"Marked {len(percents)} of {len(marked)}{mean}; unsure verdicts: {unsure}.")
+    if kept := len(grades.submissions) - len(marked):
+        console.print(f"Earlier grades kept: {kept}.")
+    if grades.gradebook:
+        entered = [grade.name for grade in grades.gradebook.places(grades.submissions).values()]
+        console.print(f"Rows filled in gradebook.csv: {len(entered)}.")
+        if left := [grade.name for grade in grades.submissions if grade.name not in entered]:
+            why = "Not entered, for want of a mark or of one row that takes it"
+            console.print(safe(f"{why}: {', '.join(left)}."), style="yellow")

@@ -15,11 +15,13 @@ def write_folder(
     files: Mapping[str, bytes | Iterable[bytes] | None],
     inputs: Sequence[Path] = (),
     kind: str = "exported",
+    starters: Mapping[str, bytes] | None = None,
 ) -> list[Path]:
     """Replace the folder's earlier set of this kind with `files`, whole or not at all.
 
     A file is its bytes or their pieces, and `None` leaves it out. The hidden `.KIND.sha256` lists
     what was written, so that anything else is known as the user's and is first copied aside.
+    `starters` are for the user to edit, and are written only where there is none.
     Returns the files written, then those copies.
     """
     refuse_file(folder)
@@ -44,6 +46,10 @@ def write_folder(
         ]
         for name in stale:
             changes.remove(folder / name)
+        for name, content in (starters or {}).items():
+            if not (folder / name).exists():
+                with changes.create(folder / name) as sink:
+                    sink.write(content)
         # Last, so that it never vouches for a file that was not written.
         with changes.create(listing) as sink:
             sink.write("".join(f"{digest}  {name}\n" for name, digest in now.items()).encode())

@@ -1,41 +1,87 @@
 """Mark a class: examine each submission, check its numbers, and apply the rubric."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import BrokenExecutor
-from dataclasses import dataclass
-from pathlib import Path
+from concurrent.futures import Future
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from loky import ProcessPoolExecutor
-
+from kddreport.core.worker import Fault, Stopped, Worker
 from kddreport.grading.examine import Examined, examine
 from kddreport.grading.numbers.check import NumberCheck
-from kddreport.grading.rubric import Criterion, Override, Overrides, Rubric
+from kddreport.grading.numbers.stated import Repeat, Stated
+from kddreport.grading.overrides import Decisions
+from kddreport.grading.platforms import Owner
+from kddreport.grading.rubric import Criterion, Rubric
 from kddreport.grading.submissions import Submission
 from kddreport.grading.verdict import Verdict
 
-SECONDS_A_SUBMISSION = 60
+if TYPE_CHECKING:
+    from kddreport.tables.source import Data
+
+SECONDS = 60
+MEGABYTES = 2048
+_OUR_FAULT = "kddreport failed here ({}). That is no fault of the submission; please report it."
 
 
 @dataclass(frozen=True)
 class Mark:
     criterion: Criterion
     verdict: Verdict
+    earned: float
     is_overridden: bool = False
+
+    @property
+    def is_partial(self) -> bool:
+        return 0 < self.earned < self.criterion.points
+
+    @property
+    def advice(self) -> str:
+        return self.criterion.feedback if self.verdict.status == "missed" else ""
 
 
 @dataclass(frozen=True)
 class Grade:
+    """One submission's result. Its marks follow from the rest, so `replace` applies a decision."""
+
     name: str
-    marks: tuple[Mark, ...]
-    report: str
-    notes: tuple[str, ...]
-    error: str | None
+    rubric: Rubric = field(repr=False)
+    found: Mapping[str, Verdict]
+    """The checker's own verdicts, by criterion."""
+    decisions: Decisions
+    report: str = ""
+    notes: tuple[str, ...] = ()
+    error: str | None = None
+    owner: Owner | None = None
+    origin: str = ""
+
+    @cached_property
+    def marks(self) -> tuple[Mark, ...]:
+        return tuple(map(self._mark, self.rubric.criteria))
+
+    def _mark(self, criterion: Criterion) -> Mark:
+        absent = "The report was not read." if self.error else "It was marked by another rubric."
+        verdict = self.found.get(criterion.code, Verdict("unsure", absent))
+        if criterion.manual:
+            verdict = Verdict("unsure", "The grader judges this.")
+        if override := self.decisions.overrides.get(criterion.code):
+            reason = f"Decided by the grader. {override.note}".strip()
+            verdict = replace(verdict, status=override.status, reason=reason)
+        earned = criterion.points * (verdict.status == "met")
+        if override and override.points is not None:
+            earned = min(override.points, criterion.points)
+        return Mark(criterion, verdict, earned, override is not None)
 
     def having(self, *statuses: str) -> list[Mark]:
         return [mark for mark in self.marks if mark.verdict.status in statuses]
 
     def points(self, *statuses: str) -> float:
+        """What the criteria with these verdicts are worth."""
         return round(sum(mark.criterion.points for mark in self.having(*statuses)), 4)
+
+    @property
+    def earned(self) -> float:
+        return round(sum(mark.earned for mark in self.marks), 4)
 
     @property
     def problems(self) -> tuple[str, ...]:
@@ -49,56 +95,50 @@ class Grade:
         decided = self.points("met", "missed")
         if self.points("unsure") > decided:
             return None  # Too little is known to stand for the rest.
-        return round(100 * self.points("met") / decided, 1) if decided else None
+        return round(100 * self.earned / decided, 1) if decided else None
 
 
 def mark_class(
     submissions: Sequence[Submission],
     rubric: Rubric,
-    overrides: Overrides,
-    data: Sequence[Path] = (),
-    seconds: float = SECONDS_A_SUBMISSION,
+    decided: Mapping[str, Decisions],
+    data: Sequence["Data"] = (),
+    seconds: float = SECONDS,
 ) -> Iterator[Grade]:
+    """In two other processes, so that a submission which hangs or crashes costs only itself."""
     checks_numbers = any(c.code == "numbers" and not c.manual for c in rubric.criteria)
-    numbers = NumberCheck(data if checks_numbers else ())
-    examined = _examine_all(submissions, rubric.most_pages, seconds)
-    for found, submission in zip(examined, submissions, strict=True):
-        verdicts = dict(found.verdicts)
-        if found.numbers:
-            verdicts["numbers"] = numbers.judge(found.numbers)
-        decided = overrides.get(submission.name, {})
-        marks = tuple(_mark(criterion, verdicts, decided) for criterion in rubric.criteria)
-        yield Grade(submission.name, marks, found.report, found.notes, found.error)
+    decisions = [decided.get(one.name, Decisions()) for one in submissions]
+    given_up: dict[Repeat, Verdict] = {}
 
-
-def _mark(
-    criterion: Criterion, verdicts: Mapping[str, Verdict], decided: Mapping[str, Override]
-) -> Mark:
-    verdict = verdicts.get(criterion.code, Verdict("unsure", "The report was not read."))
-    if criterion.manual:
-        verdict = Verdict("unsure", "The grader judges this.")
-    if override := decided.get(criterion.code):
-        reason = f"Decided by the grader. {override.note}".strip()
-        return Mark(criterion, Verdict(override.status, reason, verdict.place, verdict.quote), True)
-    return Mark(criterion, verdict)
-
-
-def _examine_all(
-    submissions: Sequence[Submission], most_pages: float, seconds: float
-) -> Iterator[Examined]:
-    """In another process, so that a file which hangs or crashes a parser costs only itself."""
-    done = 0
-    while done < len(submissions):
-        worker = ProcessPoolExecutor(max_workers=1)
+    def numbers(stated: Stated) -> Verdict:
         try:
-            for job in [worker.submit(examine, one, most_pages) for one in submissions[done:]]:
-                done += 1
-                try:
-                    yield job.result(seconds)
-                except (TimeoutError, BrokenExecutor):
-                    yield Examined(error="Reading it took too long or failed. Save it again.")
-                    break
-                except Exception as error:
-                    yield Examined(error=f"It could not be examined ({type(error).__name__}).")
-        finally:
-            worker.shutdown(kill_workers=True)
+            return given_up.get(stated.repeat) or checker.submit(stated).result()
+        except Fault as fault:
+            return Verdict("unsure", _OUR_FAULT.format(fault))
+        except Stopped as stop:
+            verdict = Verdict("unsure", f"Recomputing the numbers {stop}, and was given up.")
+            return given_up.setdefault(stated.repeat, verdict) if stated.repeat.line else verdict
+
+    with (
+        Worker(examine, seconds, MEGABYTES) as reader,
+        Worker(NumberCheck(data).judge, seconds, MEGABYTES) as checker,
+    ):
+        jobs = [
+            reader.submit(replace(one, pages=its.pages), rubric.most_pages)
+            for one, its in zip(submissions, decisions, strict=True)
+        ]
+        for one, its, read in zip(submissions, decisions, map(_examined, jobs), strict=True):
+            found = dict(read.verdicts)
+            if read.numbers and checks_numbers:
+                found["numbers"] = numbers(read.numbers)
+            about = read.report, read.notes, read.error, one.owner, one.origin
+            yield Grade(one.name, rubric, found, its, *about)
+
+
+def _examined(job: Future[Examined]) -> Examined:
+    try:
+        return job.result()
+    except Stopped as stop:
+        return Examined(error=f"Reading it {stop}. Save it again, or in another format.")
+    except Fault as fault:
+        return Examined(error=_OUR_FAULT.format(fault))

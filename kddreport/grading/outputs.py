@@ -4,59 +4,75 @@ import csv
 import io
 import json
 import re
+import zipfile
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
+from kddreport import writers
+from kddreport.core.document import Document, Paragraph, Span
 from kddreport.core.files import spreadsheet_text
+from kddreport.core.options import Options
+from kddreport.core.text import visible
+from kddreport.grading import records
 from kddreport.grading.marking import Grade, Mark
-from kddreport.grading.rubric import Criterion, Rubric, shipped
+from kddreport.grading.rubric import Rubric, shipped
+
+_PAGES = Environment(
+    loader=FunctionLoader(shipped),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_PAGES.filters["toml"] = lambda text: json.dumps(text, ensure_ascii=False)
 
 
-@dataclass(frozen=True)
-class Tally:
-    """How the class fared on one criterion."""
-
-    criterion: Criterion
-    counts: Counter[str]
-
-    @property
-    def failure_rate(self) -> float | None:
-        decided = self.counts["met"] + self.counts["missed"]
-        return self.counts["missed"] / decided if decided else None
-
-
-def render(grades: Sequence[Grade], rubric: Rubric) -> dict[Path, bytes]:
+def render(grades: Sequence[Grade], rubric: Rubric, marked: Sequence[str]) -> dict[str, bytes]:
     """Each file's content, by its path within the output folder."""
-    pages = Environment(
-        loader=FunctionLoader(shipped),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    pages.filters["toml"] = lambda text: json.dumps(text, ensure_ascii=False)
-    pages.globals["rubric"] = rubric
     stems = _file_stems(grades)
-    overview = pages.get_template("class.html.j2").render(
-        grades=grades, stems=stems, tallies=_tallies(grades, rubric), queue=_queue(grades)
-    )
     texts = {
-        "grades.json": _json({"format": 1, "submissions": [_record(grade) for grade in grades]}),
+        "grades.json": _json(records.as_dict(grades)),
         "grades.csv": _csv(grades, rubric),
-        "class.html": overview,
+        "class.html": class_page(grades, stems),
     }
     for grade in grades:
-        stem = stems[grade.name]
-        texts[f"feedback/{stem}.html"] = pages.get_template("feedback.html.j2").render(grade=grade)
+        texts[f"feedback/{stems[grade.name]}.html"] = feedback_page(grade)
+        if len(grades) > 1:
+            texts[f"gradescope/{stems[grade.name]}/results.json"] = _gradescope(grade)
         # Gradescope runs an autograder on one submission at a time, and expects this name.
-        results = "results.json" if len(grades) == 1 else f"gradescope/{stem}/results.json"
-        texts[results] = _json(_gradescope(grade, rubric))
-    return {Path(name): text.encode(errors="replace") for name, text in texts.items()}
+        if [grade.name] == list(marked):
+            texts["results.json"] = _gradescope(grade)
+    files = {name: text.encode(errors="replace") for name, text in texts.items()}
+    replies = {g.owner.reply: g for g in grades if g.owner and g.owner.reply}
+    if replies:
+        files["feedback.zip"] = _zipped({name: _reply(g, name) for name, g in replies.items()})
+    return files
+
+
+def feedback_page(grade: Grade) -> str:
+    return _PAGES.get_template("feedback.html.j2").render(grade=grade, rubric=grade.rubric)
+
+
+def class_page(grades: Sequence[Grade], stems: Mapping[str, str]) -> str:
+    """Names link to the feedback pages that `stems` names."""
+    read = [grade for grade in grades if not grade.error]
+    tallies = []
+    queue: dict[Mark, list[Grade]] = {}  # Identical unsure verdicts make one entry.
+    for n, criterion in enumerate(grades[0].rubric.criteria):
+        counts = Counter(grade.marks[n].verdict.status for grade in read)
+        decided = counts["met"] + counts["missed"]
+        tallies.append((100 * counts["missed"] / decided if decided else None, criterion, counts))
+        for grade in read:
+            if grade.marks[n].verdict.status == "unsure":
+                queue.setdefault(grade.marks[n], []).append(grade)
+    tallies.sort(key=lambda tally: -(tally[0] or 0))
+    return _PAGES.get_template("class.html.j2").render(
+        grades=grades, rubric=grades[0].rubric, stems=stems, tallies=tallies, queue=queue
+    )
 
 
 def _file_stems(grades: Sequence[Grade]) -> dict[str, str]:
@@ -67,101 +83,96 @@ def _file_stems(grades: Sequence[Grade]) -> dict[str, str]:
         plain = stem = re.sub(r"[^\w-]+", "-", grade.name).strip("-")[:60] or "submission"
         copy = 1
         while stem.casefold() in taken:
-            copy += 1
-            stem = f"{plain}-{copy}"
+            stem = f"{plain}-{(copy := copy + 1)}"
         taken.add(stem.casefold())
         stems[grade.name] = stem
     return stems
-
-
-def _tallies(grades: Sequence[Grade], rubric: Rubric) -> list[Tally]:
-    tallies = [
-        Tally(
-            criterion, Counter(grade.marks[n].verdict.status for grade in grades if not grade.error)
-        )
-        for n, criterion in enumerate(rubric.criteria)
-    ]
-    return sorted(tallies, key=lambda tally: -(tally.failure_rate or 0))
-
-
-def _queue(grades: Sequence[Grade]) -> list[tuple[Mark, list[Grade]]]:
-    """The unsure verdicts, a criterion at a time. Identical ones make one entry."""
-    waiting: dict[Mark, list[Grade]] = {}
-    read = [grade for grade in grades if not grade.error]
-    for marks in zip(*(grade.marks for grade in read), strict=True):
-        for mark, grade in zip(marks, read, strict=True):
-            if mark.verdict.status == "unsure":
-                waiting.setdefault(mark, []).append(grade)
-    return list(waiting.items())
 
 
 def _json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, indent=2) + "\n"
 
 
-def _totals(grade: Grade) -> dict[str, float | None]:
-    return {
-        "percent": grade.percent,
-        "earned": grade.points("met"),
-        "pending": grade.points("unsure"),
-        "possible": grade.points("met", "missed", "unsure"),
-    }
+def _csv(grades: Sequence[Grade], rubric: Rubric) -> str:
+    def cell(value: Any) -> Any:
+        value = " ".join(value) if isinstance(value, list) else value
+        value = ("no", "yes")[value] if isinstance(value, bool) else value
+        return spreadsheet_text(value) if isinstance(value, str) else value
+
+    titles = list(records.summary(grades[0]))
+    rows = [[*titles[:5], *(criterion.code for criterion in rubric.criteria), *titles[5:]]]
+    for grade in grades:
+        values = list(records.summary(grade).values())
+        rows.append([*values[:5], *map(_status, grade.marks), *values[5:]])
+    writer = csv.writer(sink := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows(map(cell, row) for row in rows)
+    return f"\ufeff{sink.getvalue()}"  # The mark tells Excel that the names are UTF-8.
 
 
-def _record(grade: Grade) -> dict[str, Any]:
-    criteria = [
+def _status(mark: Mark) -> str:
+    return f"partial: {mark.earned:g}" if mark.is_partial else mark.verdict.status
+
+
+def _told(mark: Mark) -> str:
+    return f"[{_status(mark)}] {mark.verdict.evidence} {mark.advice}".strip()
+
+
+def _gradescope(grade: Grade) -> str:
+    """The score is scaled to the whole rubric, so that every route can earn full marks."""
+    total = sum(criterion.points for criterion in grade.rubric.criteria)
+    waits = "What is [unsure] awaits the grader, so the score is not final."
+    remarks = [grade.decisions.comment, *grade.problems, waits * bool(grade.having("unsure"))]
+    tests = [
         {
-            "code": mark.criterion.code,
-            "status": mark.verdict.status,
-            "evidence": mark.verdict.evidence,
-            "points": mark.criterion.points,
-            "overridden": mark.is_overridden,
+            "name": mark.criterion.title,
+            "score": mark.earned,
+            "max_score": mark.criterion.points * (mark.verdict.status != "not-applicable"),
+            # Gradescope knows no third status, and would show a test without one as passed.
+            "status": "failed" if mark.verdict.status in ("missed", "unsure") else "passed",
+            "output": _told(mark),
+            "output_format": "text",
         }
         for mark in grade.marks
     ]
-    about = {"name": grade.name, "error": grade.error, "report": grade.report, "notes": grade.notes}
-    return about | _totals(grade) | {"criteria": criteria}
-
-
-def _csv(grades: Sequence[Grade], rubric: Rubric) -> str:
-    # The byte order mark tells Excel that the names are UTF-8.
-    sink = io.StringIO("\ufeff")
-    sink.seek(1)
-    writer = csv.writer(sink, quoting=csv.QUOTE_NONNUMERIC)
-    codes = [spreadsheet_text(criterion.code) for criterion in rubric.criteria]
-    writer.writerow(["name", *_totals(grades[0]), *codes, "error", "notes"])
-    for grade in grades:
-        statuses = [mark.verdict.status for mark in grade.marks]
-        texts = grade.name, grade.error or "", " ".join(grade.notes)
-        name, error, notes = map(spreadsheet_text, texts)
-        writer.writerow([name, *_totals(grade).values(), *statuses, error, notes])
-    return sink.getvalue()
-
-
-def _gradescope(grade: Grade, rubric: Rubric) -> dict[str, Any]:
-    """The score is scaled to the whole rubric, so that every route can earn full marks."""
-    total = sum(criterion.points for criterion in rubric.criteria)
-    percent = grade.percent
-    is_held = percent is None
-    held = "The score is not final: most of it awaits the grader." if is_held else ""
-    return {
-        "score": grade.points("met") if percent is None else round(total * percent / 100, 2),
-        "output": " ".join(filter(None, [*grade.problems, held, rubric.notice])),
+    return _json({
+        "score": grade.earned if grade.percent is None else round(total * grade.percent / 100, 2),
+        "output": " ".join(filter(None, [*remarks, grade.rubric.notice])),
         "output_format": "text",
-        "tests": [_gradescope_test(mark, is_held) for mark in grade.marks],
-    }
+        "visibility": "after_published",
+        "tests": tests,
+    })  # fmt: skip
 
 
-def _gradescope_test(mark: Mark, is_held: bool) -> dict[str, Any]:
-    status, points = mark.verdict.status, mark.criterion.points
-    counts = status in ("met", "missed") or (status == "unsure" and is_held)
-    outcome = {} if status == "unsure" else {"status": "failed" if status == "missed" else "passed"}
-    advice = mark.criterion.feedback if status == "missed" else ""
-    return {
-        "name": mark.criterion.title,
-        "score": points if status == "met" else 0,
-        "max_score": points if counts else 0,
-        **outcome,
-        "output": f"[{status}] {mark.verdict.evidence} {advice}".strip(),
-        "output_format": "text",
-    }
+def _reply(grade: Grade, name: str) -> bytes:
+    """Canvas shows feedback under the name of the file that it answers, so it needs its format."""
+    score = "no mark yet" if grade.percent is None else f"{grade.percent:g}%"
+    told = (f"{mark.criterion.title}: {_told(mark)}" for mark in grade.marks)
+    parts = f"{grade.rubric.title}: {score}", grade.decisions.comment, *grade.problems, *told
+    paragraphs = [visible(text) for text in (*parts, grade.rubric.notice) if text]
+    match Path(name).suffix:
+        case ".html" | ".htm":
+            return feedback_page(grade).encode(errors="replace")
+        case ".pdf":
+            from kddreport.writers.text_pdf import text_pdf
+
+            return text_pdf(paragraphs)
+        case ".docx":
+            blocks = tuple(Paragraph((Span(text),)) for text in paragraphs)
+            document, path = Document("Feedback", None, "en", "a4", blocks), Path("feedback.docx")
+            return writers.write(document, path, Options())[path]
+        case ".ipynb":
+            cells = [{"cell_type": "raw", "metadata": {}, "source": text} for text in paragraphs]
+            notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
+            return _json(notebook).encode()
+        case ".zip":
+            return _zipped({"feedback.html": _reply(grade, "feedback.html")})
+    return "".join(
+        f"# {text}\n\n" if name.endswith(".py") else f"{text}\n\n" for text in paragraphs
+    ).encode()
+
+
+def _zipped(files: Mapping[str, bytes]) -> bytes:
+    with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return saved.getvalue()

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import PurePosixPath
 from statistics import median
 from typing import Literal
 
@@ -26,6 +27,8 @@ class Owner:
     id: str = ""
     is_late: bool | None = None
     """Only Canvas tells."""
+    reply: str = ""
+    """The name by which the platform knows their feedback in a zip, if it takes one."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,10 @@ def is_a_class(labels: Sequence[Label]) -> bool:
 def _readings(path: str) -> Iterator[Label]:
     if found := _MOODLE.search(path):
         name, number = found.groups("")
-        yield Label(f"{name}_{number}" if number else name, Owner("moodle", name, number))
+        reply = f"{name}_{number}_assignsubmission_file_/feedback.html" if number else ""
+        yield Label(
+            f"{name}_{number}" if number else name, Owner("moodle", name, number, None, reply)
+        )
     elif found := _BRIGHTSPACE.search(path):
         number, name, time = found.groups()
         yield Label(f"{name}_{number}", Owner("brightspace", name, number), attempt=_sortable(time))
@@ -78,7 +84,7 @@ def _readings(path: str) -> Iterator[Label]:
         yield Label(found[1], Owner("blackboard", found[2], found[2]), attempt=found[3])
     elif found := _ANONYMOUS.search(path):
         late, code, upload = found.groups()
-        yield Label(code, Owner("canvas", code, code, bool(late)), _digits(upload))
+        yield _canvas(code, code, code, late, upload, path)
     else:
         yield from _canvas_readings(path.rpartition("/")[2])
 
@@ -91,13 +97,17 @@ def _canvas_readings(file: str) -> Iterator[Label]:
         if re.search(r"_\d+_|_LATE$", name, re.I):
             return
         if not _DATE.fullmatch(f"{user}_{upload}") or late:
-            yield Label(f"{name}_{user}", Owner("canvas", name, user, bool(late)), _digits(upload))
+            yield _canvas(f"{name}_{user}", name, user, late, upload, file)
         if late:
             return
 
 
-def _digits(upload: str) -> str:
-    return upload if upload.isdigit() else ""
+def _canvas(submission: str, name: str, user: str, late: str, upload: str, path: str) -> Label:
+    """Text and links have no id, and Canvas takes no file in reply to them."""
+    upload = upload if upload.isdigit() else ""
+    prefix = f"{name}_LATE_{user}" if late and name != user else submission
+    reply = upload and f"{prefix}_{upload}_feedback{PurePosixPath(path).suffix.lower()}"
+    return Label(submission, Owner("canvas", name, user, bool(late), reply), upload)
 
 
 def _sortable(time: str) -> str:

@@ -1,4 +1,4 @@
-"""The rubric and the grader's overrides: two TOML files that are read, and never rewritten."""
+"""The rubric: a TOML file that is read, and never rewritten."""
 
 import tomllib
 from collections.abc import Mapping
@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from importlib.resources import files
 from math import isfinite
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from kddreport.core.options import did_you_mean
 from kddreport.errors import InputError
 from kddreport.grading.criteria import BY_CODE
-from kddreport.grading.verdict import Status
 
 CODES = (*BY_CODE, "length", "numbers", "no-leakage")
 
@@ -34,25 +33,15 @@ class Rubric:
     most_pages: float = 1
 
 
-@dataclass(frozen=True)
-class Override:
-    status: Status
-    note: str = ""
-
-
-Overrides = Mapping[str, Mapping[str, Override]]
-"""By submission, then by criterion."""
-
-
 def shipped(name: str) -> str:
     return (files("kddreport.templates") / "grading" / name).read_text("utf-8")
 
 
 def read_rubric(path: Path | None) -> Rubric:
-    values = _load(path) if path else tomllib.loads(shipped("rubric.toml"))
+    values = read_toml(path) if path else tomllib.loads(shipped("rubric.toml"))
     where = str(path or "The rubric")
     kinds = {"title": str, "notice": str, "most_pages": float, "criteria": dict}
-    _check(values, kinds, ("criteria",), where)
+    check_keys(values, kinds, ("criteria",), where)
     criteria = tuple(_criterion(code, one, where) for code, one in values.pop("criteria").items())
     if not criteria:
         raise InputError(f"{where} has no criteria. Add a table such as [criteria.route].")
@@ -61,7 +50,7 @@ def read_rubric(path: Path | None) -> Rubric:
 
 def _criterion(code: str, values: Any, where: str) -> Criterion:
     where = f"{where}, criterion '{code}',"
-    _check(
+    check_keys(
         values, {"title": str, "points": float, "feedback": str, "manual": bool}, ("points",), where
     )
     if code not in CODES and not values.get("manual"):
@@ -72,34 +61,16 @@ def _criterion(code: str, values: Any, where: str) -> Criterion:
     return Criterion(code, **({"title": code} | values))
 
 
-def read_overrides(path: Path | None, rubric: Rubric) -> Overrides:
-    codes = [*CODES, *(criterion.code for criterion in rubric.criteria)]
-    overrides: dict[str, dict[str, Override]] = {}
-    for name, entries in (_load(path) if path else {}).items():
-        where = f"{path}, under '{name}',"
-        if not isinstance(entries, dict):
-            raise InputError(f'{where} needs the form "NAME".CRITERION = "met".')
-        for code, entry in entries.items():
-            if code not in codes:
-                hint = did_you_mean(code, codes) or " Put the submission's name in quotes."
-                raise InputError(f"{where} names no criterion '{code}'.{hint}")
-            values = {"status": entry} if isinstance(entry, str) else entry
-            _check(values, {"status": str, "note": str}, ("status",), where)
-            if values["status"] not in get_args(Status):
-                choices = ", ".join(get_args(Status))
-                raise InputError(f"{where} has the status '{values['status']}'. Use: {choices}.")
-            overrides.setdefault(name, {})[code] = Override(**values)
-    return overrides
-
-
-def _load(path: Path) -> dict[str, Any]:
+def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(path.read_text("utf-8-sig"))
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot read {path}: {error}. Mend the file and run again.") from error
 
 
-def _check(values: Any, kinds: Mapping[str, type], required: tuple[str, ...], where: str) -> None:
+def check_keys(
+    values: Any, kinds: Mapping[str, type], required: tuple[str, ...], where: str
+) -> None:
     for key in required:
         if not isinstance(values, dict) or key not in values:
             raise InputError(f"{where} lacks '{key}'. Add it.")

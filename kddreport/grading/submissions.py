@@ -74,6 +74,8 @@ class Submission:
     owner: Owner | None = None
     origin: str = ""
     """Its own path, unless it is part of a download. It tells two of one name apart."""
+    pages: str = ""
+    """Where the grader says that Step 4 is."""
 
 
 @contextmanager
@@ -164,8 +166,11 @@ def _student(name: str, owned: Sequence[tuple[Upload, Label]]) -> Submission:
         return file.suffix in _PROGRAMS, file.suffix in _ENCLOSURES
 
     latest = {kind(file): one.attempt for file, one in sorted(owned, key=lambda p: p[1].attempt)}
-    files = (file for file, label in owned if label.attempt == latest[kind(file)])
-    return Submission(name, tuple(files), owner)
+    owned = [(file, label) for file, label in owned if label.attempt == latest[kind(file)]]
+    _, answered = min(owned, key=lambda pair: (not pair[1].owner.reply, kind(pair[0])[::-1]))
+    return Submission(
+        name, tuple(file for file, _ in owned), replace(owner, reply=answered.owner.reply)
+    )
 
 
 def _named_apart(

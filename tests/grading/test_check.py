@@ -7,10 +7,13 @@ import sys
 from pathlib import Path
 
 import openpyxl
+import pandas as pd
+import psutil
 import pytest
 from grading_formats import libreoffice
 from samples import REGIONS
 
+import kddreport
 from kddreport.cli.check import check
 from kddreport.errors import InputError
 from kddreport.grading import cues
@@ -18,7 +21,8 @@ from kddreport.grading.cues import LANGUAGES, of, of_language
 from kddreport.grading.marking import mark_class
 from kddreport.grading.outline import TOPICS
 from kddreport.grading.outputs import render
-from kddreport.grading.rubric import read_overrides, read_rubric
+from kddreport.grading.overrides import read_overrides
+from kddreport.grading.rubric import read_rubric
 from kddreport.grading.submissions import Submission, Upload
 
 CLASS = sorted(path for path in (REGIONS.parent / "class").iterdir() if path.name != "README.md")
@@ -33,7 +37,8 @@ def statuses(folder):
 
 def outputs(**reports):
     given = [Submission(name, (Upload("a.md", text.encode()),)) for name, text in reports.items()]
-    return render(list(mark_class(given, RUBRIC, {})), RUBRIC)
+    files = render(list(mark_class(given, RUBRIC, {})), RUBRIC, list(reports))
+    return {Path(name): content for name, content in files.items()}
 
 
 @pytest.fixture(scope="module")
@@ -103,6 +108,74 @@ def test_overrides_and_the_rubric_are_respected_and_kept(tmp_path):
     assert {path: path.read_text() for path in files} == files
 
 
+def test_partial_points_and_a_comment_reach_every_output(tmp_path):
+    (tmp_path / "overrides.toml").write_text(
+        '["student-02.md"]\nprojection = 1.5\ntrain-only = {points = 1}\ncomment = "Be <brief>."'
+    )
+    (record,) = kddreport.check(CLASS[1], output=tmp_path).to_dict()["submissions"]
+    marks = {one["code"]: (one["status"], one["earned"]) for one in record["criteria"]}
+    assert (marks["projection"], marks["train-only"]) == (("missed", 1.5), ("met", 1))
+    assert record["possible"] - record["earned"] == 0.5
+    read = {path.name: path.read_text("utf-8") for path in tmp_path.rglob("*.*")}
+    assert '"partial: 1.5"' in read["grades.csv"] and "1.5 / 2" in read["student-02-md.html"]
+    assert '"score": 1.5' in read["results.json"] and ">1.5<" in read["class.html"]
+    shown = {name for name, text in read.items() if re.search("Be (<|&lt;)brief", text)}
+    assert shown >= {
+        "grades.csv",
+        "grades.json",
+        "results.json",
+        "class.html",
+        "student-02-md.html",
+    }
+
+
+def test_a_criterion_may_be_called_comment(tmp_path):
+    (tmp_path / "r.toml").write_text("[criteria.comment]\npoints = 1\nmanual = true")
+    (tmp_path / "o.toml").write_text('a.comment = "met"')
+    decided = read_overrides(tmp_path / "o.toml", read_rubric(tmp_path / "r.toml"))["a"]
+    assert (decided.overrides["comment"].status, decided.comment) == ("met", "")
+
+
+def test_gradescope_neither_passes_an_undecided_criterion_nor_shows_it_at_once():
+    shares = (
+        "## 4.1 Reduce the data\nWith PCA, the first two components explain 61% of the variance."
+    )
+    results = json.loads(outputs(a=shares)[Path("results.json")])
+    waiting = [test for test in results["tests"] if test["output"].startswith("[unsure]")]
+    assert {(test["status"], test["score"] < test["max_score"]) for test in waiting} == {
+        ("failed", True)
+    }
+    assert results["visibility"] == "after_published"
+
+
+def test_the_library_takes_a_frame_writes_nothing_and_shows_itself(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    frame = pd.read_csv(REGIONS)
+    kddreport.build(frame, "health_goal").save("a.html")
+    grades = kddreport.check("a.html", data=frame)
+    assert (grades.submissions[0].percent, grades.submissions[0].having("unsure")) == (100, [])
+    assert "Feedback: a.html" in grades._repr_html_() and len(list(tmp_path.iterdir())) == 1
+    grades.save("g")
+    assert grades.to_dict() == json.loads(Path("g/grades.json").read_text("utf-8"))
+
+
+@pytest.mark.slow
+def test_a_repeat_line_that_asks_too_much_costs_only_its_own_numbers(tmp_path):
+    from sklearn.datasets import load_breast_cancer
+
+    frame = load_breast_cancer(as_frame=True).frame
+    kddreport.build(frame, "target").save(tmp_path / "c.md")
+    greedy = "seed=42; polynomial=3; method=fa; components=400"
+    for name in ("a.md", "b.md"):
+        (tmp_path / name).write_text(
+            (tmp_path / "c.md").read_text("utf-8").replace("seed=42", greedy), "utf-8"
+        )
+    before = psutil.Process().children(recursive=True)
+    grades = kddreport.check(sorted(tmp_path.glob("*.md")), frame, seconds=25).submissions
+    assert [one.found["numbers"].status for one in grades] == ["unsure", "unsure", "met"]
+    assert (grades[0].percent, psutil.Process().children(recursive=True)) == (100, before)
+
+
 def test_one_override_does_not_give_an_unread_submission_full_marks(tmp_path):
     (tmp_path / "a.pdf").write_text("damaged")
     (tmp_path / "overrides.toml").write_text('"a.pdf".route = "met"')
@@ -143,7 +216,18 @@ def test_a_faulty_rubric(tmp_path, text, message):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [('a.route = "yes"', "Use: met"), ('a.pdf.route = "met"', "in quotes"), ("a = 1", "the form")],
+    [
+        ('a.route = "yes"', "Use: met"),
+        ('a.pdf.route = "met"', "in quotes"),
+        ("a = 1", "the form"),
+        ("a.route = 3", "the rubric has 2"),
+        ("a.route = -1", "0 or more"),
+        ("a.route = true", "0 or more"),
+        ("a.route = {status = 'unsure', points = 1}", "Remove one"),
+        ("a.route = {note = 'x'}", "lacks 'status'"),
+        ("a.coment = 'x'", "'comment'"),
+        ("a.comment = []", "text in quotes"),
+    ],
 )
 def test_faulty_overrides(tmp_path, text, message):
     (tmp_path / "o.toml").write_text(text)
@@ -179,7 +263,7 @@ def test_a_submission_that_hangs_or_is_damaged_does_not_stop_the_rest(tmp_path):
     holders = {"a.md": tmp_path / "pipe", "b.pdf": b"junk", "c.md": LOG.encode()}
     given = [Submission(name, (Upload(name, holder),)) for name, holder in holders.items()]
     hung, damaged, sound = mark_class(given, RUBRIC, {}, seconds=4)
-    assert "too long" in hung.error and "damaged" in damaged.error
+    assert "more than 4 seconds" in hung.error and "damaged" in damaged.error
     assert (hung.percent, damaged.percent, sound.error) == (None, None, None)
 
 

@@ -1,12 +1,9 @@
 """The figures that the reader sees, against the data."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import permutations
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
-
-from threadpoolctl import ThreadpoolController
 
 import kddreport
 from kddreport.core.options import Language
@@ -21,6 +18,7 @@ from kddreport.grading.verdict import Status, Verdict
 if TYPE_CHECKING:
     from kddreport.api import Report
     from kddreport.grading.numbers.plausibility import Spectra
+    from kddreport.tables.source import Data
 
 FEWEST_COMPARED = 5
 RUNS_KEPT = 8
@@ -31,20 +29,23 @@ POINTS_APART = 2.0
 class NumberCheck:
     """Holds the grader's tables, and what was computed from them for earlier reports."""
 
-    def __init__(self, data: Sequence[Path]) -> None:
-        self._data = list(dict.fromkeys(data))
-        self._run = lru_cache(RUNS_KEPT)(self._repeat)
-        self._worded = lru_cache(RUNS_KEPT)(self._word)
+    def __init__(self, data: Sequence["Data"]) -> None:
+        self._data = list(data)
+
+    # Made on first use, since a cache cannot be sent to a worker.
+    @cached_property
+    def _run(self) -> Callable[[Repeat], "Report | None"]:
+        return lru_cache(RUNS_KEPT)(self._repeat)
+
+    @cached_property
+    def _worded(self) -> Callable[..., tuple[Recomputed, Sequence[float]]]:
+        return lru_cache(RUNS_KEPT)(self._word)
 
     def judge(self, stated: Stated) -> Verdict:
         try:
             return self._against_run(stated) if stated.repeat.line else self._plausible(stated)
         except InputError as error:
             return Verdict("unsure", str(error))
-        except Exception as error:  # The settings are the student's, and must not stop the class.
-            return Verdict(
-                "unsure", f"The numbers could not be recomputed ({type(error).__name__})."
-            )
 
     def _against_run(self, stated: Stated) -> Verdict:
         ours, shares, shown = self._in_its_language(stated)
@@ -93,24 +94,16 @@ class NumberCheck:
         options: dict[str, Any] = recipe.options.numeric()
         for data, test in self._pairings(recipe):
             try:
-                # The other cores are reading submissions, and idle threads would spin on them.
-                with self._threads.limit(limits=1):
-                    report = kddreport.build(data, test=test, **options)
+                report = kddreport.build(data, test=test, **options)
             except InputError:
                 continue
             if (report.recipe.table, report.recipe.test_table) == (recipe.table, recipe.test_table):
                 # The next report is likely to be on the same table.
-                self._data.sort(key=lambda path: path not in (data, test))
+                self._data.sort(key=lambda one: one is not data and one is not test)
                 return report
         return None
 
-    @cached_property
-    def _threads(self) -> ThreadpoolController:
-        import scipy.linalg  # noqa: F401  It sees only the libraries that are loaded.
-
-        return ThreadpoolController()
-
-    def _pairings(self, recipe: Recipe) -> Iterator[tuple[Path, Path | None]]:
+    def _pairings(self, recipe: Recipe) -> Iterator[tuple["Data", "Data | None"]]:
         if recipe.test_table:
             return permutations(self._data, 2)
         return ((data, None) for data in self._data)

@@ -1,7 +1,6 @@
 """The shares that PCA could give on a table, when the report does not say how it was run."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -13,7 +12,7 @@ from kddreport.engines.rows import Rows
 from kddreport.engines.sample import survey
 from kddreport.errors import InputError
 from kddreport.tables.schema import infer_schema
-from kddreport.tables.source import open_source
+from kddreport.tables.source import Data, open_source
 
 MOST_TARGETS = 12
 
@@ -25,9 +24,9 @@ class Spectra:
         self._shares: dict[tuple[str, ...], list[list[float]]] = {}
 
     @classmethod
-    def of(cls, path: Path) -> Self | None:
+    def of(cls, data: Data) -> Self | None:
         try:
-            source = open_source(path, Options())
+            source = open_source(data, Options())
             frame = survey(Rows(LocalTable(source.blocks())))
             schema = infer_schema(frame, source, Options())
         except InputError:

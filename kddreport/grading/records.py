@@ -1,0 +1,93 @@
+"""`grades.json`, which is also what a later run knows of the submissions that it is not given."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from kddreport.core.files import writing
+from kddreport.grading.marking import Grade
+from kddreport.grading.overrides import Decisions, Override
+from kddreport.grading.platforms import Owner
+from kddreport.grading.rubric import Rubric
+from kddreport.grading.verdict import Verdict
+
+FORMAT = 1
+
+
+def as_dict(grades: Sequence[Grade]) -> dict[str, Any]:
+    return {"format": FORMAT, "submissions": list(map(_record, grades))}
+
+
+def summary(grade: Grade) -> dict[str, Any]:
+    return {
+        "name": grade.name,
+        "percent": grade.percent,
+        "earned": grade.earned,
+        "pending": grade.points("unsure"),
+        "possible": grade.points("met", "missed", "unsure"),
+        "error": grade.error,
+        "notes": list(grade.notes),
+        "id": grade.owner and grade.owner.id,
+        "late": grade.owner and grade.owner.is_late,
+        "comment": grade.decisions.comment,
+        "report": grade.report,
+    }
+
+
+def _record(grade: Grade) -> dict[str, Any]:
+    criteria = [
+        {
+            "code": mark.criterion.code,
+            "status": mark.verdict.status,
+            "evidence": mark.verdict.evidence,
+            "points": mark.criterion.points,
+            "earned": mark.earned,
+            "overridden": mark.is_overridden,
+        }
+        for mark in grade.marks
+    ]
+    return summary(grade) | {
+        "criteria": criteria,
+        "origin": grade.origin,
+        "owner": grade.owner and asdict(grade.owner),
+        "found": {code: asdict(verdict) for code, verdict in grade.found.items()},
+        "decisions": asdict(grade.decisions),
+    }
+
+
+def read(path: Path, rubric: Rubric) -> list[Grade]:
+    """The grades in the file under this rubric; none if there is no such file of ours."""
+    with writing(path):
+        content = path.read_bytes() if path.is_file() else b""
+    try:
+        stored = json.loads(content)
+        records = stored["submissions"] if stored["format"] == FORMAT else []
+        return [_grade(record, rubric) for record in records]
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return []  # It is the user's, and will be copied aside.
+
+
+def _grade(record: dict[str, Any], rubric: Rubric) -> Grade:
+    """The keys that follow `criteria` may be absent, and `criteria` then stands in for them."""
+    shown = {one["code"]: Verdict(one["status"], one["evidence"]) for one in record["criteria"]}
+    found = {code: Verdict(**one) for code, one in record.get("found", {}).items()}
+    overridden = {
+        one["code"]: {"status": one["status"], "note": one["evidence"].partition("grader. ")[2]}
+        for one in record["criteria"]
+        if one["overridden"]
+    }
+    decided = record.get("decisions", {"overrides": overridden})
+    overrides = {code: Override(**one) for code, one in decided["overrides"].items()}
+    return Grade(
+        record["name"],
+        rubric,
+        found if "found" in record else shown,
+        Decisions(**decided | {"overrides": overrides}),
+        record["report"],
+        tuple(record["notes"]),
+        record["error"],
+        Owner(**record["owner"]) if record.get("owner") else None,
+        record.get("origin", ""),
+    )
