@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from kddreport.core.options import METHOD_OPTIONS, Options, flag
 from kddreport.errors import InputError
+from kddreport.steps.code import Code, NoCodeError, Run
 
 if TYPE_CHECKING:
     from kddreport.training import Training
@@ -46,6 +47,13 @@ class Step:
                 f"{flag(self.option)} {self.name} needs the training rows in memory, and there are "
                 f"{training.tally.rows:,}. Add --sample 100000, or leave the option out."
             )
+
+    def scikit_learn(self, run: Run) -> Code:
+        """Its lines of the exported notebook. Without them, the export says what is left out."""
+        raise NoCodeError(self.title)
+
+    def spark(self, run: Run) -> Code:
+        raise NoCodeError(self.title)
 
 
 def step(option: str, name: str) -> Any:
