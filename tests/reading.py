@@ -7,7 +7,8 @@ from pathlib import Path
 import pandas as pd
 
 from kddreport.core.options import Options
-from kddreport.tables.schema import Schema, infer_schema
+from kddreport.screens.structure import read_structure
+from kddreport.tables.schema import Schema
 from kddreport.tables.source import Source, open_source
 
 
@@ -33,7 +34,7 @@ def read(data: Path | str | pd.DataFrame, like: Read | None = None, **given) -> 
     source = open_source(data, options, like and like.source)
     blocks = list(source.blocks())
     frame = pd.concat([block.frame for block in blocks], ignore_index=True)
-    schema = like.schema if like else infer_schema(frame, source, options)
+    schema = like.schema if like else read_structure(frame, source, options).schema
     unreadable = sum((block.unreadable for block in blocks), Counter())
     return Read(source, schema, schema.conform(frame), unreadable)
 

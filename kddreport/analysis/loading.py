@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from kddreport.core.decision import Decision
 from kddreport.core.options import Options
 from kddreport.engines import read_table
 from kddreport.engines.local import LocalTable
@@ -14,8 +15,9 @@ from kddreport.engines.rows import ParsedTable, Progress, Rows
 from kddreport.engines.sample import survey
 from kddreport.errors import InputError
 from kddreport.results import Dataset
+from kddreport.screens.structure import Structure, read_structure, with_copies_judged, with_target
 from kddreport.tables.hashing import Keys, row_keys, short_hash
-from kddreport.tables.schema import Schema, infer_schema, missing_target_error
+from kddreport.tables.schema import Schema, missing_target_error
 from kddreport.tables.source import Data, Source
 from kddreport.tables.split import (
     RowRule,
@@ -36,15 +38,16 @@ class Loaded:
     training: Training
     test: Rows
     test_columns: frozenset[str]
+    decisions: tuple[Decision, ...]
 
 
 @dataclass(frozen=True)
-class _Read:
-    """A parsed table. One of usual size is also at hand as a frame."""
+class Opened:
+    """A parsed table, and what its columns and rows are."""
 
     source: Source
     table: ParsedTable
-    frame: pd.DataFrame | None
+    structure: Structure
 
 
 @dataclass(frozen=True)
@@ -58,35 +61,51 @@ class _Usable:
 
 
 def load(data: Data, test: Data | None, options: Options, progress: Progress) -> Loaded:
-    read = _read(data, options, progress)
+    needs_target = options.segments is None
+    return divide(open_table(data, options, progress, needs_target), test, progress)
+
+
+def open_table(data: Data, options: Options, progress: Progress, needs_target: bool) -> Opened:
+    source, table = read_table(data, options, progress, None)
     progress("Looking at the columns", None)
-    sample = survey(Rows(read.table)) if read.frame is None else read.frame
-    if options.target is None and options.segments is None:
-        raise missing_target_error(sample, read.source)
-    schema = infer_schema(sample, read.source, options)
-    usable = _usable(read, schema)
+    is_large = table.census.is_large
+    rows = survey(Rows(table)) if is_large else Rows(table).collect()
+    if needs_target and options.target is None:
+        raise missing_target_error(rows, source)
+    structure = read_structure(rows, source, options, table.census.rows if is_large else None)
+    return Opened(source, table, structure)
+
+
+def divide(opened: Opened, test: Data | None, progress: Progress) -> Loaded:
+    source, structure, census = opened.source, opened.structure, opened.table.census
+    schema, options = structure.schema, structure.options
+    usable = _usable(source, opened.table, schema, None if census.is_large else structure.rows)
     if not usable.count:
         raise InputError(f"The target '{schema.target}' is empty. Choose another --target.")
-    census, test_columns, test_hash = read.table.census, read.source.columns, None
+    test_columns, test_hash = source.columns, None
 
     progress("Splitting the rows", None)
     if test is not None:
-        test_read = _read(test, options, progress, like=read.source)
-        given = _usable(test_read, schema)
+        test_source, test_table = read_table(test, options, progress, source)
+        given = _usable(test_source, test_table, schema)
         training, test_rows = _training(usable, schema, options), given.rows
         split = _given_split(usable, given, schema)
-        census = census.merge(test_read.table.census)
-        test_columns, test_hash = test_read.source.columns, given.hash
+        census = census.merge(test_table.census)
+        test_columns, test_hash = test_source.columns, given.hash
     elif usable.frame is not None:
         is_test, split = split_exactly(usable.frame, schema, options)
         training = Training.in_memory(usable.frame[~is_test], schema, options)
         test_rows = Rows(LocalTable.of(usable.frame[is_test]))
     else:
-        rule = RowRule.of(_with_target(sample, schema), schema, options)
+        rule = RowRule.of(structure.rows, schema, options)
         training = Training.streamed(usable.rows.then(rule.training), schema, options)
         test_rows = usable.rows.then(rule.testing)
         train = training.tally.rows
-        split = Split(train, usable.count - train, rule.method, rule.column)
+        split = Split(train, usable.count - train, rule.method, "+".join(rule.columns) or None)
+    if usable.frame is None:
+        structure = with_copies_judged(structure, training.frame)
+        training = replace(training, schema=structure.schema, options=structure.options)
+    decisions = structure.decisions
 
     rows = split.train + split.test
     dataset = Dataset(
@@ -101,30 +120,20 @@ def load(data: Data, test: Data | None, options: Options, progress: Progress) ->
         hash=usable.hash,
         test_hash=test_hash,
     )
-    return Loaded(read.source, dataset, split, training, test_rows, frozenset(test_columns))
+    return Loaded(source, dataset, split, training, test_rows, frozenset(test_columns), decisions)
 
 
-def _read(data: Data, options: Options, progress: Progress, like: Source | None = None) -> _Read:
-    source, table = read_table(data, options, progress, like)
-    return _Read(source, table, None if table.census.is_large else Rows(table).collect())
-
-
-def _with_target(frame: pd.DataFrame, schema: Schema) -> pd.DataFrame:
-    frame = schema.conform(frame)
-    if schema.target not in frame:  # Kaggle's test tables have none, yet can be projected.
-        return frame
-    present = frame[schema.target].notna()
-    return frame if present.all() else frame[present]
-
-
-def _usable(read: _Read, schema: Schema) -> _Usable:
-    columns = read.source.columns
-    if read.frame is not None:
-        frame = _with_target(read.frame, schema)
+def _usable(
+    source: Source, table: ParsedTable, schema: Schema, frame: pd.DataFrame | None = None
+) -> _Usable:
+    """`frame` holds those rows already, if they are at hand."""
+    columns = source.columns
+    if not table.census.is_large:
+        frame = with_target(Rows(table).collect(), schema) if frame is None else frame
         digest = short_hash(columns, row_keys(frame))
         return _Usable(Rows(LocalTable.of(frame)), frame, len(frame), digest)
-    table = read.table.indexed(partial(content_index, schema=schema))
-    rows = Rows(table).then(partial(_with_target, schema=schema))
+    table = table.indexed(partial(content_index, schema=schema))
+    rows = Rows(table).then(partial(with_target, schema=schema))
     # The order of a large table's rows changes no result, so its hash ignores that order.
     totals = rows.fold(partial(_count_and_sum, schema=schema), operator.add)
     return _Usable(rows, None, int(totals[0]), short_hash(columns, totals))

@@ -65,8 +65,8 @@ class Outcome:
 
 
 def analyse(data: Data, test: Data | None, options: Options, progress: Progress) -> Outcome:
-    if test is not None and (options.split, options.test_size) != ("distinct", 0.2):
-        raise InputError("--test gives the test rows, so leave out --split and --test-size.")
+    if test is not None and options.test_size != Options.test_size:
+        raise InputError("--test gives the test rows, so leave out --test-size.")
     refuse_options(options)
     if options.target is None and options.segments and (needy := needing_a_target(options)):
         asked = f"{flag(needy[0].option)} {needy[0].name}"
@@ -104,7 +104,7 @@ def analyse(data: Data, test: Data | None, options: Options, progress: Progress)
         segments=segments,
         findings=findings,
         projected_test_rows=projected,
-        decisions=decisions,
+        decisions=loaded.decisions + decisions,
         second_plane=second_plane(fitted, projection, findings),
     )
     by_target = Points.by_target(fitted)
@@ -159,7 +159,7 @@ def _evidence(fitted: Fit, projection: Projection, originals: Candidates | None)
         sources=preparation.sources,
         measures=training.frame[list(training.measures)],
         repeats=training.repeats,
-        repeats_by_chance=training.repeats_by_chance,
+        repeats_by_chance=not training.schema.has_copies,
         classes=training.classes,
         missing_codes=training.schema.missing_codes,
         supervised=supervised,

@@ -118,13 +118,13 @@ def demo(
 
 
 @app.command()
-@with_options(groups.ESSENTIALS, groups.READING, groups.COLUMNS)
+@with_options(groups.ESSENTIALS, groups.READING, groups.COLUMNS, groups.SPLIT)
 def inspect(
     data: TableArgument,
     as_json: Annotated[bool, _option(groups.ESSENTIALS, "Print JSON.", "--json")] = False,
     **options: Any,
 ) -> None:
-    """Show how a file is read, and each column's role."""
+    """Show how a file is read, each column's role, and the split."""
     from kddreport.cli.inspect import run
 
     run(data, Options.of(options), as_json)

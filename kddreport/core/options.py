@@ -79,7 +79,7 @@ class Options:
     )
 
     split: str = option(
-        "distinct", SPLIT, "distinct, plain, group:COLUMN or time:COLUMN.", "METHOD"
+        "auto", SPLIT, "auto, distinct, plain, group:COLUMN or time:COLUMN.", "METHOD"
     )
     test_size: float = option(0.2, SPLIT, "The share of rows held out.", "SHARE")
     seed: int = option(42, SPLIT, "The seed of everything random.", "N")
@@ -159,9 +159,10 @@ class Options:
             yield value is not None and value < 1, f"{flag(name)} must be 1 or more."
         yield (self.header or 0) < 0, "--header is a row number from 1, or 0 if there is none."
         yield (
-            (self.split_method, bool(self.split_column))
-            not in {("distinct", False), ("plain", False), ("group", True), ("time", True)},
-            f"--split cannot be '{self.split}'. Use distinct, plain, group:COLUMN or time:COLUMN.",
+            self.split not in ("auto", "distinct", "plain")
+            and not (self.split_method in ("group", "time") and self.split_column),
+            f"--split cannot be '{self.split}'. Use auto, distinct, plain, group:COLUMN or "
+            "time:COLUMN.",
         )
         yield (
             self.components is not None and self.criterion != "cumulative",

@@ -100,7 +100,7 @@ class Plan:
         schema, by_rows = self.training.schema, self.folds and self.by_distinct_rows
         if not (self.outcome.analysis.split.method == "distinct" or self.hashes or by_rows):
             return set()
-        return {column.name for column in schema.columns if column.role != "id"}
+        return {column.name for column in schema.columns} - set(schema.row_labels)
 
     @cached_property
     def exact(self) -> set[str]:

@@ -152,6 +152,7 @@ def _check(saved: SavedModel) -> None:
     if not all(0 < len(term) <= 3 and set(term) <= set(places) for term in numbers.products):
         raise DamageError("model.preparation.measures.products")
     width, labels = len(steps.names), set(saved.schema.named("flag", "category"))
+    kinds |= dict.fromkeys(saved.schema.ratings.keys() & kinds.keys(), "number")
     measures = set(saved.schema.named("measure"))
     sound: Mapping[str, bool] = {
         "preparation.measures": numbers.medians.shape == (len(places),)

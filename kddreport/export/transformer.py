@@ -19,11 +19,11 @@ from kddreport.core.options import COLUMNS, PREPARATION, REDUCTION, Names, Optio
 from kddreport.errors import InputError
 from kddreport.export.saved import Mended, SavedModel
 from kddreport.export.tables import Output, axis_names, selected_places
+from kddreport.screens.structure import read_structure
 from kddreport.steps import needing_a_target, refuse_options
 from kddreport.steps.encode import Encoding
 from kddreport.steps.encode.onehot import one_hot
 from kddreport.tables.names import unique_names
-from kddreport.tables.schema import infer_schema
 from kddreport.tables.source import Source, open_source
 from kddreport.training import Training
 
@@ -33,6 +33,7 @@ _OPTIONS = {
     for spec in fields(Options)
     if spec.metadata["group"] in (COLUMNS, REDUCTION, PREPARATION)
 } - {"sample", "sample_by", "balance", "segments", "embed"} | {
+    "split",  # It decides the folds.
     "seed",
     "missing",
     "not_missing",
@@ -167,11 +168,11 @@ class Reducer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             raise InputError(f"{needy[0].option}='{needy[0].name}' needs a target. Pass y to fit.")
         source = open_source(table, options)
         frame = next(source.blocks()).frame
-        schema = infer_schema(frame, source, options)
-        frame = schema.conform(frame)
-        if target is not None and frame[target].isna().any():
+        structure = read_structure(frame, source, options)
+        if len(structure.rows) < len(frame):
             raise InputError("y has missing values. Leave those rows out.")
-        fitted = fit(settled(Training.in_memory(frame, schema, options))[0])
+        training = Training.in_memory(structure.rows, structure.schema, structure.options)
+        fitted = fit(settled(training)[0])
         self.steps_ = _Steps.of(source, fitted, self.output)
         return fitted
 

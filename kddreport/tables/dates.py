@@ -20,7 +20,7 @@ _MONTH_NAMES = (
     "november noviembre novembre",
     "december diciembre desembre",
 )
-_MONTHS = {
+MONTHS = {
     name[:length]: month
     for month, names in enumerate(_MONTH_NAMES, 1)
     for name in names.split()
@@ -89,7 +89,7 @@ def _iso(parts: dict[str, str], day_first: bool) -> str:
     if "one" in parts:
         day, month = (int(parts[key]) for key in ("one", "other")[:: 1 if day_first else -1])
     elif "name" in parts:
-        month = _MONTHS[parts["name"]]
+        month = MONTHS[parts["name"]]
     elif "quarter" in parts:
         month = 3 * int(parts["quarter"]) - 2
     offset = parts.get("offset", "+0")

@@ -21,6 +21,7 @@ from kddreport.tables.layout import Layout
 from kddreport.tables.mending import squared
 from kddreport.tables.names import matching, unique_names
 from kddreport.tables.numbers import number_text
+from kddreport.tables.ratings import label_a_rating
 from kddreport.tables.raw import Hint, Part, RawTable
 from kddreport.tables.records import Stretch
 from kddreport.tables.styles import Habits, Styles, wanted_kinds
@@ -186,12 +187,13 @@ def _read_survey(file: File, options: Options, like: Styles | None) -> RawTable:
             continue
         is_nominal = about.variable_measure.get(name) == "nominal"
         is_class = name in target and (is_nominal or len(values) <= 5)
-        if kinds.get(name, "text" if is_class or len(values) == 2 else "number") == "text":
+        is_code = is_nominal and len(values) > 2 and not label_a_rating(words)
+        if kinds.get(name, "text" if is_class or is_code or len(values) == 2 else "") == "text":
             texts = {
                 v: labels.get(v) or (v if isinstance(v, str) else number_text(v)) for v in values
             }
             frame[name] = pd.Categorical(frame[name].map(texts))
-        elif is_nominal:
+        if is_code and name not in kinds:
             hints[name] = "code"
     raw = read_frame(frame, "SPSS" if is_spss else "Stata")
     return replace(raw, head=replace(raw.head, size=file.size), hints=hints)

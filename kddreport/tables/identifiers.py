@@ -1,153 +1,332 @@
-"""Which numbers are labels for rows, or dates, or codes: judged by name and pattern together."""
+"""Which whole numbers are ids, codes or dates, judged by a column's own name and pattern."""
 
-import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
-from kddreport.core.arrays import Floats
-from kddreport.tables.names import is_unnamed, words_of
+from kddreport.core.arrays import Floats, Indices
+from kddreport.core.decision import Topic
+from kddreport.tables.vocabulary import Name
 
-_THINGS = (
-    "subject|subj|patient|participant|respondent|person|individual|student|customer|cust|client"
-    "|user|employee|emp|member|passenger|player|record|row|obs|observation|case|sample|specimen"
-    "|order|invoice|transaction|account|ticket|policy|loan|product|item|store|household|firm"
-    "|school|serial|sl|sr|s|roll|seq|sequence|instant|entry|listing|host|movie|flight"
-    "|sujeto|paciente|participante|alumno|estudiante|cliente|usuario|empleado|registro|fila|caso"
-    "|muestra|pedido|factura|cuenta|expediente|orden|encuesta|cuestionario|individuo|serie|socio"
-    "|subjecte|pacient|alumne|estudiant|usuari|empleat|registre|cas|mostra|comanda|expedient|ordre"
-)
-_NUMBER = "no|nr|num|number|nbr|numero|nro|n|#|key|clave|clau|ref"
-# Each pattern sees a name as lower-case words with single spaces.
-_SURE = re.compile(
-    r"(.* )?(id|uuid|guid|identifier|identificador|identificacion|identificacio)( (\d+|no|num\w*))?"
-    r"|(id|identificador) .*|id(num|no|code|nr|number)|row ?(names?|labels?)|index level \d+"
-    rf"|({_THINGS}) ?id|(.* )?(dni|nif|nie|ssn|isbn|ean|seqn|udi|uid|fips( code)?|imei)( \d+)?"
-    r"|(.* )?(zip|zip ?code|post ?code|postal ?code|pin ?code|codi(go)? postal|cod postal)"
-    r"|(.* )?(tele)?phone (number|no)"
-    r"|geoid|objectid|.*(序号|编号|学号|工号|账号|卡号|单号|证号|编码|代码|邮编|手机号|考号)"
-)
-_NUMBERED_THING = re.compile(
-    rf"(.* )?({_THINGS}) ?({_NUMBER})|({_NUMBER})( de| d)? ({_THINGS})(?<!\bs)"
-)
-_THING = re.compile(_THINGS)
-_PERHAPS = re.compile(
-    rf"(.* )?({_NUMBER})|index|idx|indice|level 0"
-    r"|x|(x |v |var )?1|\w*id|id\w*|.*号|.*phone|telefono?"
-)
-_WORD_IN_ID = re.compile(r"\w*(aid|acid|[lmpu]id|oid|[bgkr]id|vid)")
-_RANK = re.compile(r"(\w+ )?(rank|ranking|rk|ranquing)|排名|名次")
-_CODE = re.compile(r"(?!.*\bof\b)(.* )?(code|cod|cd|codigo|codi)|(code|cod|codigo|codi) .*")
-_KIND = re.compile(
-    r"(.* )?(type|category|cat|class|group|region|state|status|race|ethnicity|colou?r|occupation"
-    r"|country|city|district|origin|marital|religion|brand|department|site|sector|tipo|tipus"
-    r"|categoria|grupo|grup|provincia|municipio|municipi|comarca|estado|estat|season|weekday)"
-    r"|.*(类型|类别|地区|种类)"
-)
-_QUANTITY = re.compile(
-    r"\b(years?|yr|age|time|days?|weeks?|months?|hours?|minutes?|temp\w*|dose|height|weight|length"
-    r"|depth|size|price|income|salary|score|count|total|amount|distance|speed|rate|population"
-    r"|ano|any|edad|edat|dias?|peso|pes|precio|preu|altura)\b|年|价|量|率|度"
-)
-_BARE = ("x", "n", "1", "v 1", "x 1", "var 1")
-_TICK = re.compile(r"\b(time|day|week|month|hour|minute|dia)\b")
-_DATE = re.compile(r"\b(date|day|datetime|timestamp|fecha|data|dob|dt)\b|日期|时间")
+MOST_CODES = 30
+MOST_PLACES = 60
+DATE_RANGES = {
+    "year, month and day": (1900_01_01, 2100_12_31),
+    "year and month": (1900_01, 2100_12),
+    "two-digit year, month and day": (50_01_01, 99_12_31),
+    "seconds since 1970": (3e8, 4e9),
+    "milliseconds since 1970": (3e11, 4e12),
+    "a spreadsheet's day numbers": (15_000, 60_000),
+}
 
 
-def _spaced(name: str) -> str:
-    return " ".join(words_of(name.replace("º", "o").replace("°", "o")))
+@dataclass
+class WholeNumbers:
+    """A column of three or more different whole numbers."""
+
+    name: Name
+    values: Floats
+    """In the order of the rows, without the missing ones."""
+    distinct: int
+    low: float
+    high: float
+    is_first: bool
+
+    @property
+    def rows(self) -> int:
+        return len(self.values)
+
+    @property
+    def density(self) -> float:
+        """The share of its range that occurs."""
+        return self.distinct / (self.high - self.low + 1)
+
+    @property
+    def is_unique(self) -> bool:
+        return self.distinct >= 0.9 * self.rows
+
+    @cached_property
+    def steps(self) -> Floats:
+        return np.diff(self.values)
+
+    @cached_property
+    def counts(self) -> Indices:
+        return np.unique(self.values, return_counts=True)[1]
+
+    @property
+    def rises(self) -> bool:
+        return bool((self.steps >= 0).mean() > 0.95)
+
+    @property
+    def is_in_runs(self) -> bool:
+        return bool((self.steps != 0).sum() < 1.2 * self.distinct <= 0.9 * self.rows)
+
+    @property
+    def is_long(self) -> bool:
+        """Numbers of five or more digits, and of about one length."""
+        if self.high < 1e4:
+            return False
+        tenth, median = np.quantile(self.values, [0.1, 0.5])
+        return bool(median >= 1e4 and self.high < 10 * max(self.low, tenth))
+
+    @property
+    def round_share(self) -> float:
+        return float((self.values % 10 == 0).mean())
+
+    @property
+    def thins_out(self) -> bool:
+        """As counts and measurements do at their upper end, and numbered labels do not."""
+        upper = (self.values > self.low + 0.75 * (self.high - self.low)).mean()
+        return bool(upper < 0.08)
+
+    @property
+    def is_row_number(self) -> bool:
+        if not (self.distinct == self.rows >= (8 if self.is_first else 20) and 0 <= self.low <= 1):
+            return False
+        return bool((self.steps == 1).all())
+
+    @property
+    def are_years(self) -> bool:
+        return 1500 < self.low < self.high <= 2100
+
+    @property
+    def may_be_label(self) -> bool:
+        """Neither its name nor its range speaks for a quantity."""
+        is_quantity = self.name.is_quantity or (self.are_years and self.name.is_bare)
+        return self.low >= 0 and not is_quantity
+
+    @property
+    def is_short_list(self) -> bool:
+        return self.low in (0, 1) and self.density >= 0.6 and self.distinct <= MOST_CODES
 
 
-def is_named_as_id(name: str) -> bool:
-    words = _spaced(name)
-    return bool(_SURE.fullmatch(words) or _NUMBERED_THING.fullmatch(words))
+def named_as_date(column: WholeNumbers) -> bool:
+    forms = [form for form, (a, b) in DATE_RANGES.items() if a <= column.low and column.high <= b]
+    if not forms:
+        return False
+    # Catalan's word for a date, and `day`, also name amounts.
+    if forms[0] == "year, month and day" and column.name.matches(r"(.* )?data( .*)?"):
+        return True
+    return column.name.calendar_part == "date" or column.name.matches(r"(.* )?day|year ?month")
 
 
-def is_named_as_code(name: str) -> bool:
-    """A classification may follow in brackets, as in `Area Code (M49)`."""
-    return bool(_CODE.fullmatch(_spaced(name.partition(" (")[0])))
+def calendar_cycle(column: WholeNumbers) -> bool:
+    ranges = {"month": (1, 12), "quarter": (1, 4), "weekday": (0, 7), "hour": (0, 24)}
+    if column.high > 24 or (part := column.name.calendar_part) not in ranges:
+        return False
+    first, last = ranges[part]
+    if not first <= column.low < column.high <= last:
+        return False
+    is_complete = column.distinct >= 0.8 * last and not column.thins_out
+    # Hours from 0 to 8 have elapsed; those of a clock reach the afternoon.
+    return is_complete or (
+        column.name.is_calendar_part_alone and (part != "hour" or column.high > 15)
+    )
 
 
-def is_named_as_kind(name: str) -> bool:
-    return bool(_KIND.fullmatch(_spaced(name)))
+def place_in_calendar(column: WholeNumbers) -> bool:
+    """The day of the month or of the year, or the week of the year."""
+    if column.low != 1 or column.density < 0.7 or column.high not in (30, 31, 52, 53, 365, 366):
+        return False
+    part = "week" if column.high in (52, 53) else "day"
+    return column.name.calendar_part == part and not column.thins_out
 
 
-def why_date(name: str, low: float, high: float) -> str | None:
-    """For a column of whole numbers."""
-    forms = {
-        "year, month and day": (1900_01_01, 2100_12_31),
-        "seconds since 1970": (3e8, 4e9),
-        "milliseconds since 1970": (3e11, 4e12),
-        "a spreadsheet's day numbers": (15_000, 60_000),
-    }
-    form = next((form for form, (a, b) in forms.items() if a <= low and high <= b), None)
-    words = _spaced(name) if form else ""
-    if _DATE.search(words) and ("data" not in words or form == "year, month and day"):
-        return f"named as a date, and written as {form}"
-    return None
+def id_of_a_kind(column: WholeNumbers) -> bool:
+    """As in `admission_type_id`."""
+    name = column.name
+    if column.distinct > min(MOST_CODES, column.rows / 5) or not name.is_id:
+        return False
+    return Name(name.words.removesuffix("id").removeprefix("id")).is_kind
 
 
-def why_id(name: str, is_first: bool, values: Floats, distinct: int) -> str | None:
-    """For a column of whole numbers, in the order of its rows and without missing ones."""
-    words, rows = _spaced(name), len(values)
-    if _SURE.fullmatch(words):
-        return "named as an id, with whole numbers"
-    low, high = values.min(), values.max()
-    if low < 0:
-        return None
-    steps = np.diff(values)
-    unique, density = distinct >= 0.9 * rows, distinct / (high - low + 1)
-    rises = (steps >= 0).mean() > 0.95
-    long_digits = np.median(values) >= 1e4 and high < 10 * max(low, np.quantile(values, 0.1))
-    if is_unnamed(name) and (is_first or unique) and (unique or rises or density > 0.9):
-        return "a saved index: no name, and whole numbers"
-    if _NUMBERED_THING.fullmatch(words) and (unique or rises or long_digits or distinct > 100):
-        return "named as a serial number, and patterned like one"
-    if is_first and _RANK.fullmatch(words) and rises and density > 0.5 and distinct > 10:
-        return "ranks the rows in their order"
-    if is_named_as_code(name) and (distinct > 30 or unique or low >= 100):
-        return "named as a code, with many or long values"
+def named_as_id(column: WholeNumbers) -> bool:
+    return column.name.is_id
+
+
+def saved_index(column: WholeNumbers) -> bool:
+    if not column.name.is_blank or column.low < 0:
+        return False
+    return column.is_unique or (column.is_first and (column.rises or column.density > 0.9))
+
+
+def serial_number(column: WholeNumbers) -> bool:
+    if column.low < 0 or not column.name.is_serial:
+        return False
+    is_patterned = column.is_unique or column.rises or column.is_in_runs or column.is_long
+    return is_patterned or column.distinct > 100 or (column.distinct > 12 and not column.thins_out)
+
+
+def glued_id(column: WholeNumbers) -> bool:
+    if column.low < 0 or column.distinct <= 12 or not column.name.ends_in_id:
+        return False
+    return column.is_in_runs or column.is_long or column.rises or not column.thins_out
+
+
+def leading_rank(column: WholeNumbers) -> bool:
+    if not (column.is_first and column.name.is_rank and column.low >= 0):
+        return False
+    return column.rises and column.density > 0.5 and column.distinct > 10
+
+
+def long_code(column: WholeNumbers) -> bool:
+    is_long = column.distinct > MOST_CODES or column.is_unique or column.low >= 100
+    return column.low >= 0 and is_long and column.name.is_code
+
+
+def numbered_thing(column: WholeNumbers) -> bool:
     # A column `loan` of round numbers holds amounts.
-    if _THING.fullmatch(words) and len(words) > 2 and (values % 10 == 0).mean() < 0.8:
-        copies = np.unique(values, return_counts=True)[1]
-        in_runs = (steps != 0).sum() < 1.2 * distinct and distinct <= rows / 2
-        even = copies.min() == copies.max() and density > 0.9
-        if in_runs or even or (unique and (rises or density > 0.5 or long_digits)):
-            return "named after what it numbers, and patterned like an id"
-    counts_rows = low <= 1 and density == 1 and distinct == rows
-    is_row_number = counts_rows and (steps == 1).all() and rows >= (8 if is_first else 20)
-    are_years = 1500 < low < high <= 2100
-    if _QUANTITY.search(words) or (are_years and words in _BARE):
-        return "counts the rows" if is_row_number and rows >= 30 and _TICK.search(words) else None
-    if is_row_number:
-        return "counts the rows"
-    if _PERHAPS.fullmatch(words) and unique and rows >= 5:
-        is_bare = words in _BARE or _WORD_IN_ID.fullmatch(words)
-        if density > 0.5 and (rows >= 20 or not is_bare):
-            return "named like an id, with nearly every number in its range once"
-        if not is_bare and (rises or long_digits) and rows >= 20:
-            return "named like an id, and nearly all different"
-        if is_first and np.median(values) >= 1e5 and rows >= 50 and words not in ("x", "n"):
-            return "comes first, with long numbers that are nearly all different"
-    if is_first and words == "1" and distinct > 12:  # The table has no header.
-        # Amounts repeat because they are rounded; other long numbers hardly do by chance.
-        if np.median(values) >= 1e5 and rows >= 50 and (values % 10 == 0).mean() < 0.3:
-            return "comes first, with long numbers that repeat though they are not round"
-        # A sorted measure thins out at its ends.
-        copies = np.unique(values, return_counts=True)[1]
-        alike = max(2, copies.max() / 3) <= np.quantile(copies, 0.1)
-        if low == 1 and density > 0.9 and steps.min() >= 0 and alike:
-            return "comes first, and numbers blocks of rows from 1"
-    # Measured at random, so many whole numbers from this range would have had dozens of ties.
-    untied = distinct == rows and rows * density / 2 > 20 and not are_years
+    if column.low < 0 or not column.name.is_thing or column.round_share >= 0.8:
+        return False
+    if column.is_unique:
+        return column.rises or column.density > 0.5 or column.is_long
+    is_even = column.counts.min() == column.counts.max() and column.density > 0.9
+    is_roll = column.low == 1 and column.density > 0.8 and column.distinct > MOST_CODES
+    return column.is_in_runs or is_even or (is_roll and not column.thins_out)
+
+
+def numbered_place(column: WholeNumbers) -> bool:
+    """Too many of them for a category."""
+    is_many = column.distinct > min(MOST_PLACES, column.rows / 3)
+    return is_many and _numbers_places(column)
+
+
+def coded_place(column: WholeNumbers) -> bool:
+    return _numbers_places(column)
+
+
+def _numbers_places(column: WholeNumbers) -> bool:
+    """`city` also names a car's mileage, and `county` a tax."""
+    if column.low < 0 or not column.name.is_place:
+        return False
+    is_list = column.low <= 1 and (column.distinct <= 12 or column.density > 0.5)
+    is_sorted = column.rises or column.is_in_runs
+    is_flat = column.density > 0.3 and not column.thins_out
+    return is_list or is_sorted or is_flat or column.name.matches("puma|msa|tract")
+
+
+def row_counter(column: WholeNumbers) -> bool:
+    if not column.is_row_number:
+        return False
+    is_tick = column.name.matches(r"(.* )?(time|day|week|month|hour|minute|dia)( .*)?")
+    return column.may_be_label or (is_tick and column.rows >= 30)
+
+
+def nearly_unique(column: WholeNumbers) -> bool:
+    name, rows = column.name, column.rows
+    if not (column.is_unique and rows >= 5 and name.may_be_id and column.may_be_label):
+        return False
+    if column.density > 0.5:
+        return rows >= 20 or not name.is_bare
+    if not name.is_bare and rows >= 20 and (column.rises or column.is_long):
+        return True
+    is_leading = column.is_first and rows >= 50 and name.words not in ("x", "n")
+    return is_leading and bool(np.median(column.values) >= 1e5)
+
+
+def headless_long_numbers(column: WholeNumbers) -> bool:
+    """Amounts repeat because they are rounded; other long numbers hardly do by chance."""
+    if not _leads_without_header(column) or column.rows < 50:
+        return False
+    return bool(np.median(column.values) >= 1e5) and column.round_share < 0.3
+
+
+def headless_blocks(column: WholeNumbers) -> bool:
+    """A sorted measure would thin out at its ends."""
+    if not (_leads_without_header(column) and column.low == 1 and column.density > 0.9):
+        return False
+    are_alike = max(2, column.counts.max() / 3) <= np.quantile(column.counts, 0.1)
+    return bool(are_alike and column.steps.min() >= 0)
+
+
+def _leads_without_header(column: WholeNumbers) -> bool:
+    is_first = column.is_first and column.name.words == "1"
+    return is_first and column.distinct > 12 and column.may_be_label
+
+
+def never_tied(column: WholeNumbers) -> bool:
+    """Measured at random, so many whole numbers from this range would have had dozens of ties."""
+    if column.distinct < column.rows or column.rows * column.density <= 40 or column.are_years:
+        return False
+    if not column.may_be_label:
+        return False
+    if column.is_first:
+        return column.low < column.high / 100 or column.density > 0.9
     # Ranks have no ties either, but long tables are seldom ranked.
-    if untied and (low < high / 100 or density > 0.9 if is_first else counts_rows and rows >= 500):
-        return None if "rank" in words else "whole numbers that fill their range and never repeat"
-    if (
-        is_first
-        and low <= 1
-        and distinct >= 20
-        and (steps == 1).mean() > 0.95
-        and rows < 3 * distinct
-    ):
-        return "counts the rows, starting again on the way"
-    return None
+    is_sorted = column.rows >= 50 and bool((column.steps > 0).all()) and column.density > 0.9
+    return is_sorted or (column.low <= 1 and column.density == 1 and column.rows >= 500)
+
+
+def restarting_counter(column: WholeNumbers) -> bool:
+    if not (column.is_first and column.low <= 1 and 20 <= column.distinct > column.rows / 3):
+        return False
+    return column.may_be_label and bool((column.steps == 1).mean() > 0.95)
+
+
+def named_as_kind(column: WholeNumbers) -> bool:
+    if column.low < 0 or column.distinct > min(MOST_CODES, column.rows / 3):
+        return False
+    name = column.name
+    if name.matches(r"(.* )?(sub ?class|type)") and not name.is_quantity:
+        return True
+    return name.is_code or (name.is_kind and column.is_short_list)
+
+
+def few_values(column: WholeNumbers) -> bool:
+    in_a_row = column.low in (0, 1) and column.density == 1
+    if in_a_row and column.distinct <= 4 and column.rows >= 30:
+        return not column.name.is_quantity
+    return column.distinct <= MOST_PLACES and (column.name.is_kind or column.name.is_place)
+
+
+def lone_year(column: WholeNumbers) -> bool:
+    name = column.name
+    return column.are_years and name.calendar_part == "year" and name.is_calendar_part_alone
+
+
+@dataclass(frozen=True)
+class Rule:
+    holds: Callable[[WholeNumbers], bool]
+    role: Literal["id", "date", "category", "measure"]
+    """A rule that leaves a measure only raises a doubt."""
+    topic: Topic
+    sign: str
+    reason: str
+
+    @property
+    def name(self) -> str:
+        return self.holds.__name__.replace("_", "-")
+
+
+# The first rule that holds decides.
+RULES = (
+    Rule(named_as_date, "date", "calendar", "date-part", "named and written as a date"),
+    Rule(id_of_a_kind, "category", "code", "named", "named as the id of a kind"),
+    Rule(named_as_id, "id", "id", "named", "named as an id, with whole numbers"),
+    Rule(saved_index, "id", "id", "numbers-rows", "a saved index: no name, and whole numbers"),
+    Rule(serial_number, "id", "id", "named", "named as a serial number, and patterned like one"),
+    Rule(glued_id, "id", "id", "named", "named and patterned like an id"),
+    Rule(leading_rank, "id", "id", "numbers-rows", "ranks the rows in their order"),
+    Rule(long_code, "id", "id", "named", "named as a code, with many or long values"),
+    Rule(numbered_thing, "id", "id", "named", "named after what it numbers, and patterned so"),
+    Rule(numbered_place, "id", "id", "named", "numbers many places"),
+    Rule(row_counter, "id", "id", "numbers-rows", "counts the rows"),
+    Rule(nearly_unique, "id", "id", "numbers-rows", "may name an id, and hardly repeats"),
+    Rule(headless_long_numbers, "id", "id", "numbers-subjects", "comes first, with long numbers"),
+    Rule(headless_blocks, "id", "id", "numbers-subjects", "comes first, and numbers blocks"),
+    Rule(never_tied, "id", "id", "numbers-rows", "fills its range and never repeats"),
+    Rule(restarting_counter, "id", "id", "numbers-rows", "counts the rows, and starts again"),
+    Rule(calendar_cycle, "category", "calendar", "cycle", "a recurring part of the calendar"),
+    Rule(place_in_calendar, "date", "calendar", "date-part", "a part of a date"),
+    Rule(coded_place, "category", "code", "named", "numbers that stand for places"),
+    Rule(named_as_kind, "category", "code", "named", "named as a kind, with few whole numbers"),
+    Rule(lone_year, "measure", "calendar", "lone-year", "a year, which may only date the rows"),
+    Rule(few_values, "measure", "code", "few-values", "they may be codes"),
+)  # fmt: skip
+
+
+def rule_for(column: WholeNumbers) -> Rule | None:
+    return next((rule for rule in RULES if rule.holds(column)), None)

@@ -7,19 +7,15 @@ from typing import Literal
 import numpy as np
 
 from kddreport.core.arrays import Floats
-from kddreport.tables.identifiers import (
-    is_named_as_code,
-    is_named_as_id,
-    is_named_as_kind,
-    why_date,
-    why_id,
-)
+from kddreport.tables.identifiers import WholeNumbers, rule_for
 from kddreport.tables.names import is_unnamed
 from kddreport.tables.raw import Hint
+from kddreport.tables.vocabulary import Name, is_named_as_id
 
 Role = Literal[
-    "measure", "flag", "category", "id", "constant", "empty", "date", "text", "target", "excluded"
-]
+    "measure", "flag", "category", "id", "constant", "empty", "date", "text", "target", "excluded",
+    "leak", "sparse",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -28,9 +24,11 @@ class Column:
     role: Role
     reason: str
     looks_like_code: bool = False
+    rule: str | None = None
+    """The rule of `identifiers.RULES` that gave the role or raised a doubt."""
 
 
-class Numbers:
+class NumberSummaries:
     """Summaries of all numeric columns at once. `values` has one row a column."""
 
     def __init__(self, values: Floats) -> None:
@@ -44,7 +42,7 @@ class Numbers:
 
 
 def number_roles(
-    numbers: Numbers, names: Sequence[str], first: str, hints: Mapping[str, Hint]
+    numbers: NumberSummaries, names: Sequence[str], first: str, hints: Mapping[str, Hint]
 ) -> list[Column]:
     columns = []
     for place, name in enumerate(names):
@@ -57,9 +55,14 @@ def number_roles(
             column = _few_values(name, distinct)
         elif numbers.whole[place]:
             values = numbers.values[place]
-            column = _whole(name, values[~np.isnan(values)], distinct, name == first, hints)
+            low, high = numbers.ordered[place, 0], numbers.highest[place]
+            column = _whole(
+                WholeNumbers(
+                    Name(name), values[~np.isnan(values)], distinct, low, high, name == first
+                )
+            )
         elif numbers.fractions[place] <= numbers.filled[place] / 50 and is_named_as_id(name):
-            column = Column(name, "id", "named as an id, with nearly all numbers whole")
+            column = Column(name, "id", "named as an id, nearly all whole", rule="named-as-id")
         else:
             column = Column(name, "measure", f"numbers, {distinct:,} different")
         columns.append(column)
@@ -91,18 +94,11 @@ def _few_values(name: str, distinct: int) -> Column:
     return Column(name, "constant", "one value") if distinct else Column(name, "empty", "no values")
 
 
-def _whole(
-    name: str, values: Floats, distinct: int, is_first: bool, hints: Mapping[str, Hint]
-) -> Column:
-    if reason := why_date(name, values.min(), values.max()):
-        return Column(name, "date", reason)
-    if reason := why_id(name, is_first, values, distinct):
-        return Column(name, "id", reason)
-    reason = f"whole numbers, {distinct:,} different"
-    if hints.get(name) == "code":
-        return Column(name, "measure", f"{reason}; the file labels them as categories", True)
-    in_a_row = values.min() in (0, 1) and values.max() - values.min() < distinct
-    is_short_list = in_a_row and distinct <= 4 and len(values) >= 30
-    if is_short_list or (distinct <= 60 and (is_named_as_code(name) or is_named_as_kind(name))):
-        return Column(name, "measure", f"{reason}; they may be codes", True)
-    return Column(name, "measure", reason)
+def _whole(column: WholeNumbers) -> Column:
+    name, rule = column.name.text, rule_for(column)
+    reason = f"whole numbers, {column.distinct:,} different"
+    if rule is None:
+        return Column(name, "measure", reason)
+    if rule.role == "measure":
+        return Column(name, "measure", f"{reason}; {rule.reason}", rule.topic == "code", rule.name)
+    return Column(name, rule.role, rule.reason, rule=rule.name)

@@ -1,9 +1,9 @@
 """What each column is for, and bringing any block of the table into that form."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import cast
+from typing import Self, cast
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,8 @@ from kddreport.tables.codes import missing_codes
 from kddreport.tables.labels import respelt, spellings
 from kddreport.tables.names import find_column, likely_targets, quoted
 from kddreport.tables.numbers import Mark, number_text, read_number
-from kddreport.tables.roles import Column, Numbers, Role, number_roles, text_role
+from kddreport.tables.ratings import Ratings, worded_ratings
+from kddreport.tables.roles import Column, NumberSummaries, Role, number_roles, text_role
 from kddreport.tables.source import Source
 
 __all__ = ["Column", "Role", "Schema", "infer_schema", "missing_target_error"]
@@ -40,12 +41,28 @@ class Schema:
     """The numbers that the user declared missing."""
     labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """For flags, categories and classes that are text, the spelling of each label."""
+    ratings: Ratings = field(default_factory=dict)
+    """For measures that are written as words, the number of each label."""
+    subject: str | None = None
+    """The column that says whose row it is, where subjects have several."""
+    has_copies: bool = False
+    """Equal rows are one observation, and so count once in every test."""
 
     def named(self, *roles: Role) -> list[str]:
         return [column.name for column in self.columns if column.role in roles]
 
+    @property
+    def row_labels(self) -> list[str]:
+        """The ids in which copies of a row may differ. Two subjects' rows are never copies."""
+        return [name for name in self.named("id") if name != self.subject]
+
+    def with_columns(self, changed: Iterable[Column]) -> Self:
+        by_name = {column.name: column for column in changed}
+        return replace(self, columns=tuple(by_name.get(one.name, one) for one in self.columns))
+
     def conform(self, frame: pd.DataFrame) -> pd.DataFrame:
         """A block with its codes missing, and its flags, categories and classes as labels."""
+        frame = self._with_ratings_as_numbers(frame)
         is_number = (frame.dtypes == "float64").to_numpy()
         names, labelled = frame.columns, frame.columns.isin(self._labelled)
         coded = names.isin([*self.missing_codes, *self.declared_missing])
@@ -74,6 +91,20 @@ class Schema:
         measures = numbers[~labelled[is_number]]
         return assemble(names, measures, places_of(is_number & ~labelled), texts, frame.index)
 
+    def _with_ratings_as_numbers(self, frame: pd.DataFrame) -> pd.DataFrame:
+        numbers = {}
+        for name, steps in self.ratings.items():
+            if name in frame and frame[name].dtype != "float64":
+                codes, labels = pd.factorize(frame[name])
+                known = respelt(labels.tolist(), tuple(steps))
+                values = [*(steps.get(label, np.nan) for label in known), np.nan]
+                numbers[name] = np.array(values)[codes]
+        if numbers:
+            frame = frame.copy(deep=False)
+        for name, rated in numbers.items():
+            frame[name] = rated
+        return frame
+
     @cached_property
     def _labelled(self) -> list[str]:
         classes = self.named("target") if self.task == "classification" else []
@@ -98,7 +129,9 @@ def infer_schema(rows: pd.DataFrame, source: Source, options: Options) -> Schema
     numeric = list(rows.columns[is_number])
     styles = source.styles
     declared = _numbers_by_column(styles.missing, numeric, styles.decimal)
-    numbers = Numbers(_without(rows.loc[:, is_number].to_numpy(np.float64).T, numeric, declared))
+    numbers = NumberSummaries(
+        _without(rows.loc[:, is_number].to_numpy(np.float64).T, numeric, declared)
+    )
     real = _numbers_by_column(styles.not_missing, numeric, styles.decimal)
     codes = {
         name: kept
@@ -106,7 +139,7 @@ def infer_schema(rows: pd.DataFrame, source: Source, options: Options) -> Schema
         if (kept := tuple(code for code in found if code not in real.get(name, ())))
     }
     if codes:
-        numbers = Numbers(_without(numbers.values, numeric, codes))
+        numbers = NumberSummaries(_without(numbers.values, numeric, codes))
 
     found = {one.name: one for one in number_roles(numbers, numeric, names[0], source.raw.hints)}
     labels = {}
@@ -121,13 +154,22 @@ def infer_schema(rows: pd.DataFrame, source: Source, options: Options) -> Schema
     if target is not None:
         place = numeric.index(target) if target in numeric else None
         task, found[target] = _target(found[target], numbers, place, labels, options.task)
+    guessed = dict(found)
     _apply_choices(found, set(numeric), source, options, target)
+    worded = [name for name in labels if found[name] is guessed[name]]
+    ratings = worded_ratings(
+        {name: labels[name] for name in worded if found[name].role == "category"}
+    )
+    for name, steps in ratings.items():
+        lowest, *_, highest = steps
+        found[name] = Column(name, "measure", f"a rating, from '{lowest}' up to '{highest}'")
     kept_labels = {
         name: known
         for name, known in labels.items()
         if found[name].role in ("flag", "category", "target")
     }
-    return Schema(tuple(found[name] for name in names), target, task, codes, declared, kept_labels)
+    columns = tuple(found[name] for name in names)
+    return Schema(columns, target, task, codes, declared, kept_labels, ratings)
 
 
 def missing_target_error(rows: pd.DataFrame, source: Source) -> InputError:
@@ -163,7 +205,7 @@ def _without(values: Floats, names: Sequence[str], codes: Codes) -> Floats:
 
 def _target(
     column: Column,
-    numbers: Numbers,
+    numbers: NumberSummaries,
     place: int | None,
     labels: Mapping[str, Sequence[str]],
     asked: Task | None,
@@ -205,24 +247,14 @@ def _apply_choices(
         return name
 
     included = {chosen(name, "--include") for name in options.include}
-    for name in included & numeric:
-        if found[name].role in ("id", "date"):
-            found[name] = Column(name, "measure", "named by --include")
-    if options.split_method == "group":
-        name = chosen(options.split_column, "--split")
-        found[name] = Column(name, "id", "the groups that --split keeps together")
-    elif options.split_method == "time":
-        name = find_column(options.split_column, names, "--split")
-        if doubt := name not in numeric and source.styles.columns[name].doubt:
-            raise InputError(
-                f"In column '{name}', {doubt} could start with the day or the month, so the "
-                "order in time is unknown. Save the dates as year-month-day."
-            )
-        if name in numeric and found[name].role == "flag":
-            found[name] = Column(name, "date", "the time that --split orders by")
     text = options.text and find_column(options.text, names, "--text")
     if text and found[text].role in ("flag", "category"):
         found[text] = Column(text, "text", "named by --text")
+    kept = {find_column(name, names, "--keep-column") for name in options.keep_column}
+    for option, wanted in (("--include", included), ("--keep-column", kept)):
+        for name in wanted & numeric:
+            if found[name].role in ("id", "date"):
+                found[name] = Column(name, "measure", f"named by {option}")
     roles = {chosen(name, "--role"): role for name, role in options.role.items()}
     for name, role in roles.items():
         if role not in CHOOSABLE:

@@ -1,21 +1,28 @@
 """Which rows are held out for testing."""
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
-from kddreport.core.arrays import Indices, Mask
-from kddreport.core.options import Options
+from kddreport.core.arrays import Floats, Indices, Mask
+from kddreport.core.options import Names, Options
 from kddreport.errors import InputError
 from kddreport.tables.hashing import Keys, reseeded, row_keys
-from kddreport.tables.names import find_column
+from kddreport.tables.names import find_column, matching
 from kddreport.tables.schema import Schema
+from kddreport.tables.timeline import times_of
 
 Method = Literal["plain", "distinct", "group", "time", "hash", "given"]
 
 FEWEST_ROWS = 10
+GROUP_DRAWS = 20
+COMMON_CLASS = 0.05
+"""The share of the rows from which a class belongs on both sides of a split."""
+TIME_FOLDS = 10
+FEWEST_FOLDS = 5
 _KEYS = "content key"
 
 
@@ -27,7 +34,7 @@ class Split:
     test: int
     method: Method
     column: str | None = None
-    """The column that a group or time split follows."""
+    """The column that a group or time split follows; several are joined by `+`."""
     stratified: bool = False
     lone_classes: int = 0
     """Classes of one distinct row, which stay in the training rows."""
@@ -39,13 +46,15 @@ class Split:
     """Repeated rows could not be kept together."""
     test_only: tuple[str, ...] = ()
     """Classes that no training row has."""
+    undated: int | None = None
+    """Rows that a time split could not place, which stay in the training rows."""
 
 
 def content_keys(frame: pd.DataFrame, schema: Schema) -> Keys:
     """Keys that are equal for rows that are equal apart from their ids."""
     if frame.index.name == _KEYS:
         return frame.index.to_numpy()
-    return row_keys(frame.drop(columns=schema.named("id"), errors="ignore"))
+    return row_keys(frame.drop(columns=schema.row_labels, errors="ignore"))
 
 
 def content_index(block: pd.DataFrame, schema: Schema) -> "pd.Index[int]":
@@ -53,10 +62,37 @@ def content_index(block: pd.DataFrame, schema: Schema) -> "pd.Index[int]":
     return pd.Index(content_keys(schema.conform(block), schema), name=_KEYS)
 
 
-def split_column(schema: Schema, options: Options) -> str | None:
-    if not options.split_column:
+def split_columns(schema: Schema, options: Options) -> Names:
+    """The column of a group split, or those of a time split as in `time:year+month`."""
+    asked, names = options.split_column, [column.name for column in schema.columns]
+    if not asked:
+        return ()
+    is_list = options.split_method == "time" and not matching(asked, names)
+    return tuple(
+        find_column(one, names, "--split") for one in (asked.split("+") if is_list else [asked])
+    )
+
+
+def fold_groups(frame: pd.DataFrame, schema: Schema, options: Options) -> Indices | None:
+    """Which training rows share a fold: those of one group, or of one stretch of time."""
+    columns = split_columns(schema, options)
+    if not columns:
         return None
-    return find_column(options.split_column, [column.name for column in schema.columns], "--split")
+    if options.split_method == "group":
+        return pd.factorize(frame[columns[0]], use_na_sentinel=False)[0]
+    times = pd.Series(times_of(frame, columns))
+    # A few long periods, such as four years of days, are cut in the order of their rows.
+    ties: Literal["min", "first"] = "min" if times.nunique() >= FEWEST_FOLDS else "first"
+    earlier = times.rank(method=ties, na_option="top").to_numpy(int) - 1
+    return np.asarray(earlier * TIME_FOLDS // len(earlier))
+
+
+def held_out(frame: pd.DataFrame, schema: Schema, options: Options, is_sample: bool) -> Mask:
+    """The test rows of a split by group or by time, in a table or in a large one's sample."""
+    if is_sample or options.split_method == "time":
+        return RowRule.of(frame, schema, options).is_test(frame)
+    labels = frame[schema.target] if schema.task == "classification" else None
+    return _by_group(frame[split_columns(schema, options)[0]], labels, options)
 
 
 def split_exactly(frame: pd.DataFrame, schema: Schema, options: Options) -> tuple[Mask, Split]:
@@ -69,13 +105,14 @@ def split_exactly(frame: pd.DataFrame, schema: Schema, options: Options) -> tupl
     row_number = pd.factorize(content_keys(frame, schema))[0]
     repeats = int(len(frame) - row_number.max() - 1)
     labels = frame[schema.target] if schema.task == "classification" else None
-    column = split_column(schema, options)
-    stratified, lone_classes, few_distinct = False, 0, False
+    columns = split_columns(schema, options)
+    stratified, lone_classes, few_distinct, undated = False, 0, False, None
     method: Method
-    if column is not None and options.split_method == "time":
-        method, is_test = "time", is_late(frame[column], time_cut(frame[column], schema, options))
-    elif column is not None:
-        method, is_test = "group", _by_group(frame[column], options)
+    if columns:
+        method = "time" if options.split_method == "time" else "group"
+        is_test = held_out(frame, schema, options, is_sample=False)
+        if method == "time":
+            undated = int(frame[list(columns)].isna().any(axis=1).sum())
     else:
         method = "distinct" if repeats and options.split_method == "distinct" else "plain"
         few_distinct = method == "distinct" and len(frame) - repeats < FEWEST_ROWS
@@ -88,9 +125,10 @@ def split_exactly(frame: pd.DataFrame, schema: Schema, options: Options) -> tupl
             is_test, stratified, lone_classes = _at_random(np.arange(len(frame)), labels, options)
     test = int(is_test.sum())
     twins = int(np.isin(row_number[is_test], row_number[~is_test]).sum())
+    test_only = () if labels is None else only_in(labels[is_test], labels[~is_test])
     return is_test, Split(
-        len(frame) - test, test, method, column, stratified, lone_classes, repeats, twins,
-        bool(few_distinct), () if labels is None else only_in(labels[is_test], labels[~is_test]),
+        len(frame) - test, test, method, "+".join(columns) or None, stratified, lone_classes,
+        repeats, twins, bool(few_distinct), test_only, undated,
     )  # fmt: skip
 
 
@@ -127,7 +165,8 @@ def _class_codes(labels: "pd.Series[str]") -> Indices:
     return codes if np.isnan(numbers).any() else np.argsort(np.argsort(numbers))[codes]
 
 
-def _by_group(groups: "pd.Series[str]", options: Options) -> Mask:
+def _by_group(groups: "pd.Series[str]", labels: "pd.Series[str] | None", options: Options) -> Mask:
+    """The first draw of `GroupShuffleSplit` that is sound, or else its very first."""
     from sklearn.model_selection import GroupShuffleSplit
 
     codes, names = pd.factorize(groups, sort=True, use_na_sentinel=False)
@@ -136,21 +175,40 @@ def _by_group(groups: "pd.Series[str]", options: Options) -> Mask:
             f"'{groups.name}' has too few groups ({len(names)}) to hold some out. "
             "Name another column, or leave out --split."
         )
-    splitter = GroupShuffleSplit(1, test_size=options.test_size, random_state=options.seed)
-    _, test = next(splitter.split(codes, groups=codes))
-    return np.isin(np.arange(len(codes)), test)
+    classes = np.zeros(len(codes), int) if labels is None else pd.factorize(labels)[0]
+    sizes = np.bincount(classes)
+    common = sizes >= COMMON_CLASS * len(codes)
+
+    def is_sound(is_test: Mask) -> bool:
+        tested = np.bincount(classes[is_test], minlength=len(sizes))
+        on_both_sides = (tested > 0) & (tested < sizes)
+        return is_near_share(is_test, options) and bool(on_both_sides[common].all())
+
+    splitter = GroupShuffleSplit(
+        GROUP_DRAWS, test_size=options.test_size, random_state=options.seed
+    )
+    numbers = np.arange(len(names))
+    draws = (np.isin(codes, held) for _, held in splitter.split(numbers, groups=numbers))
+    first = next(draws)
+    return next(filter(is_sound, chain([first], draws)), first)
 
 
-def time_cut(times: "pd.Series[str]", schema: Schema, options: Options) -> float | str:
-    """The first time that is held out. Rows of one time stay together."""
-    ordered = sortable_times(times, schema).sort_values()
-    first_test_row = len(ordered) - int(np.ceil(options.test_size * len(ordered)))
-    later = ordered.iloc[first_test_row:]
-    later = later[later > ordered.iloc[0]]
-    if later.empty:
-        raise InputError(f"Every row has the same '{times.name}'. Split by another column.")
-    cut: float | str = later.iloc[0]
-    return cut
+def is_near_share(is_test: Mask, options: Options) -> bool:
+    """Whether about as many rows are held out as were asked for."""
+    share, asked = float(is_test.mean()), options.test_size
+    return asked / 3 < share < min(2 * asked, (1 + asked) / 2)
+
+
+def _first_test_time(times: Floats, options: Options) -> float:
+    """Rows of one time stay together."""
+    ordered = np.sort(times[~np.isnan(times)])
+    later = ordered[len(ordered) - int(np.ceil(options.test_size * len(ordered))) :]
+    later = later[later > ordered[:1]]
+    if not len(later):
+        raise InputError(
+            f"Every row has the same '{options.split_column}'. Split by another column."
+        )
+    return float(later[0])
 
 
 def sortable_times(times: "pd.Series[str]", schema: Schema) -> "pd.Series[Any]":
@@ -165,44 +223,31 @@ def sortable_times(times: "pd.Series[str]", schema: Schema) -> "pd.Series[Any]":
     return numbers
 
 
-def is_late(times: "pd.Series[str]", cut: float | str) -> Mask:
-    if times.isna().any():
-        raise InputError(
-            f"Some rows have no '{times.name}', so they cannot be placed in time. "
-            "Fill them in or remove them, or leave out --split."
-        )
-    late = times >= cut if isinstance(cut, str) else pd.to_numeric(times) >= cut
-    return late.to_numpy(bool)
-
-
 @dataclass(frozen=True)
 class RowRule:
     """The split of a large table: each row's side follows from that row alone."""
 
     schema: Schema
     options: Options
-    column: str | None
-    cut: float | str | None
+    columns: Names
+    first_test_time: float | None
 
     @classmethod
     def of(cls, sample: pd.DataFrame, schema: Schema, options: Options) -> "RowRule":
-        column = split_column(schema, options)
-        by_time = column is not None and options.split_method == "time"
-        return cls(
-            schema, options, column, time_cut(sample[column], schema, options) if by_time else None
-        )
+        columns, cut = split_columns(schema, options), None
+        if options.split_method == "time":
+            cut = _first_test_time(times_of(sample, columns), options)
+        return cls(schema, options, columns, cut)
 
     @property
     def method(self) -> Method:
-        return "hash" if self.column is None else "group" if self.cut is None else "time"
+        return "hash" if not self.columns else "group" if self.first_test_time is None else "time"
 
     def is_test(self, frame: pd.DataFrame) -> Mask:
-        if self.column is None:
-            keys = content_keys(frame, self.schema)
-        elif self.cut is None:
-            keys = row_keys(frame[[self.column]])
-        else:
-            return is_late(frame[self.column], self.cut)
+        if self.first_test_time is not None:
+            return times_of(frame, self.columns) >= self.first_test_time
+        by_group = bool(self.columns)
+        keys = row_keys(frame[list(self.columns)]) if by_group else content_keys(frame, self.schema)
         return reseeded(keys, self.options.seed) / 2.0**64 < self.options.test_size
 
     def training(self, frame: pd.DataFrame) -> pd.DataFrame:

@@ -14,7 +14,6 @@ from kddreport.core.options import Options
 from kddreport.errors import InputError
 from kddreport.tables.cells import Cells, holds_numbers, places_of
 from kddreport.tables.dates import date_orders
-from kddreport.tables.identifiers import is_named_as_code, is_named_as_id
 from kddreport.tables.names import matching, values_by_column
 from kddreport.tables.numbers import (
     BLANKS,
@@ -24,6 +23,7 @@ from kddreport.tables.numbers import (
     plain_pattern,
     read_number,
 )
+from kddreport.tables.vocabulary import is_named_as_code, is_named_as_id
 
 Kind = Literal["number", "date", "text"]
 

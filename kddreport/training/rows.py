@@ -11,7 +11,6 @@ from kddreport.core.options import Names, Options
 from kddreport.engines.rows import Rows
 from kddreport.results import Counts
 from kddreport.stats.target import Target
-from kddreport.tables.hashing import row_keys
 from kddreport.tables.schema import Schema
 from kddreport.tables.split import content_keys
 from kddreport.training.classes import in_reading_order
@@ -94,27 +93,10 @@ class Training:
     def repeats(self) -> int:
         return int(len(self.frame) - self.row_numbers.max() - 1)
 
-    @cached_property
-    def repeats_by_chance(self) -> bool:
-        """A few coarse columns make equal rows out of separate observations.
-
-        Shuffling each column tells: it leaves chance repeats as common as before, but not copies.
-        """
-        if not self.repeats:
-            return False
-        content = self.frame.drop(columns=self.schema.named("id"))
-        numbers = content.select_dtypes("float64")
-        labels = content.drop(columns=numbers.columns)
-        codes = [pd.factorize(labels[name])[0] for name in labels]
-        matrix = np.column_stack([numbers.to_numpy(float), *codes])
-        shuffled = np.random.default_rng(self.options.seed).permuted(matrix, axis=0)
-        distinct = len(pd.unique(row_keys(pd.DataFrame(shuffled))))
-        return len(matrix) - distinct >= self.repeats / 2
-
     @property
     def observation_numbers(self) -> Indices:
         """The same for a row and its copies."""
-        return np.arange(len(self.frame)) if self.repeats_by_chance else self.row_numbers
+        return self.row_numbers if self.schema.has_copies else np.arange(len(self.frame))
 
     @cached_property
     def observations(self) -> Indices:

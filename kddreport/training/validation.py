@@ -10,11 +10,9 @@ from kddreport.core.arrays import Floats, Indices
 from kddreport.engines.sample import SAMPLE_ROWS
 from kddreport.stats.sampling import thinned
 from kddreport.stats.target import Target
-from kddreport.tables.split import sortable_times, split_column
+from kddreport.tables.split import fold_groups
 from kddreport.training.rows import Levels, Training
 from kddreport.training.stream import enough_of_each
-
-TIME_BLOCKS = 10
 
 
 @dataclass(frozen=True)
@@ -49,16 +47,5 @@ class ValidationRows:
             matrix = np.vstack([matrix, prepare(training.rare)])
         frame = frame.reset_index(drop=True)
         target, levels = training.target_of(frame), training.levels_of(frame)
-        return cls(
-            frame, matrix, target, levels, _groups(frame, training), len(rows) < len(observed)
-        )
-
-
-def _groups(frame: pd.DataFrame, training: Training) -> Indices | None:
-    name = split_column(training.schema, training.options)
-    if name is None:
-        return None
-    if training.options.split_method == "group":
-        return pd.factorize(frame[name], use_na_sentinel=False)[0]
-    earlier = sortable_times(frame[name], training.schema).rank(method="min").to_numpy(int) - 1
-    return np.asarray(earlier * TIME_BLOCKS // len(earlier))
+        groups = fold_groups(frame, training.schema, training.options)
+        return cls(frame, matrix, target, levels, groups, len(rows) < len(observed))

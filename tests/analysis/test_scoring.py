@@ -65,8 +65,8 @@ def test_groups_share_a_fold():
     people = noise_table(150, 5).assign(person=[f"person {at}" for at in range(150)])
     frame = pd.concat([people] * 5)
     frame["x0"] += np.random.default_rng(1).normal(0, 0.01, len(frame))
-    assert best(scored(frame)) > 0.7
-    grouped = scored(frame, split="group:person")
+    assert best(scored(frame, split="plain")) > 0.7
+    grouped = scored(frame)
     assert best(grouped) < 0.62
     # 600 rows, but only 120 people's worth of evidence.
     assert grouped.trials["all"].results["linear"].error == pytest.approx(0.5 / 120**0.5, rel=0.15)

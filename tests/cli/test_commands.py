@@ -57,7 +57,7 @@ def test_build_writes_html_and_sums_up(run, tmp_path):
         ("build data.csv --target health_goal --components 9", "the 7 components"),
         ("build data.csv --target health_goal --label nothing=x", "nothing"),
         ("build data.csv --target health_goal --config none.toml", "none.toml"),
-        ("build data.csv --target health_goal --test data.csv --split plain", "leave out --split"),
+        ("build data.csv --target health_goal --test data.csv --test-size 0.3", "--test-size"),
     ],
 )
 def test_bad_input_gives_status_2_and_no_file(line, message, run, tmp_path):

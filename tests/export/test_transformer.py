@@ -80,7 +80,7 @@ def test_fit_transform_cross_fits_target_encodings():
         (Reducer("scores"), y, "Choose 'components' or 'selected'"),
         (Reducer("selected"), None, "needs a target"),
         (Reducer(encode="target"), None, "Pass y"),
-        (Reducer(split="plain"), y, "no use for the option 'split'"),
+        (Reducer(test_size=0.5), y, "no use for the option 'test_size'"),
         (Reducer(componets=2), y, "Did you mean 'components'"),
         (Reducer(), y.mask(y.index == 3), "y has missing values"),
     ],

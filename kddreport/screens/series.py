@@ -1,0 +1,149 @@
+"""Whether the rows are a series in time."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from kddreport.core.arrays import Floats, Indices
+from kddreport.core.options import Names
+from kddreport.screens.fields import Field, Fields
+from kddreport.tables.timeline import is_time_of_day, time_values, times_of
+
+FEWEST_PERIODS = 10
+ALIKE = 0.7
+"""The correlation of neighbouring rows from which a column moves with time."""
+MOST_DATES = 4
+_FINER_PARTS = ("quarter", "month", "week", "day", "hour")
+
+
+@dataclass(frozen=True)
+class Clock:
+    """Columns that together tell the time, the coarsest first."""
+
+    parts: tuple[Field, ...]
+    fields: Fields
+
+    @property
+    def names(self) -> Names:
+        return tuple(part.name for part in self.parts)
+
+    @cached_property
+    def times(self) -> Floats:
+        return times_of(self.fields.frame, self.names)
+
+    @cached_property
+    def periods(self) -> tuple[Floats, Indices]:
+        """The times that occur, and the rows of each."""
+        return np.unique(self.times[~np.isnan(self.times)], return_counts=True)
+
+    @property
+    def repeat_share(self) -> float:
+        counts = self.periods[1]
+        return self.fields.repeat_share(int(counts.sum()), len(counts))
+
+
+def one_row_a_period(clock: Clock) -> bool:
+    """The times fill a grid, which those of sign-ups and sales do not."""
+    times, share = clock.periods[0], clock.fields.share
+    if len(times) < FEWEST_PERIODS or clock.repeat_share > 0.05:
+        return False
+    if any(one.role == "id" and one.said.is_person and one.levels > 2 for one in clock.fields):
+        return False
+    gaps = np.diff(times)
+    step = np.quantile(gaps, 0.1 * share)
+    return bool((gaps <= 1.15 * step).mean() >= 0.6 or gaps.mean() * share <= 1.6 * step)
+
+
+def in_time_order(clock: Clock) -> bool:
+    """Rows that follow time at a steady pace, and resemble their neighbours."""
+    counts = clock.periods[1]
+    if len(counts) < 5 or clock.fields.share < 1:
+        return False
+    steps = np.diff(clock.times[~np.isnan(clock.times)])
+    turns = min((steps > 0).sum(), (steps < 0).sum())
+    is_steady = (np.abs(counts / np.median(counts) - 1) <= 0.1).mean() >= 0.75
+    if turns > len(counts) / 50 or not is_steady:
+        return False
+    return any(_moves_with_time(field) for field in clock.fields)
+
+
+SIGNS: dict[str, Callable[[Clock], bool]] = {
+    "one-row-a-period": one_row_a_period,
+    "in-time-order": in_time_order,
+}
+
+
+def series(fields: Fields) -> tuple[Clock, str] | None:
+    """The clock of the series, and the sign that showed it."""
+    found = list(clocks(fields))
+    return next(((one, sign) for sign, rule in SIGNS.items() for one in found if rule(one)), None)
+
+
+def clocks(fields: Fields) -> Iterator[Clock]:
+    """Each date or year alone and with ever finer parts, and then any count of periods."""
+    timed = [one for one in fields if _tells_time(one)]
+    parts: dict[str | None, Field] = {}
+    for one in reversed(timed):
+        if is_time_of_day(one.cells):
+            parts["hour"] = one
+        elif not _is_date(one):
+            parts[one.said.calendar_part] = one
+    dates = [one for one in timed if _is_date(one)][:MOST_DATES]
+    for date in dates:
+        yield Clock((date,), fields)
+        if "hour" in parts:
+            yield Clock((date, parts["hour"]), fields)
+    if "month" in parts:
+        parts = {part: one for part, one in parts.items() if part not in ("quarter", "week")}
+    chain = tuple(parts[part] for part in ("year", *_FINER_PARTS) if part in parts)
+    yield from (Clock(chain[:end], fields) for end in range(1, len(chain) + 1))
+    for one in timed:
+        if one.numbers is not None and one not in (*dates, *chain[:1]):
+            yield Clock((one,), fields)
+
+
+def years_of_dates(fields: Fields) -> Iterator[Field]:
+    """Years that have their month beside them, as `YrSold` has `MoSold`."""
+
+    def named(part: str) -> Iterator[Field]:
+        return (one for one in fields if one.said.calendar_part == part and one.levels > 1)
+
+    events = {month.said.event for month in named("month") if month.levels <= 12}
+    return (year for year in named("year") if year.is_whole and year.said.event in events)
+
+
+def _tells_time(field: Field) -> bool:
+    if field.said.is_life_event:
+        return False
+    is_named = field.said.is_occasion or field.role == "date" or _is_index_of_years(field)
+    return is_named and field.levels > 1 and (field.role == "date" or _is_readable(field))
+
+
+def _is_readable(field: Field) -> bool:
+    return time_values(field.cells) is not None
+
+
+def _is_date(field: Field) -> bool:
+    if field.numbers is None:
+        return field.role in ("date", "excluded") and not is_time_of_day(field.cells)
+    return field.column.rule == "named-as-date" or _is_index_of_years(field)
+
+
+def _is_index_of_years(field: Field) -> bool:
+    if field.numbers is None or not field.said.is_row_number:
+        return False
+    return bool(np.nanmin(field.numbers) > 1700 and np.nanmax(field.numbers) < 2050)
+
+
+def _moves_with_time(field: Field) -> bool:
+    """A measure that is sorted, or is the same throughout a period, does so trivially."""
+    if field.role != "measure" or field.numbers is None or field.said.is_occasion:
+        return False
+    values = field.numbers[field.codes >= 0]
+    steps = np.diff(values)
+    if min((steps > 0).sum(), (steps < 0).sum()) < 0.2 * len(values):
+        return False
+    ranks = np.argsort(np.argsort(values))
+    return bool(np.corrcoef(ranks[1:], ranks[:-1])[0, 1] >= ALIKE)

@@ -1,0 +1,108 @@
+"""The split that a table's subjects or series call for, if it can be made."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from kddreport.core.decision import Decision
+from kddreport.core.options import Options
+from kddreport.errors import InputError
+from kddreport.screens.fields import Fields
+from kddreport.screens.series import FEWEST_PERIODS, Clock, clocks
+from kddreport.screens.subjects import FEWEST_SUBJECTS, Subject
+from kddreport.tables.schema import Schema
+from kddreport.tables.split import COMMON_CLASS, FEWEST_FOLDS, fold_groups, held_out, is_near_share
+from kddreport.tables.styles import Styles
+from kddreport.tables.timeline import order_is_in_doubt
+
+MOST_GAPS = 0.1
+MOST_SUBJECTS_TRIED = 3
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Makes each split that is proposed, to see what stands in its way."""
+
+    rows: pd.DataFrame
+    """Conformed, and with a target."""
+    schema: Schema
+    styles: Styles
+    options: Options
+    is_sample: bool
+
+    def obstacle(self, proposal: Decision) -> str | None:
+        columns = list(proposal.columns)
+        if self.rows[columns].isna().any(axis=1).mean() > MOST_GAPS:
+            return "gaps"
+        if proposal.topic == "series" and is_ambiguous(self.rows[columns[0]], self.styles):
+            return "ambiguous-dates"
+        options = replace(self.options, split=split_for(proposal))
+        try:
+            is_test = held_out(self.rows, self.schema, options, self.is_sample)
+        except InputError:
+            return "too-few"
+        if not is_near_share(is_test, options):
+            return "too-few"
+        folds = fold_groups(self.rows.loc[~is_test, columns], self.schema, options)
+        assert folds is not None
+        if len(np.unique(folds)) < FEWEST_FOLDS:
+            return "too-few"
+        if self.schema.task != "classification":
+            return None
+        classes = pd.factorize(self.rows[self.schema.target])[0]
+        common = np.bincount(classes) >= COMMON_CLASS * len(classes)
+        tested = np.bincount(classes[is_test], minlength=len(common))
+        learnt = np.unique(classes[~is_test] * len(folds) + folds) // len(folds)
+        homes = np.bincount(learnt, minlength=len(common))
+        # A class must be learnt from some fold while another is scored.
+        unlearnt = tested[homes < 2].sum() > COMMON_CLASS * is_test.sum()
+        one_sided = (common & (homes < 2)).any() or np.count_nonzero(tested) < 2
+        return "classes" if unlearnt or one_sided else None
+
+
+def is_ambiguous(dates: "pd.Series[str]", styles: Styles) -> bool:
+    style = styles.columns[str(dates.name)]
+    return style.kind == "date" and bool(style.doubt) and order_is_in_doubt(dates)
+
+
+def split_for(decision: Decision) -> str:
+    method = "group" if decision.topic == "subject" else "time"
+    return f"{method}:{'+'.join(decision.columns)}"
+
+
+def proposals(
+    subjects: list[Subject], series: tuple[Clock, str] | None, fields: Fields, test_size: float
+) -> Iterator[Decision]:
+    """The best first. Subjects come before time, since a panel's rows depend most on them."""
+    many = [one for one in subjects if one.field.levels >= FEWEST_SUBJECTS]
+    by_subject = [_by_subject(one, fields) for one in many[:MOST_SUBJECTS_TRIED]]
+    if series and series[1] == "one-row-a-period" and not any(one.other for one in many):
+        yield _by_time(*series, test_size)
+    yield from by_subject
+    for one in subjects:
+        clock = next((at for at in clocks(fields) if at.parts == (one.other,)), None)
+        if one.sign == "unit-and-occasion" and clock and len(clock.periods[0]) >= FEWEST_PERIODS:
+            yield _by_time(clock, "few-subjects", test_size, other=one.field.name)
+            break
+    if series:
+        yield _by_time(*series, test_size)
+    for one in subjects:
+        if one not in many and one.field.said.is_person:
+            yield _by_subject(one, fields)
+
+
+def _by_subject(subject: Subject, fields: Fields) -> Decision:
+    field = subject.field
+    evidence: dict[str, float | str] = {"other": subject.other.name} if subject.other else {}
+    if fields.share == 1:
+        evidence |= {"subjects": field.levels, "rows_each": field.filled / field.levels}
+    return Decision("subject", subject.sign, (field.name,), evidence, overrule={"split": "plain"})
+
+
+def _by_time(clock: Clock, sign: str, test_size: float, **evidence: str) -> Decision:
+    """By as few of the clock's columns as can cut off about the right share of the rows."""
+    coarser = (Clock(clock.parts[:end], clock.fields) for end in range(1, len(clock.parts)))
+    fine_enough = next((one for one in coarser if len(one.periods[0]) >= 4 / test_size), clock)
+    return Decision("series", sign, fine_enough.names, evidence, overrule={"split": "plain"})

@@ -1,0 +1,130 @@
+"""Whether several rows belong to one subject: a patient, a firm, a country."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from kddreport.screens.fields import Field, Fields
+
+FEWEST_SUBJECTS = 7
+"""Two to test on, and five to make the folds."""
+REPEATING = 0.2
+MOST_CANDIDATES = 12
+
+
+@dataclass(frozen=True)
+class Subject:
+    field: Field
+    sign: str
+    other: Field | None
+    """The occasion, or a column that is constant within each subject."""
+
+
+def repeating_id(unit: Field, fields: Fields) -> Field | None:
+    name = unit.said
+    if name.is_row_number or name.is_postal or name.is_kind or (name.is_code and not name.is_id):
+        return None
+    if name.is_person and (unit.role == "id" or unit.numbers is None):
+        return unit
+    # A serial number starts again where two files were joined.
+    counts_on = unit.numbers is not None and (np.diff(unit.numbers) == 1).mean() > 0.8
+    is_named = name.is_id or name.ends_in_id or name.is_serial or name.is_thing
+    is_id = unit.role == "id" or (unit.numbers is None and name.ends_in_id)
+    return unit if is_id and is_named and not counts_on else None
+
+
+def unit_and_occasion(unit: Field, fields: Fields) -> Field | None:
+    """No unit has two rows on one occasion, although chance would give it many."""
+    for other in fields:
+        if other is not unit and _is_occasion(other, unit) and is_key(unit, other, fields):
+            return other
+    return None
+
+
+def constant_within(unit: Field, fields: Fields) -> Field | None:
+    """Runs of rows in which a measure stays the same. A function of a sorted measure would too."""
+    if not unit.is_in_runs or unit.levels < max(10, np.sqrt(unit.filled) / 2):
+        return None
+    measures = [one for one in fields if one.role == "measure" and one is not unit]
+    constant = [one for one in measures if one.is_constant_within(unit)]
+    if len(constant) == len(measures):
+        return None
+    telling = (one for one in constant if one.levels >= 5 and not _is_sorted(one))
+    return next(telling, None)
+
+
+SIGNS: dict[str, Callable[[Field, Fields], Field | None]] = {
+    "unit-and-occasion": unit_and_occasion,
+    "repeating-id": repeating_id,
+    "constant-within": constant_within,
+}
+
+
+def subjects(fields: Fields) -> list[Subject]:
+    """The likeliest first: ids and people before other units, and small groups before large."""
+    found = [one for unit in _units(fields) if (one := _subject(unit, fields))]
+    return sorted(
+        found,
+        key=lambda one: (
+            one.field.levels < FEWEST_SUBJECTS,
+            not one.field.said.is_person,
+            list(SIGNS).index(one.sign),
+            one.field.role == "measure",
+            -one.field.levels,
+        ),
+    )
+
+
+def is_key(unit: Field, occasion: Field, fields: Fields) -> bool:
+    known = (unit.codes >= 0) & (occasion.codes >= 0)
+    rows = int(known.sum())
+    if rows < 0.9 * unit.filled or unit.levels * occasion.levels < 0.95 * rows:
+        return False
+    distinct = len(pd.unique(unit.codes[known] * occasion.levels + occasion.codes[known]))
+    by_chance = rows * (rows - 1) / 2 * unit.agreement * occasion.agreement
+    is_unique = fields.repeat_share(rows, distinct) <= 0.02
+    return is_unique and by_chance >= 8 and rows - distinct <= 0.1 * by_chance
+
+
+def _subject(unit: Field, fields: Fields) -> Subject | None:
+    for sign, rule in SIGNS.items():
+        if other := rule(unit, fields):
+            return Subject(unit, sign, None if other is unit else other)
+    return None
+
+
+def _units(fields: Fields) -> Iterator[Field]:
+    """Columns that label rather than measure, and whose values repeat."""
+    labels = sorted(filter(_is_label, fields), key=lambda one: one.role != "id")
+    repeating = [one for one in labels if fields.repeat_share(one.filled, one.levels) >= REPEATING]
+    yield from sorted(repeating, key=lambda one: one.levels < FEWEST_SUBJECTS)[:MOST_CANDIDATES]
+
+
+def _is_label(field: Field) -> bool:
+    if field.role == "date" or field.said.is_occasion:
+        return False
+    if field.numbers is None or field.role in ("id", "category", "flag"):
+        return True
+    if not field.is_whole or field.said.is_quantity or np.nanmin(field.numbers) < 0:
+        return False
+    # Unnamed numbers are labels if they number blocks of rows, or all occur equally often.
+    is_even = field.counts.min() == field.counts.max() and field.levels >= FEWEST_SUBJECTS
+    is_listed = np.nanmin(field.numbers) <= 1 and np.nanmax(field.numbers) <= 2 * field.levels
+    return bool((field.is_in_runs and (_is_sorted(field) or is_even)) or (is_even and is_listed))
+
+
+def _is_occasion(field: Field, unit: Field) -> bool:
+    if field.role == "date" or field.said.is_occasion:
+        return not field.said.is_life_event
+    # Every subject meets every condition once.
+    is_complete = field.levels * unit.levels <= 1.1 * unit.filled and field.levels < unit.levels
+    return is_complete and (unit.said.is_thing or unit.said.is_place or unit.role == "id")
+
+
+def _is_sorted(field: Field) -> bool:
+    assert field.numbers is not None
+    steps = np.diff(field.numbers[field.codes >= 0])
+    rises, falls = (steps > 0).sum(), (steps < 0).sum()
+    return bool(min(rises, falls) <= 0.1 * (rises + falls))

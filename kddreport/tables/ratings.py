@@ -1,0 +1,151 @@
+"""Ratings written as words: `strongly agree` is a degree and a pole, and so has a place."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+
+MOST_STEPS = 11
+PLAIN = 2.0
+
+Ratings = Mapping[str, Mapping[str, float]]
+"""By column, the number that each label stands for."""
+
+
+def _by_phrase(values: Mapping[str, float]) -> dict[str, float]:
+    return {phrase: value for phrases, value in values.items() for phrase in phrases.split("|")}
+
+
+_DEGREES = _by_phrase({
+    "not at all|nada|gens|根本不|一点也不|一点都不": -4,
+    "not very|not too|not so|not really|poco|poc|不太|不大|不怎么": -1,
+    "very little|muy poco|molt poc": -1.5,
+    "slightly|a little|a bit|mildly|un poco|una mica|ligeramente|lleugerament|有点|有些|稍微": 1,
+    "somewhat|partly|partially|tend to|probably|algo|parcialmente|parcialment|较|比较": 1.3,
+    "moderately|moderadamente|moderadament|基本": 1.5,
+    "fairly|rather|pretty|quite|quite a bit|mostly|bastante|bastant|forca": 1.7,
+    "very|much|a lot|very much|well|muy|mucho|molt|很": 3,
+    "strongly|highly|definitely|a great deal|非常|十分|特别": 3.5,
+    "extremely|totally|completely|entirely|very strongly|totalmente|completamente|extremadamente"
+    "|totalment|completament|extremadament|完全|极其|极": 4,
+})  # fmt: skip
+_DEGREE = re.compile(
+    rf"({'|'.join(sorted(_DEGREES, key=len, reverse=True))})(?:$| |(?<![a-z]))(.*)"
+)
+# Words that have a place of their own, by what they rate. Those under "" fit any scale.
+_SCALES: dict[str, dict[str, float]] = {
+    "": {
+        "neutral|neutro|neutre|undecided|unsure|not sure|indifferent|indiferente|indiferent|average"
+        "|medium|med|mid|middle|moderate|normal|ok|okay|so so|same|the same|about the same|typical"
+        "|ta|regular|medio|media|mitja|mitjana|moderado|moderada|moderat|igual|acceptable|aceptable"
+        "|一般|中立|中|中等|普通|不确定|适中": 0,
+    },
+    "agreement": {
+        "agree|de acuerdo|d acord|同意|赞同|认同": 2,
+        "disagree|en desacuerdo|desacuerdo|en desacord|desacord|反对": -2,
+    },
+    "quality": {
+        "terrible|awful|pesimo|pessim": -5,
+        "bad|poor|po|malo|mala|mal|dolent|dolenta|malament|deficiente|deficient|差|不及格": -2,
+        "below average": -1, "fair|fa|及格": -0.5, "above average|satisfactory": 1,
+        "good|gd|bueno|buena|bien|bo|bona|be|好|良|良好": 2,
+        "better|great": 3.7, "excellent|ex|excelente|excel lent|优|优秀": 5, "best|outstanding": 6,
+    },
+    "level": {
+        "none|ninguno|ninguna|cap|无": -6, "low|bajo|baja|baix|baixa|低": -2,
+        "high|alto|alta|alt|高": 2,
+    },
+    "severity": {
+        "none|absent|ninguno|ninguna|cap|无": -6, "minimal": -3, "mild|slight|leve|lleu|轻度": -2,
+        "severe|grave|severo|greu|重度|严重": 2,
+    },
+    "size": {"small|pequeno|petit|小": -2, "large|big|grande|gran|大": 2},
+    "ease": {"difficult|hard|dificil|难|困难": -2, "easy|facil|容易": 2},
+    "tone": {"negative|negativo|negatiu|消极": -2, "positive|positivo|positiu|积极": 2},
+    "change": {"worse|peor|pitjor": -2, "better|mejor|millor": 2},
+    "support": {"oppose|en contra": -2, "favor|favour|support|a favor": 2},
+    "frequency": {
+        "never|no|nunca|mai|从不|从来不|从未": -6,
+        "almost never|hardly ever|casi nunca|gairebe mai|quasi mai|几乎不": -5,
+        "rarely|seldom|rara vez|raramente|pocas veces|rarament|poques vegades|很少": -2,
+        "occasionally|ocasionalmente|ocasionalment|de vez en cuando|de tant en tant|偶尔": -0.5,
+        "sometimes|some of the time|a veces|algunas veces|a vegades|de vegades|有时|有时候": 0,
+        "often|frequently|a menudo|frecuentemente|con frecuencia|muchas veces|sovint|经常|常常": 2,
+        "usually|most of the time": 4.5,
+        "almost always|casi siempre|gairebe sempre|quasi sempre": 5,
+        "always|all of the time|siempre|sempre|总是": 6,
+    },
+}  # fmt: skip
+_PLACES = {scale: _by_phrase(places) for scale, places in _SCALES.items()}
+_MIDDLE = re.compile(r"neither\b.*|ni .* ni .*|.* nor .*|既不.*也不.*")
+_NEGATION = re.compile(r"(?:not |no |dis|un|in|im|des|不)(.+)")
+_NO_ANSWER = re.compile(
+    r"(i )?(don t|do not|dont) know|no (opinion|answer)|not applicable|n a|na|unknown|refused"
+    r"|prefer not to \w+|ns ?nc|no (lo )?(se|sabe|sap|contesta)\b.*"
+    r"|no ho se|no aplica|不知道|不适用"
+)
+
+
+def worded_ratings(columns: Mapping[str, Collection[str]]) -> Ratings:
+    """Steps count from 1 over all columns of one scale, so that a questionnaire's items agree."""
+    placed = {name: found for name, labels in columns.items() if (found := _on_one_scale(labels))}
+    steps: dict[str, set[float]] = defaultdict(set)
+    for scale, values in placed.values():
+        steps[scale] |= set(values.values())
+    return {
+        name: {
+            label: sorted(steps[scale]).index(values[label]) + 1.0
+            for label in sorted(values, key=values.__getitem__)
+        }
+        for name, (scale, values) in placed.items()
+    }
+
+
+def label_a_rating(labels: Collection[str]) -> bool:
+    """For the value labels of a number, which often word only the ends of a scale."""
+    return any(label.strip().isdigit() for label in labels) or bool(_on_one_scale(labels))
+
+
+def _on_one_scale(labels: Collection[str]) -> tuple[str, dict[str, float]] | None:
+    if not 3 <= len(labels) <= MOST_STEPS + 2:
+        return None
+    phrases = {label: _phrase(label) for label in labels}
+    phrases = {label: one for label, one in phrases.items() if not _NO_ANSWER.fullmatch(one)}
+    # Any adjective makes a scale if the labels grade it, as in `not at all anxious`.
+    graded = sorted({_split_degree(one)[1] for one in phrases.values()}, key=lambda w: (len(w), w))
+    for scale in (*filter(None, _PLACES), *graded):
+        poles = _PLACES[""] | (_PLACES[scale] if scale in _PLACES and scale else {scale: PLAIN})
+        values = {label: _value(phrase, poles) for label, phrase in phrases.items()}
+        known = {label: value for label, value in values.items() if value is not None}
+        if len(known) == len(values) and len(set(known.values())) >= 3:
+            return scale, known
+    return None
+
+
+def _phrase(label: str) -> str:
+    """Without case, accents, punctuation or the step's number."""
+    letters = unicodedata.normalize("NFKD", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label)).casefold()
+    return " ".join(re.findall(r"[^\W\d_]+", re.sub("[\u0300-\u036f]", "", letters)))
+
+
+def _split_degree(phrase: str) -> tuple[float | None, str]:
+    if found := _DEGREE.fullmatch(phrase):
+        return _DEGREES[found[1]], found[2]
+    first, _, last = phrase.rpartition(" ")  # As in `agree strongly`.
+    return (_DEGREES[last], first) if first and last in _DEGREES else (None, phrase)
+
+
+def _value(phrase: str, poles: Mapping[str, float]) -> float | None:
+    if not phrase:
+        return None
+    if phrase in poles:
+        return poles[phrase]
+    if _MIDDLE.fullmatch(phrase):
+        return 0
+    degree, word = _split_degree(phrase)
+    if degree is not None and not word:
+        return degree
+    pole = poles.get(word)
+    if pole is None and (negated := _NEGATION.fullmatch(word)) and negated[1] in poles:
+        pole = -poles[negated[1]]
+    return pole * (degree or PLAIN) / PLAIN if pole else None

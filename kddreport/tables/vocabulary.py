@@ -1,0 +1,230 @@
+"""What a column's name says that it holds, in English, Spanish, Catalan and Chinese."""
+
+import re
+from functools import cache, cached_property
+from typing import Literal
+
+from kddreport.tables.names import is_unnamed, words_of
+
+CalendarPart = Literal["date", "year", "quarter", "month", "week", "day", "weekday", "hour"]
+
+_PEOPLE = (
+    "subject|subj|patient|participant|respondent|person|individual|indiv|student|pupil|customer"
+    "|cust|client|user|employee|emp|worker|member|passenger|player|athlete|speaker|rater|volunteer"
+    "|sujeto|paciente|participante|alumno|estudiante|cliente|usuario|empleado|individuo|socio"
+    "|subjecte|pacient|alumne|estudiant|usuari|empleat|患者|病人|受试者|被试|学生|客户|用户|员工"
+)
+_UNITS = (
+    "household|hh|family|fam|couple|pair|mother|mom|child|woman|teacher|doctor|judge|school|sch"
+    "|classroom|firm|company|bank|store|shop|farm|plant|tree|plot|animal|rat|mouse|pig|cow|dog"
+    "|chick|bird|litter|brood|nest|herd|batch|lot|unit|machine|engine|device|sensor|vehicle|team"
+    "|airline|hospital|hosp|clinic|stratum|cluster|case|sample|specimen|account|policy|loan"
+    "|product|item|listing|host|movie|flight|order|invoice|ticket|ticker|symbol|hogar|familia"
+    "|empresa|tienda|escuela|caso|muestra|pedido|factura|cuenta|expediente|llar|botiga|escola|cas"
+    "|mostra|comanda|expedient|公司|企业|门店|学校|家庭"
+)
+_ROWS = (
+    "record|row|obs|observation|transaction|serial|sl|sr|s|roll|seq|sequence|instant|entry"
+    "|registro|fila|orden|encuesta|cuestionario|serie|registre|ordre"
+)
+_PLACES = (
+    "country|nation|state|province|region|county|district|city|town|municipality|village|vill"
+    "|commune|community|neighbou?rhood|borough|tract|puma|msa|zone|site|location|station|cent(er|re)"
+    "|inst|institution|department|dept|branch|block|pais|provincia|municipio|municipi|comarca"
+    "|ciudad|ciutat|distrito|districte|barrio|barri|comunidad|ccaa|zona|centro|departamento"
+    "|国家|省份?|城市|地区|区域"
+)
+_THINGS = f"{_PEOPLE}|{_UNITS}|{_ROWS}"
+# These mean a kind wherever they stand in a name; the others only as its head.
+_SURE_KINDS = (
+    "type|category|race|ethnicity|ethnic|region|marital|occupation|nationality|tipo|tipus|categoria"
+    "|raza|etnia|nacionalidad|nacionalitat|ocupacion|ocupacio"
+)
+_KINDS = (
+    f"{_SURE_KINDS}|kind|cat|class|subclass|group|grp|gp|status|stat|eth|ethn|colou?r|occ|occup|job"
+    "|profession|industry|indust|sector|origin|marriage|married|religion|relig|denomination|brand"
+    "|make|manufacturer|model|species|breed|variety|strain|genotype|treatment|treat|trt|arm"
+    "|condition|cond|diagnosis|cause|reason|purpose|method|mode|channel|browser|language|major"
+    "|course|program(me)?|genre|party|season|weather(sit)?|gender|sex|cell|histology|soil|habitat"
+    "|operating systems?|chest pain|cp|thal|rest ?ecg|embarked|grupo|grup|clase|classe|estado|estat"
+    "|marca|especie|tratamiento|tractament|motivo|motiu|idioma|origen|estacion|estacio|profesion"
+)
+_NUMBER = "no|nr|num|number|nbr|numero|nro|n|#|key|clave|clau|ref"
+
+# Each pattern sees a name as lower-case words with single spaces.
+_POSTAL = (
+    r"(.* )?(zip|zip ?code|post ?code|postal ?code|pin ?code|codi(go)? postal|cod postal"
+    r"|fips( code)?)( \d+)?|geoid|.*邮编"
+)
+_ROW_NUMBER = rf"row ?(names?|labels?)|index level \d+|objectid|.*序号|({_ROWS}) ?(id|{_NUMBER})?"
+_ID = (
+    r"(.* )?(id|uuid|guid|identifier|identificador|identificacion|identificacio)( (\d+|no|num\w*))?"
+    r"|(id|identificador) .*|id(num|no|code|nr|number)|row ?(names?|labels?)|index level \d+"
+    rf"|({_THINGS}|{_PLACES}) ?id|id({_THINGS}|{_PLACES})|{_POSTAL}|objectid"
+    r"|(.* )?(dni|nif|nie|ssn|isbn|ean|seqn|udi|uid|imei)( \d+)?|(.* )?(tele)?phone (number|no)"
+    r"|.*(序号|编号|学号|工号|账号|卡号|单号|证号|编码|代码|手机号|考号)"
+)
+_WORD_IN_ID = (
+    r"\w*(aid|[aci]cid|oid|lipid|fluid|humid|valid|rapid|solid|quid|grid|brid|rbid|ovid|avid|esid"
+    r"|bsid|amid|aphid|ivid|nfid)|(n|num|no|max|min)?(bid|kid|mid|wid|lid)"
+)
+_QUANTITY = (
+    r"\b(years?|yrs?|age|time|days?|weeks?|months?|hours?|minutes?|temp\w*|dose|height|weight|length"
+    r"|depth|size|price|income|salary|score|count|total|amount|distance|speed|rate|population|pop"
+    r"|level|rating|rank|per|pct|percent|share|ratio|mean|avg|sum|max|min|mpg|cost|tax|overall"
+    r"|ano|any|edad|edat|dias?|peso|pes|precio|preu|altura|nivel|nivell)\b|年|价|量|率|度|数"
+)
+_HOW_MANY = r"(n|no|nr|nb|num|number|numero|nombre|#) \D.*"
+_CALENDAR: dict[CalendarPart, str] = {
+    "weekday": r"week ?day|day ?of ?(the )?week|[dw]ow|wday|dia (de la )?se(t?)mana|星期几?",
+    "day": r"day|day ?of ?(the )?(month|year)|[ym]day|doy|dia|日",
+    "week": r"week|wk|week ?(of ?year|number|no|num)|set?mana|周",
+    "hour": r"hour|hr|hour ?of ?(the )?day|hora|小时|时",
+    "month": r"month|mnth|mon?|mth|month ?(of ?year|number|no|num)|mes|月份?",
+    "quarter": r"quarter|qtr|trimestre|季度",
+    "year": r"year|yr|yyyy|ano|anio|any|年[份度]?",
+    "date": r"date|datetime|timestamp|fecha|dt|dob|.*(日期|时间)",
+}
+_OCCASION = (
+    r"t|trend|(.* )?(time|times|period|wave|visit|occasion|session|trial|round|term|semester|cycle"
+    r"|season|days|weeks|months|years|hours|minutes?|tiempo|temps|periodo|periode|ola|visita"
+    r"|sesion|sessio|curso|curs)( (\d+|no|num|number|id|index|point))?|time\w+|.*(期|时间)"
+)
+_LIFE_EVENT = (
+    r"birth|born|\bdob|sign ?up|join|hire|regist|enrol|member|subscri|creat|releas|buil[td]|found"
+    r"|model|nacimiento|naixement|\balta\b|ingreso|出生|注册|入职"
+)
+
+
+class Name:
+    """Each property is one thing that the name may say."""
+
+    def __init__(self, name: str) -> None:
+        self.text = name
+        self.words = " ".join(words_of(name.replace("º", "o").replace("°", "o")))
+
+    def matches(self, pattern: str) -> bool:
+        return _compiled(pattern).fullmatch(self.words) is not None
+
+    def _has(self, pattern: str) -> bool:
+        return _compiled(pattern).search(self.words) is not None
+
+    def _is_headed_by(self, nouns: str) -> bool:
+        """As in `home region`, `region 2` and `region of birth`, but not `region size`."""
+        return self.matches(rf"(.* )?({nouns})( \d+)?|({nouns}) (of|for|de|del|d) .*")
+
+    @property
+    def is_blank(self) -> bool:
+        return is_unnamed(self.text)
+
+    @cached_property
+    def is_id(self) -> bool:
+        return self.matches(_ID)
+
+    @cached_property
+    def ends_in_id(self) -> bool:
+        """As `Truckid` does, though not `unpaid`."""
+        return self.matches(r"(.* )?\w+id") and not self.matches(f"(.* )?({_WORD_IN_ID})")
+
+    @cached_property
+    def is_serial(self) -> bool:
+        things = f"{_THINGS}|{_PLACES}"
+        return self.matches(
+            rf"(.* )?({things}) ?({_NUMBER})|({_NUMBER})( de| d)? ({_THINGS})(?<!\bs)"
+        )
+
+    @property
+    def may_be_id(self) -> bool:
+        return self.matches(
+            rf"(.* )?({_NUMBER})|index|idx|indice|level 0|x|(x |v |var )?1|\w*id|id\w*"
+            r"|.*号|.*phone|telefono?"
+        )
+
+    @property
+    def is_bare(self) -> bool:
+        """It says nothing, or ends in `id` by accident."""
+        return self.matches(rf"x|n|(x |v |var )?1|{_WORD_IN_ID}")
+
+    @property
+    def is_row_number(self) -> bool:
+        return self.is_blank or self.matches(rf"{_ROW_NUMBER}|index|idx|indice|no|x")
+
+    @property
+    def is_postal(self) -> bool:
+        return self.matches(_POSTAL)
+
+    @property
+    def is_rank(self) -> bool:
+        return self.matches(r"(\w+ )?(rank|ranking|rk|ranquing)|排名|名次")
+
+    @cached_property
+    def is_code(self) -> bool:
+        """A classification may follow in brackets, as in `Area Code (M49)`."""
+        bare = Name(self.text.partition(" (")[0]) if " (" in self.text else self
+        return bare.matches(
+            r"(?!.*\bof\b)(.* )?(\w*code|cod|cd|codigo|codi)|(code|cod|codigo|codi) .*"
+        )
+
+    @cached_property
+    def is_person(self) -> bool:
+        return self.matches(rf"(id ?)?({_PEOPLE}) ?(id|name|code|编号|{_NUMBER})?")
+
+    @cached_property
+    def is_thing(self) -> bool:
+        return len(self.words) > 1 and self.matches(rf"({_THINGS})( name)?")
+
+    @cached_property
+    def is_place(self) -> bool:
+        return self._is_headed_by(_PLACES) and not self.is_quantity
+
+    @cached_property
+    def is_kind(self) -> bool:
+        glued = r"\w+(type|region|race|status|occ|group)|.*(类型|类别|种类|状态|职业|民族|行业)"
+        says_so = self._is_headed_by(f"{_KINDS}|{glued}") or self._has(rf"\b({_SURE_KINDS})\b")
+        return says_so and not self.is_quantity and not self.matches(r"(age|inc)\w+")
+
+    @cached_property
+    def is_quantity(self) -> bool:
+        return self._has(_QUANTITY) or self.matches(_HOW_MANY)
+
+    @cached_property
+    def calendar_part(self) -> CalendarPart | None:
+        """The part that the name is or has, as `arrival month` does and `calls per month` not."""
+        if self._has(r"\b(per|a|last|past|this|each|every|por|al)\b") or self.matches(_HOW_MANY):
+            return None
+        parts = _CALENDAR.items()
+        return next((part for part, words in parts if self._has(rf"\b({words})\b")), None)
+
+    @property
+    def event(self) -> str:
+        """What is left of the name without its part of the calendar."""
+        part = _CALENDAR[self.calendar_part] if self.calendar_part else ""
+        return _compiled(rf"\b({part})\b").sub("", self.words).strip()
+
+    @property
+    def is_calendar_part_alone(self) -> bool:
+        return self.calendar_part is not None and self.matches(_CALENDAR[self.calendar_part])
+
+    @cached_property
+    def is_occasion(self) -> bool:
+        """When a row was observed, be it a date or the number of a visit."""
+        return (bool(self.calendar_part) or self.matches(_OCCASION)) and not self.is_life_event
+
+    @property
+    def is_life_event(self) -> bool:
+        """A date that describes a row's subject, such as a sign-up."""
+        return self._has(_LIFE_EVENT)
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern)
+
+
+def is_named_as_id(name: str) -> bool:
+    said = Name(name)
+    return said.is_id or said.is_serial
+
+
+def is_named_as_code(name: str) -> bool:
+    return Name(name).is_code
