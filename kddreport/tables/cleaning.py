@@ -12,14 +12,22 @@ import pyarrow.compute as pc
 from kddreport.core.arrays import Floats, Mask
 from kddreport.tables.cells import Cells, assemble, holds_numbers, number_matrix, places_of
 from kddreport.tables.dates import ISO, read_date
-from kddreport.tables.numbers import MULTIPLES, Mark, number_text, plain_pattern, read_number
+from kddreport.tables.durations import read_duration
+from kddreport.tables.numbers import (
+    MULTIPLES,
+    QUOTED_NA,
+    Mark,
+    number_text,
+    plain_pattern,
+    read_number,
+)
 from kddreport.tables.styles import ONES, Styles, has_unit
 
 
 @dataclass(frozen=True)
 class Block:
     frame: pd.DataFrame
-    """Numbers are float64, finite or NaN, in one matrix. All else is `str`, dates in ISO form."""
+    """Numbers are float64, finite or NaN, in one matrix. All else is `TEXT`, dates in ISO form."""
     unreadable: Counter[str]
     """By column, the stray cells that were set to missing."""
     size: int
@@ -43,10 +51,15 @@ def clean(table: pa.Table, styles: Styles) -> Block:
     alike = defaultdict(list)
     for place in places_of(numeric & ~typed):
         style = styles.columns[names[place]]
-        alike[style.decimal, style.unit, styles.declared(names[place])].append(place)
-    for (decimal, unit, declared), places in alike.items():
+        declared = styles.declared(names[place])
+        alike[style.decimal, style.unit, bool(style.duration), declared].append(place)
+    for (decimal, unit, are_durations, declared), places in alike.items():
         cells = Cells.of(table.select(places).columns, rows)
-        values, stray = _numbers(cells, decimal, unit, declared)
+        missing = cells.no_number() | cells.among(declared)
+        values = (
+            _seconds(cells, missing) if are_durations else _numbers(cells, missing, decimal, unit)
+        )
+        stray = np.isnan(values) & ~missing
         numbers[slots[places]], strays[places] = values[cells.codes], stray[cells.codes].sum(axis=1)
     if (infinite := np.isinf(numbers)).any():
         numbers[infinite] = np.nan
@@ -66,7 +79,7 @@ def clean(table: pa.Table, styles: Styles) -> Block:
             labels, stray = _dates(cells, day_first, blanks)
             strays[places] = stray[cells.codes].sum(axis=1)
         elif not pc.all(pc.string_is_ascii(labels)).as_py():
-            labels = _composed(labels)
+            labels = _composed(pc.replace_substring(labels, QUOTED_NA, "NA"))
         texts |= {
             place: labels.take(codes) for place, codes in zip(places, cells.codes, strict=True)
         }
@@ -75,11 +88,8 @@ def clean(table: pa.Table, styles: Styles) -> Block:
     return Block(frame, Counter({names[at]: int(strays[at]) for at in places_of(strays)}), 0)
 
 
-def _numbers(
-    cells: Cells, decimal: Mark, unit: str, declared: frozenset[str]
-) -> tuple[Floats, Mask]:
-    """The value of each distinct cell, and which of them are unreadable."""
-    missing = cells.no_number() | cells.among(declared)
+def _numbers(cells: Cells, missing: Mask, decimal: Mark, unit: str) -> Floats:
+    """The value of each distinct cell."""
     plain = cells.matching(plain_pattern(decimal)) & ~missing & has_unit("", unit)
     values = np.full(len(plain), np.nan)
     values[plain] = pc.replace_substring(cells.values.filter(plain), ",", ".").cast(pa.float64())
@@ -88,7 +98,12 @@ def _numbers(
         if number and (has_unit(number.unit, unit) or number.value(decimal) == 0):
             multiple = MULTIPLES.get(number.unit, 1) if unit == ONES else 1
             values[place] = number.value(decimal) * multiple
-    return values, np.isnan(values) & ~missing
+    return values
+
+
+def _seconds(cells: Cells, missing: Mask) -> Floats:
+    seconds = np.array([read_duration(cell) for cell in cells.values.to_pylist()], float)
+    return np.where(missing, np.nan, seconds)
 
 
 def _dates(cells: Cells, day_first: bool, blanks: frozenset[str]) -> tuple[pa.Array, Mask]:

@@ -27,7 +27,7 @@ from kddreport.tables.files import LONGEST_LINE, MB, File, check_width
 from kddreport.tables.layout import HEAD_ROWS, Layout, find_layout
 from kddreport.tables.mending import squared
 from kddreport.tables.names import unique_names
-from kddreport.tables.numbers import BLANKS, Mark, plain_pattern
+from kddreport.tables.numbers import BLANKS, QUOTED_NA, Mark, plain_pattern
 from kddreport.tables.raw import Job, Part, RawTable
 from kddreport.tables.records import Stretch, all_data, data_rows, may_end_in_footer
 from kddreport.tables.slices import Slice, slices, too_long, utf8_pieces
@@ -48,6 +48,8 @@ class Parser:
     decimal: Mark = "."
     na_is_missing: bool = False
     last_row: int | None = None
+    quotes_labels: bool = False
+    """The file quotes some cells and not others, so a quoted NA is a label."""
 
     def following(self, styles: Styles) -> "Parser":
         found = (styles.columns.get(name) for name in unique_names(self.layout.names))
@@ -62,6 +64,7 @@ class Parser:
 
     def parse(self, text: bytes | memoryview, where: Stretch) -> tuple[Part, int]:
         """The rows of data, and the number of rows that the text spans."""
+        text = self._with_quoted_na(text) if self.quotes_labels else text
         has_footer = where.is_last and may_end_in_footer(
             bytes(text[-4000:]).decode(errors="ignore")
         )
@@ -80,6 +83,11 @@ class Parser:
         table = table.slice(0, most)
         data, left_out = data_rows(table, self.layout, where)
         return Part(data, repairs=mended + left_out), table.num_rows
+
+    def _with_quoted_na(self, text: bytes | memoryview) -> bytes | memoryview:
+        edge = re.escape(self.dialect.delimiter) + r"\s"
+        cell = re.compile(rf'"NA"(?<![^{edge}]"NA")(?![^{edge}])'.encode())
+        return cell.sub(f'"{QUOTED_NA}"'.encode(), text) if cell.search(text) else text
 
     def _by_arrow(self, text: bytes | memoryview, numbers: frozenset[int]) -> pa.Table | None:
         """`None` if a row or a cell is not as expected."""
@@ -146,6 +154,11 @@ def read_delimited(file: File, options: Options, like: Styles | None) -> RawTabl
             return read_delimited(inner, replace(options, encoding="utf-8"), like)
 
     parser = _first_parser(Parser(dialect, layout, last_row=options.last_row), rows, options, like)
+    body = head[ends[layout.start] : ends[-1]]
+    unquoted = re.sub(r'"[^"]*"', "", body)
+    # Where the gaps among numbers are quoted too, quotes tell nothing.
+    quotes_labels = re.search(r"\bNA\b" if parser.na_is_missing else r"\w", unquoted) is not None
+    parser = replace(parser, quotes_labels=quotes_labels and dialect.quote == '"')
     skip = len(head[: ends[layout.start]].encode())
     size = max(SLICE, min(2000 * len(layout.names), 4 * SLICE))
 
@@ -177,23 +190,22 @@ def read_delimited(file: File, options: Options, like: Styles | None) -> RawTabl
         "delimiter": named.get(dialect.delimiter, dialect.delimiter),
         "header": str(layout.header),
     }
-    # R quotes every text but NA.
-    as_r_writes = head.startswith('"') and '"NA"' not in head and _quotes_text(head, ends, layout)
+    # R's write.csv quotes every text but a gap; readr quotes only a label that looks like one.
+    has_bare_words = re.search(r"[A-Za-z]{3}", re.sub("TRUE|FALSE|Inf|NaN", "", unquoted))
+    quotes_text = head.startswith('"') and '"' in body and not has_bare_words
+    as_r_writes = parser.quotes_labels and (quotes_text or '"NA"' in head)
     decimal = parser.decimal if parser.plain or dialect.delimiter != ";" else None
     habits = Habits(decimal, parser.na_is_missing or as_r_writes)
     more = None if opening.is_last or after_first >= (options.last_row or np.inf) else rest
-    return RawTable(layout.names, first, facts, habits, more, dialect=dialect)
+    return RawTable(
+        layout.names, first, facts, habits, more, dialect=dialect, header_rows=layout.header_rows
+    )
 
 
 def _whole_characters(start: bytes) -> bytes:
     """A full slice may end inside a character. A separator ends one, at an even place in UTF-16."""
     ends = (end for end in range(SLICE & ~1, 0, -2) if start[end - 1] < ord("0"))
     return start if len(start) < SLICE else start[: next(ends, SLICE)]
-
-
-def _quotes_text(head: str, ends: Sequence[int], layout: Layout) -> bool:
-    body = head[ends[layout.start] : ends[-1]]
-    return '"' in body and not re.search(r"[A-Za-z]{3}", re.sub(r'"[^"]*"|TRUE|FALSE', "", body))
 
 
 def _first_parser(

@@ -12,11 +12,13 @@ BLANKS = frozenset(
     | {"#N/A", "#N/D", "#NULL!", "#¡NULO!", "#DIV/0!", "#¡DIV/0!", "#VALUE!", "#¡VALOR!", "NaT"}
     | {"<null>", "#REF!", "#¡REF!", "#NUM!", "#¡NUM!", "#NAME?"}
 )
+# R quotes the label NA and leaves a gap bare. Parsing drops quotes, so an unseen mark stands in.
+QUOTED_NA = "NA\u2060"
 # These mean "no number" among numbers, in any case.
 NO_NUMBER = (
     r"[-–—－_?.*/]+|n\.?/?[ad]\.?|s\.?/?d\.?|ns/nc|nan|null|none|nil|missing|: ?[a-z]{1,3}"
     r'|unknown|no data|not (?:available|applicable|reported)|sin datos|[$€£] ?-|"\.*"'
-    r"|无|空|缺失|未知"
+    f"|无|空|缺失|未知|{QUOTED_NA}"
 )
 _NO_NUMBER = re.compile(NO_NUMBER, re.IGNORECASE)
 

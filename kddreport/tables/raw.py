@@ -40,3 +40,5 @@ class RawTable:
     """What the file itself says of a column."""
     dialect: Dialect | None = None
     """For delimited text."""
+    header_rows: Sequence[Sequence[str]] = ()
+    """For text and sheets, the filled cells of each row that the names were made from."""

@@ -10,6 +10,7 @@ from kddreport.core.arrays import Floats
 from kddreport.tables.identifiers import WholeNumbers, rule_for
 from kddreport.tables.names import is_unnamed
 from kddreport.tables.raw import Hint
+from kddreport.tables.rounding import only_rounding
 from kddreport.tables.vocabulary import Name, is_named_as_id
 
 Role = Literal[
@@ -36,6 +37,7 @@ class NumberSummaries:
         self.ordered = np.sort(values, axis=1)
         self.filled = values.shape[1] - np.isnan(values).sum(axis=1)
         self.distinct = (self.ordered[:, 1:] > self.ordered[:, :-1]).sum(axis=1) + (self.filled > 0)
+        self.distinct[only_rounding(values, self.distinct)] = 1
         self.highest = np.fmax.reduce(values, axis=1, initial=-np.inf)
         self.fractions = (np.floor(values) < values).sum(axis=1)
         self.whole = self.fractions == 0

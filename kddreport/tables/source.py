@@ -15,7 +15,8 @@ from kddreport.tables.cleaning import Block, clean
 from kddreport.tables.files import open_file
 from kddreport.tables.formats import read_file
 from kddreport.tables.frames import read_frame
-from kddreport.tables.names import is_unnamed, loose, unique_names
+from kddreport.tables.names import is_unnamed, loose, matching, unique_names
+from kddreport.tables.numbers import is_number, read_number
 from kddreport.tables.raw import Part, RawTable
 from kddreport.tables.styles import Styles, decide_styles
 
@@ -119,6 +120,12 @@ def open_source(
         )
     if len(places) < len(names):
         table, names = table.select(places), tuple(names[place] for place in places)
+    if options.target and not model and _names_a_row(options.target, table, names, raw):
+        raise InputError(
+            f"'{options.target}' names a row of {name}, not a column, so the table seems to be "
+            "transposed. Save it with one row for each case and one column for each variable "
+            "(in Excel: Paste Special, Transpose; in pandas: frame.T)."
+        )
     styles = decide_styles(table, names, options, raw.habits, model)
     return Source(name, size, styles, raw, places, inherited=model is not None)
 
@@ -128,6 +135,22 @@ def _is_blank(table: pa.Table, place: int) -> bool:
     if column.type == pa.float64():
         return bool(column.is_null(nan_is_null=True).to_numpy().all())
     return bool(Cells.of([column], table.num_rows).among([""]).all())
+
+
+def _names_a_row(target: str, table: pa.Table, names: Sequence[str], raw: RawTable) -> bool:
+    """Whether the first column lists variables, the target among them."""
+    found = matching(target, names)
+    if found not in ([], [names[0]]) or len(names) < 5 or table.column(0).type == pa.float64():
+        return False
+    labels = [loose(label) for label in table.column(0).to_pylist() if label]
+    if len(set(labels)) < 0.9 * len(labels):
+        return False
+    if not found:
+        return labels.count(loose(target)) == 1
+    # The target's row was taken for the header, or for a part of it.
+    rows = (row[1:] for row in raw.header_rows if len(row) > 4 and matching(target, row[:1]))
+    has_values = any(len(set(row)) <= len(row) / 2 or all(map(is_number, row)) for row in rows)
+    return has_values and not any(map(read_number, labels))
 
 
 def _as_in(known: Sequence[str], names: Sequence[str], headless: bool) -> tuple[str, ...]:

@@ -14,10 +14,12 @@ from kddreport.core.options import Options
 from kddreport.errors import InputError
 from kddreport.tables.cells import Cells, holds_numbers, places_of
 from kddreport.tables.dates import date_orders
+from kddreport.tables.durations import first_duration, read_duration
 from kddreport.tables.names import matching, values_by_column
 from kddreport.tables.numbers import (
     BLANKS,
     MULTIPLES,
+    QUOTED_NA,
     Mark,
     is_currency,
     plain_pattern,
@@ -46,11 +48,15 @@ class Style:
     """Every cell seen was a bare number or missing."""
     doubt: str = ""
     """A cell that could be read in two ways, if nothing in its column settles which."""
+    duration: str = ""
+    """In a column of lengths of time, one of them."""
 
     def remark(self) -> str:
         """What was decided about the cells, if it is worth a look."""
         if self.doubt and self.kind == "date":
             return f"{self.doubt} read with the {'day' if self.day_first else 'month'} first"
+        if self.duration:
+            return f"durations; {self.duration} read as {read_duration(self.duration):g}"
         remarks = [f"in {self.unit}"] if self.unit else []
         if self.doubt and (self.decimal not in self.doubt or not self.plain):
             meaning = "a fraction" if self.decimal in self.doubt else "thousands"
@@ -68,7 +74,8 @@ class Styles:
     not_missing: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     def declared(self, name: str) -> frozenset[str]:
-        return frozenset([*self.missing.get("", ()), *self.missing.get(name, ())])
+        cells = frozenset([*self.missing.get("", ()), *self.missing.get(name, ())])
+        return cells | {QUOTED_NA} if "NA" in cells else cells
 
     def blanks(self, name: str) -> frozenset[str]:
         """The cells that are missing in a column of text."""
@@ -110,7 +117,7 @@ def decide_styles(
     for place, codes in zip(places, survey.cells.codes, strict=True):
         name = names[place]
         filled = survey.filled(codes, styles.declared(name))
-        found[name], mark = survey.style(filled, kinds.get(name))
+        found[name], mark = survey.style(name, filled, kinds.get(name))
         if name not in kinds and survey.has_odd_ids(name, filled, found[name]):
             found[name], mark = Style("text"), None
         if mark:
@@ -189,7 +196,9 @@ class _Survey:
         missing = self.missing | self.cells.among(declared) if declared else self.missing
         return codes[~missing[codes]]
 
-    def style(self, codes: NDArray[np.int32], kind: Kind | None) -> tuple[Style, Mark | None]:
+    def style(
+        self, name: str, codes: NDArray[np.int32], kind: Kind | None
+    ) -> tuple[Style, Mark | None]:
         """A column's style, and the decimal mark that its cells prove, if any."""
         if kind == "text" or (kind is None and self.serial[codes].any() and self._serials(codes)):
             return Style("text"), None
@@ -203,6 +212,8 @@ class _Survey:
         if kind is None and self.has_digit[codes].mean() < 0.3:
             return Style("text"), None
         counts = Counter(self._texts(codes, CELLS_EXAMINED))
+        if kind != "date" and (cell := first_duration(name, self._texts(codes, 100), bool(kind))):
+            return Style("number", duration=cell), None
         if kind != "date" and (found := _number_style(counts, insist=kind == "number")):
             return found
         # The last rows matter too: a file in date order may start with days up to 12.

@@ -30,6 +30,7 @@ from kddreport.tables.files import (
     damaged,
 )
 from kddreport.tables.layout import HEAD_ROWS, find_layout
+from kddreport.tables.merges import fill_down, vertical_merges
 from kddreport.tables.names import matching, quoted
 from kddreport.tables.raw import Part, RawTable
 from kddreport.tables.records import Stretch, data_rows
@@ -48,6 +49,7 @@ def read_workbook(file: File, options: Options, like: Styles | None) -> RawTable
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheet, others = _choose(file.name, book, options, like)
         rows = _rows(sheet, options.last_row)
+        merges = vertical_merges(book, sheet.name, content)
     name = f"{file.name} (sheet '{sheet.name}')"
     facts = {"format": "workbook", "sheet": sheet.name}
     facts |= {"other sheets": quoted(others)} if others else {}
@@ -57,10 +59,12 @@ def read_workbook(file: File, options: Options, like: Styles | None) -> RawTable
         raw = read_delimited(lines, replace(options, encoding="utf-8"), like)
         return replace(raw, facts={**raw.facts, **facts})
     layout = find_layout(name, rows[: HEAD_ROWS + (options.header or 0)], options)
+    fill_down(rows, [merge for merge in merges if merge.top >= layout.start])
     where = Stretch(name, layout.start, end_is_given=options.last_row is not None)
     table, repairs = data_rows(text_table(rows[layout.start :], len(layout.names)), layout, where)
     facts["header"] = str(layout.header)
-    return RawTable(layout.names, Part(table, file.size, repairs), facts)
+    part = Part(table, file.size, repairs)
+    return RawTable(layout.names, part, facts, header_rows=layout.header_rows)
 
 
 @contextmanager

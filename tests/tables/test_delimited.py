@@ -99,7 +99,12 @@ def test_chinese_names_tell_gbk(tmp_path):
     assert list(read(saved(tmp_path, text.encode("gbk"))).frame) == ["城市", "人口", "比率"]
 
 
-@pytest.mark.parametrize("labels", [("男", "女"), ("高", "低"), ("北京", "上海")])
+def test_chinese_names_above_numbers_alone_tell_gbk(tmp_path):
+    text = "类别,序号,体重\n" + "".join(f"{at % 3},{at},{at / 7}\n" for at in range(200))
+    assert list(read(saved(tmp_path, text.encode("gbk"))).frame) == ["类别", "序号", "体重"]
+
+
+@pytest.mark.parametrize("labels", [("男", "女"), ("是", "否"), ("优", "差")])
 @pytest.mark.parametrize("rows", [6, 600])
 def test_two_chinese_labels_tell_gbk(tmp_path, labels, rows):
     text = "id,group,age\n" + "".join(f"{at},{labels[at % 2]},{at % 7}\n" for at in range(rows))

@@ -1,3 +1,5 @@
+import subprocess
+
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -56,6 +58,37 @@ def test_the_table_may_be_on_a_later_sheet(tmp_path):
     assert list(read(path, sheet="about").frame) == ["variable", "meaning"]
     with pytest.raises(InputError, match="--sheet 'About' or 'Data'"):
         read(path, sheet="Dades")
+
+
+def merged_book(path):
+    """Two sites, each written once, and a last record that is two rows tall."""
+    book = openpyxl.Workbook()
+    rows = [["Survey"], ["site", "area", "x"], ["north", 7.5, 1], [None, None, 2], [None, 3, None]]
+    for row in [*rows, ["south", 4, 5], [None, None, 6], ["west", 8, 9]]:
+        book.active.append(row)
+    for cells in ("A1:C1", "A3:A5", "B3:B4", "A6:A7", "A8:A9", "B8:B9", "C8:C9"):
+        book.active.merge_cells(cells)
+    book.save(path)
+    return {
+        "site": ["north", "north", "north", "south", "south", "west"],
+        "area": [7.5, 7.5, 3, 4, None, 8],
+        "x": [1, 2, None, 5, 6, 9],
+    }
+
+
+def test_a_cell_merged_over_rows_holds_for_each(tmp_path):
+    cells = merged_book(tmp_path / "book.xlsx")
+    assert read(tmp_path / "book.xlsx").cells == cells
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("suffix", ["xls", "ods"])
+def test_merged_cells_as_libreoffice_saves_them(tmp_path, suffix, program):
+    cells = merged_book(tmp_path / "book.xlsx")
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    convert = [program("soffice"), profile, "--headless", "--convert-to", suffix, "book.xlsx"]
+    subprocess.run(convert, cwd=tmp_path, check=True)
+    assert read(tmp_path / f"book.{suffix}").cells == cells
 
 
 def test_a_csv_file_left_in_one_column_of_a_sheet(tmp_path):

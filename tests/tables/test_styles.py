@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 from reading import read, saved
@@ -115,3 +116,93 @@ def test_a_test_table_takes_the_names_kinds_and_spellings_of_the_training_table(
     assert test.cells == {"y": ["low", "high"], "Size": [4.5, None], "code": ["7", "8"]}
     with pytest.raises(InputError, match="unlike the training table"):
         read(saved(tmp_path, "Size,code,y\nbig,7,low\nsmall,8,high\n", "bad.csv"), like=train)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"x","region"\n1.5,"NA"\nNA,"EU"\n2.5,NA\n3.5,"say ""NA"""\n',
+        'x,region\r\n1.5,"NA"\r\nNA,EU\r\n2.5,NA\r\n3.5,"say ""NA"""\r\n',
+        '"region";"x"\n"NA";1,5\n"EU";4\nNA;2,5\n"say ""NA""";3,5\n',
+        '"x" "region"\n1.5 "NA"\nNA "EU"\n2.5 NA\n3.5 "say ""NA"""\n',
+    ],
+    ids=["write.csv", "readr", "write.csv2", "write.table"],
+)
+def test_r_quotes_the_label_na_and_not_a_gap(tmp_path, text):
+    path = saved(tmp_path, text)
+    assert read(path).cells["region"] == ["NA", "EU", None, 'say "NA"']
+    assert read(path, missing="NA").cells["region"] == [None, "EU", None, 'say "NA"']
+
+
+def test_quotes_tell_nothing_where_gaps_among_numbers_have_them(tmp_path):
+    table = read(saved(tmp_path, '"x","region"\n1.5,"NA"\n"NA","EU"\n2.5,"AS"\n3,"AS"\n'))
+    assert table.cells == {"x": [1.5, None, 2.5, 3], "region": [None, "EU", "AS", "AS"]}
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "seconds"),
+    [
+        ("x", ["0:28:20", "1:02:03", "0:09:00"], [1700, 3723, 540]),
+        ("x", ["28:20", "59:30", "1:02:10"], [1700, 3570, 3730]),
+        ("x", ["1:02.5", "58.25", "1:10.0"], [62.5, 58.25, 70]),
+        ("x", ["12:00:00", "36:30:00", "NA", "9:00:01"], [43200, 131400, None, 32401]),
+        ("x", ["0 days 00:28:20", "1 day, 2:00:00", "-1 days +23:59:00"], [1700, 93600, -60]),
+        ("x", ["2h 50m", "19h", "5m"], [10200, 68400, 300]),
+        ("x", ["PT4M13S", "PT1H", "P1DT2S"], [253, 3600, 86402]),
+        ("Sleep duration", ["07:30:00", "08:15:00", "09:00:10"], [27000, 29700, 32410]),
+    ],
+)
+def test_durations_are_measures_in_seconds(tmp_path, name, cells, seconds):
+    table = read(column_file(tmp_path, cells, name=name))
+    assert (table.cells[name], table.roles[name]) == (seconds, "measure")
+    assert not table.unreadable
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "seconds"),
+    [
+        ("x", ["09:30:00", "13:00:05", "18:15:00"], [34200, 46805, 65700]),
+        ("x", ["1:30 AM", "12:05 am", "2:00 PM"], [5400, 300, 50400]),
+        ("x", ["00:00:00", "00:10:00", "00:20:00"], [0, 600, 1200]),
+        ("Start time", ["05:30:00", "06:10:00", "04:45:00"], [19800, 22200, 17100]),
+    ],
+)
+def test_times_of_day_are_measures_only_on_request(tmp_path, name, cells, seconds):
+    path = column_file(tmp_path, cells, name=name)
+    assert read(path).roles[name] == "date"
+    assert read(path, role=f"{name}=measure").cells[name] == seconds
+
+
+@pytest.mark.parametrize("kind", [np.float64, np.float32])
+def test_a_total_that_differs_by_rounding_is_constant(kind):
+    random = np.random.default_rng(0)
+    parts = random.random((200, 7)).astype(kind)
+    frame = pd.DataFrame(
+        {
+            "total": (100 * parts / parts.sum(axis=1, keepdims=True)).sum(axis=1),
+            "far": 1e9 + random.random(200) / 100,
+            "tiny": random.random(200) * 1e-20,
+            "large": 1e15 + 2 * random.integers(0, 2, 200),
+        }
+    )
+    assert frame["total"].nunique() > 2
+    roles = {"total": "constant", "far": "measure", "tiny": "measure", "large": "flag"}
+    assert read(frame).roles == roles
+
+
+@pytest.mark.parametrize("target", ["group", "age"])
+@pytest.mark.parametrize("place", [0, 6])
+@pytest.mark.parametrize("has_sample_names", [True, False])
+def test_a_transposed_table_is_named_as_such(tmp_path, target, place, has_sample_names):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.random((12, 6)).round(2)).add_prefix("gene").add_prefix("s", axis=0)
+    values = ["ctrl", "case"] * 6 if target == "group" else random.permutation(12) + 30
+    frame.insert(place, target, values)
+    assert read(saved(tmp_path, frame.to_csv()), target=target).schema.target == target
+    with pytest.raises(InputError, match="seems to be transposed"):
+        read(saved(tmp_path, frame.T.to_csv(header=has_sample_names)), target=target)
+
+
+def test_a_target_that_names_the_rows_does_not_make_a_table_transposed(tmp_path):
+    path = saved(tmp_path, "town,a,b,c,d\nVic,1,2,3,4\nReus,5,3,1,2\nOlot,2,8,4,9\n")
+    assert read(path, target="town").schema.target == "town"
