@@ -17,7 +17,7 @@ def read_table(
 
 
 def is_spark_frame(data: object) -> bool:
-    """Told without importing PySpark, whose classic and Connect frames share no class in 3.5."""
+    """Tell by the class's name: in Spark 3.5, classic and Connect frames share no base class."""
     return any(
         kind.__name__ == "DataFrame" and kind.__module__.startswith("pyspark.sql.")
         for kind in type(data).__mro__

@@ -40,7 +40,7 @@ def read(
 
 class LocalTable:
     def __init__(self, blocks: Iterable[Block]) -> None:
-        self.census, self._frames = Census(), _Shelf[pd.DataFrame]()
+        self.census, self._frames = Census(), _SpillingList[pd.DataFrame]()
         for block in blocks:
             self._frames.add(block.frame, block.frame.size)
             self.census = self.census.merge(Census.of(block))
@@ -64,7 +64,7 @@ class _IndexedTable(LocalTable):
 
     def __init__(self, table: LocalTable, index_of: IndexOf) -> None:
         self.census, self._frames, self._index_of = table.census, table._frames, index_of
-        self._indexes: _Shelf[pd.Index[int]] | None = None
+        self._indexes: _SpillingList[pd.Index[int]] | None = None
 
     def map(self, work: Callable[[pd.DataFrame], T]) -> Iterator[T]:
         def run(pair: "tuple[pd.DataFrame, pd.Index[int] | None]") -> "tuple[pd.Index[int], T]":
@@ -72,7 +72,7 @@ class _IndexedTable(LocalTable):
             index = self._index_of(frame) if index is None else index
             return index, work(frame.set_axis(index))
 
-        known, found = self._indexes, _Shelf["pd.Index[int]"]()
+        known, found = self._indexes, _SpillingList["pd.Index[int]"]()
         for index, result in _spread(
             run, zip_longest(self._frames, known or ()), len(self._frames)
         ):
@@ -91,7 +91,7 @@ def _spread(work: Callable[[Item], T], items: Iterable[Item], count: int) -> Ite
         yield from map_in_order(work, items, WORKERS)
 
 
-class _Shelf(Generic[Item]):
+class _SpillingList(Generic[Item]):
     """A list that moves on to disk once it holds many cells."""
 
     def __init__(self) -> None:

@@ -13,7 +13,7 @@ T = TypeVar("T")
 Operation = Callable[[pd.DataFrame], pd.DataFrame]
 IndexOf = Callable[[pd.DataFrame], "pd.Index[int]"]
 Progress = Callable[[str, float | None], None]
-"""Told what is being done and, where that is known, the share of it that is done."""
+"""A callback that is told what is being done and, if known, the share of it that is done."""
 
 EXACT_ROWS = 200_000
 EXACT_CELLS = 25_000_000
@@ -46,7 +46,7 @@ class Census:
 
     @property
     def is_large(self) -> bool:
-        """Too large to hold. A short, wide table never is: its cross-products would be larger."""
+        """Whether to stream it. A short, wide table is held: its cross-products would be larger."""
         is_long = self.rows * self.columns > EXACT_CELLS and self.rows > 10 * self.columns
         return self.rows > EXACT_ROWS or is_long
 
@@ -60,7 +60,7 @@ class ParsedTable(Protocol):
         """The result for each block, in the table's order."""
 
     def fold(self, summarise: Callable[[pd.DataFrame], T], merge: Callable[[T, T], T]) -> T:
-        """One summary of all blocks."""
+        """Summarise each block, and merge the summaries in order."""
 
     def indexed(self, index_of: IndexOf) -> "ParsedTable":
         """The same blocks, each with this index."""

@@ -30,7 +30,7 @@ class Sample:
     copies: NDArray[np.int64]
 
     def with_repeats(self, most: int, seed: int) -> pd.DataFrame:
-        """Rows as often as they occur, thinned at random if that is too many."""
+        """Repeat the rows as often as they occur, thinned at random if that is too many."""
         count = min(int(self.copies.sum()), most)
         copies = np.random.default_rng(seed).multivariate_hypergeometric(self.copies, count)
         return self.frame.take(np.repeat(np.arange(len(copies)), copies)).reset_index(drop=True)
@@ -67,7 +67,7 @@ class Sampler:
 
 
 def survey(rows: Rows) -> pd.DataFrame:
-    """Distinct rows from all over the table, to judge the columns' roles by."""
+    """Draw distinct rows from all over the table, to judge the columns' roles by."""
     sampler = Sampler(
         sample_size(rows.table.census.columns), lambda frame: reseeded(row_keys(frame), 0)
     )

@@ -103,7 +103,7 @@ def _head(frame: Any) -> pa.Table:
 
 
 def _map_tables(frame: Any, work: Callable[[pa.Table], object]) -> Any:
-    """An RDD of the results of `work` on a DataFrame's rows."""
+    """Run `work` on a DataFrame's rows as Arrow tables, and return an RDD of the results."""
 
     def pickled(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for table in _gathered(batches):
@@ -113,7 +113,7 @@ def _map_tables(frame: Any, work: Callable[[pa.Table], object]) -> Any:
 
 
 def _gathered(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
-    """Spark's small batches, joined into blocks of the size that the local engine uses."""
+    """Join Spark's small batches into blocks of the size that the local engine uses."""
     held: list[pa.RecordBatch] = []
     for batch in batches:
         held.append(batch)

@@ -25,7 +25,7 @@ class Cells:
     values: pa.Array
     """The distinct cells, trimmed."""
     codes: NDArray[np.int32]
-    """Columns by rows: the place of each cell in `values`."""
+    """The place of each cell in `values`, as a matrix of columns by rows."""
 
     @classmethod
     def of(cls, columns: Sequence[pa.ChunkedArray], rows: int) -> Self:
@@ -36,7 +36,7 @@ class Cells:
         return cls(values, encoded.indices.to_numpy().reshape(len(columns), rows))
 
     def matching(self, pattern: str) -> Mask:
-        """For each distinct cell, whether all of it matches."""
+        """Mark the distinct cells that match as a whole."""
         return _mask(pc.match_substring_regex(self.values, f"^(?:{pattern})$"))
 
     def among(self, texts: Iterable[str]) -> Mask:
@@ -73,7 +73,7 @@ def cell_text(value: object) -> str:
 
 
 def text_table(rows: Sequence[Sequence[str]], width: int) -> pa.Table:
-    """Rows of one length as a table."""
+    """Make a table of rows that have one length."""
     flat = pa.array([cell for column in zip(*rows, strict=True) for cell in column], pa.string())
     return table_of([flat.slice(place * len(rows), len(rows)) for place in range(width)])
 

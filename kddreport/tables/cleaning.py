@@ -37,7 +37,7 @@ class Block:
 
 
 def clean(table: pa.Table, styles: Styles) -> Block:
-    """`table` has the columns of `styles`, in order, each as float64 or text."""
+    """Read the cells of a table that has the columns of `styles`, each as float64 or text."""
     names, rows = list(styles.columns), table.num_rows
     typed = holds_numbers(table)
     numeric = np.array([style.kind == "number" for style in styles.columns.values()], bool)

@@ -25,20 +25,20 @@ from kddreport.tables.dialect import (
 )
 from kddreport.tables.files import LONGEST_LINE, MB, File, check_width
 from kddreport.tables.layout import HEAD_ROWS, Layout, find_layout
-from kddreport.tables.mending import squared
+from kddreport.tables.mending import rectangular
 from kddreport.tables.names import unique_names
 from kddreport.tables.numbers import BLANKS, QUOTED_NA, Mark, plain_pattern
 from kddreport.tables.raw import Job, Part, RawTable
-from kddreport.tables.records import Stretch, all_data, data_rows, may_end_in_footer
+from kddreport.tables.records import RowSpan, all_data, data_rows, may_end_in_footer
 from kddreport.tables.slices import Slice, slices, too_long, utf8_pieces
-from kddreport.tables.styles import EITHER_MARK, MARKS, SERIAL, Habits, Styles, wanted_kinds
+from kddreport.tables.styles import EITHER_MARK, MARKS, SERIAL, FormatDefaults, Styles, wanted_kinds
 
 SLICE = 16 * MB
 HEAD_CELLS = 60_000
 
 
 @dataclass(frozen=True)
-class Parser:
+class SliceParser:
     """Turns whole rows of UTF-8 text into a table. Plain data, to be sent wherever the text is."""
 
     dialect: Dialect
@@ -51,7 +51,7 @@ class Parser:
     quotes_labels: bool = False
     """The file quotes some cells and not others, so a quoted NA is a label."""
 
-    def following(self, styles: Styles) -> "Parser":
+    def following(self, styles: Styles) -> "SliceParser":
         found = (styles.columns.get(name) for name in unique_names(self.layout.names))
         plain = frozenset(
             place
@@ -62,7 +62,7 @@ class Parser:
             self, plain=plain, decimal=styles.decimal, na_is_missing=styles.na_is_missing
         )
 
-    def parse(self, text: bytes | memoryview, where: Stretch) -> tuple[Part, int]:
+    def parse(self, text: bytes | memoryview, where: RowSpan) -> tuple[Part, int]:
         """The rows of data, and the number of rows that the text spans."""
         text = self._with_quoted_na(text) if self.quotes_labels else text
         has_footer = where.is_last and may_end_in_footer(
@@ -79,7 +79,7 @@ class Parser:
         table, mended = self._by_arrow(text, frozenset()) if dense else None, Counter[str]()
         if table is None:
             rows = islice(self.dialect.rows(text.decode()), most)
-            table, mended = squared(rows, self.layout, where, self.dialect.delimiter)
+            table, mended = rectangular(rows, self.layout, where, self.dialect.delimiter)
         table = table.slice(0, most)
         data, left_out = data_rows(table, self.layout, where)
         return Part(data, repairs=mended + left_out), table.num_rows
@@ -90,7 +90,7 @@ class Parser:
         return cell.sub(f'"{QUOTED_NA}"'.encode(), text) if cell.search(text) else text
 
     def _by_arrow(self, text: bytes | memoryview, numbers: frozenset[int]) -> pa.Table | None:
-        """`None` if a row or a cell is not as expected."""
+        """Parse quickly, or return `None` if a row or a cell is not as expected."""
         delimiter, width = self.dialect.delimiter, len(self.layout.names)
         if delimiter == SPACES:
             text = bytes(text)
@@ -153,7 +153,9 @@ def read_delimited(file: File, options: Options, like: Styles | None) -> RawTabl
             inner = File.of(file.name, lines.encode())
             return read_delimited(inner, replace(options, encoding="utf-8"), like)
 
-    parser = _first_parser(Parser(dialect, layout, last_row=options.last_row), rows, options, like)
+    parser = _first_parser(
+        SliceParser(dialect, layout, last_row=options.last_row), rows, options, like
+    )
     body = head[ends[layout.start] : ends[-1]]
     unquoted = re.sub(r'"[^"]*"', "", body)
     # Where the gaps among numbers are quoted too, quotes tell nothing.
@@ -162,12 +164,12 @@ def read_delimited(file: File, options: Options, like: Styles | None) -> RawTabl
     skip = len(head[: ends[layout.start]].encode())
     size = max(SLICE, min(2000 * len(layout.names), 4 * SLICE))
 
-    def parse(parser: Parser, piece: Slice, before: int) -> tuple[Part, int]:
-        where = Stretch(file.name, before, piece.is_last, options.last_row is not None)
+    def parse(parser: SliceParser, piece: Slice, before: int) -> tuple[Part, int]:
+        where = RowSpan(file.name, before, piece.is_last, options.last_row is not None)
         part, spanned = parser.parse(piece.text, where)
         return replace(part, size=piece.size), before + spanned
 
-    def job(parser: Parser, piece: Slice, before: int) -> Job:
+    def job(parser: SliceParser, piece: Slice, before: int) -> Job:
         return lambda: parse(parser, piece, before)[0]
 
     opening = next(slices(file, encoding, dialect, size, skip))
@@ -195,10 +197,10 @@ def read_delimited(file: File, options: Options, like: Styles | None) -> RawTabl
     quotes_text = head.startswith('"') and '"' in body and not has_bare_words
     as_r_writes = parser.quotes_labels and (quotes_text or '"NA"' in head)
     decimal = parser.decimal if parser.plain or dialect.delimiter != ";" else None
-    habits = Habits(decimal, parser.na_is_missing or as_r_writes)
+    defaults = FormatDefaults(decimal, parser.na_is_missing or as_r_writes)
     more = None if opening.is_last or after_first >= (options.last_row or np.inf) else rest
     return RawTable(
-        layout.names, first, facts, habits, more, dialect=dialect, header_rows=layout.header_rows
+        layout.names, first, facts, defaults, more, dialect=dialect, header_rows=layout.header_rows
     )
 
 
@@ -209,8 +211,8 @@ def _whole_characters(start: bytes) -> bytes:
 
 
 def _first_parser(
-    parser: Parser, rows: Sequence[Sequence[str]], options: Options, like: Styles | None
-) -> Parser:
+    parser: SliceParser, rows: Sequence[Sequence[str]], options: Options, like: Styles | None
+) -> SliceParser:
     """Guess from the first rows which columns Arrow can parse. A wrong guess costs only time."""
     layout = parser.layout
     body = [row for row in rows[layout.start :] if len(row) == len(layout.names)]

@@ -37,7 +37,7 @@ class Dialect:
         return (row for row, _ in self.rows_with_ends(text))
 
     def rows_with_ends(self, text: str) -> Iterator[tuple[list[str], int]]:
-        """Each row, and how far into the text it reaches."""
+        """Yield each row, and how far into the text it reaches."""
         stream = io.StringIO(text, newline="")
         spaced = self.delimiter == SPACES
         reader = csv.reader(
@@ -55,7 +55,7 @@ class Dialect:
 
 
 def find_dialect(head: str, chosen: str | None) -> Dialect:
-    """From the first lines of a file."""
+    """Choose the delimiter and the quoting that suit the first lines of a file."""
     declared = _SEP_LINE.match(head)
     delimiter = DELIMITER_NAMES.get(chosen or "", chosen) or (declared and declared[1])
     if delimiter and (len(delimiter) != 1 or not delimiter.isascii() or delimiter in "\"'\r\n\0\\"):
@@ -71,7 +71,7 @@ def find_dialect(head: str, chosen: str | None) -> Dialect:
 
 
 def without_sep_line(head: str) -> str:
-    """Excel's `sep=;` line, blanked so that the rows keep their numbers."""
+    """Blank Excel's `sep=;` line, so that the rows keep their numbers."""
     declared = _SEP_LINE.match(head)
     return " " * (declared.end() - 1) + head[declared.end() - 1 :] if declared else head
 
@@ -95,7 +95,7 @@ def _quoting(head: str, delimiter: str) -> Dialect:
 
 
 def _fit(dialect: Dialect, head: str) -> float:
-    """Higher when rows have one length and their cells look like single values."""
+    """Score a dialect: higher when rows have one length and cells look like single values."""
     rows = [row for row in islice(dialect.rows(head[:500_000]), 120) if row]
     lengths = Counter(len(row) for row in rows if len(row) > 1)
     if not lengths:

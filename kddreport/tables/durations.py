@@ -32,7 +32,7 @@ _NAMED_AS_MOMENT = re.compile(
 
 
 def read_duration(cell: str) -> float | None:
-    """In seconds. `28:20` is minutes and seconds, and `6:30 pm` counts from midnight."""
+    """Count the seconds. `28:20` is minutes and seconds, and `6:30 pm` counts from midnight."""
     cell = cell.lower() if len(cell) <= 40 else ""
     if clock := _TWELVE_HOURS.fullmatch(cell):
         hours = int(clock[1]) % 12 + 12 * (clock[4] == "p")

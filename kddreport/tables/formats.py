@@ -18,13 +18,13 @@ from kddreport.tables.dialect import Dialect
 from kddreport.tables.files import File, check_size, check_width, damaged
 from kddreport.tables.frames import read_frame, read_parquet
 from kddreport.tables.layout import Layout
-from kddreport.tables.mending import squared
+from kddreport.tables.mending import rectangular
 from kddreport.tables.names import matching, unique_names
 from kddreport.tables.numbers import number_text
 from kddreport.tables.ratings import label_a_rating
 from kddreport.tables.raw import Hint, Part, RawTable
-from kddreport.tables.records import Stretch
-from kddreport.tables.styles import Habits, Styles, wanted_kinds
+from kddreport.tables.records import RowSpan
+from kddreport.tables.styles import FormatDefaults, Styles, wanted_kinds
 
 _NO_TABLE = {
     rb"%PDF-": "a PDF document",
@@ -51,7 +51,7 @@ def read_file(file: File, options: Options, like: Styles | None) -> RawTable:
     if start.startswith(b"PAR1\x15"):
         return read_parquet(file)
     if start.startswith((b"$FL2", b"$FL3", b"<stata_dta>")) or file.name.lower().endswith(".dta"):
-        return _read_survey(file, options, like)
+        return _read_spss_or_stata(file, options, like)
     for signature, what in _NO_TABLE.items():
         if re.match(signature, start, re.DOTALL):
             raise InputError(f"{file.name} is {what}. Save the table itself as CSV or xlsx.")
@@ -156,17 +156,17 @@ def _read_arff(file: File, text: str) -> RawTable:
         delimiter = "," if "," in body else " "
         quote = "'" if body.count("'") > body.count('"') else '"'
         rows = list(Dialect(delimiter, quote, padded=True, escape="\\").rows(body))
-    where = Stretch(file.name, header.count("\n"))
-    table, repairs = squared(rows, Layout(names, 0, 0, (), numeric), where, ",")
+    where = RowSpan(file.name, header.count("\n"))
+    table, repairs = rectangular(rows, Layout(names, 0, 0, (), numeric), where, ",")
     table = table.filter([bool(filled(row)) for row in rows]) if rows else table
     labels = frozenset(name for name, kind in zip(names, kinds, strict=True) if type(kind) is list)
     return RawTable(
-        names, Part(table, file.size, repairs), {"format": "ARFF"}, Habits(labels=labels)
+        names, Part(table, file.size, repairs), {"format": "ARFF"}, FormatDefaults(labels=labels)
     )
 
 
-def _read_survey(file: File, options: Options, like: Styles | None) -> RawTable:
-    """SPSS or Stata. Declared missing values are missing. Ratings stay numbers, though labelled."""
+def _read_spss_or_stata(file: File, options: Options, like: Styles | None) -> RawTable:
+    """Declared missing values are missing. Ratings stay numbers, though labelled."""
     import pyreadstat
 
     content = file.whole()

@@ -16,7 +16,7 @@ from kddreport.tables.cells import cell_text, table_of
 from kddreport.tables.files import File, check_width, damaged
 from kddreport.tables.names import unique_names
 from kddreport.tables.raw import Hint, Job, Part, RawTable
-from kddreport.tables.styles import Habits, Styles
+from kddreport.tables.styles import FormatDefaults, Styles
 
 CELLS_IN_A_PART = 2_500_000
 EXACT_INTEGERS = 2**53
@@ -42,7 +42,7 @@ def read_frame(frame: pd.DataFrame, kind: str = "DataFrame") -> RawTable:
     )
     head = Part(table_of([_plain(column) for column in columns]))
     hints: dict[str, Hint] = dict.fromkeys(names[: len(index)], "index")
-    return RawTable(names, head, {"format": kind}, Habits(labels=labels), hints=hints)
+    return RawTable(names, head, {"format": kind}, FormatDefaults(labels=labels), hints=hints)
 
 
 def read_parquet(file: File) -> RawTable:
@@ -87,7 +87,7 @@ class Conversion:
         labels = frozenset(name for name, type_ in kinds if types.is_dictionary(type_))
         numeric = [type_ == pa.float64() for type_ in head.table.schema.types]
         return cls(numeric, row_size), RawTable(
-            names, head, {"format": kind}, Habits(labels=labels)
+            names, head, {"format": kind}, FormatDefaults(labels=labels)
         )
 
     def part(self, table: pa.Table) -> Part:
@@ -116,7 +116,7 @@ def _from_pandas(column: "pd.Series[float]") -> pa.Array | pa.ChunkedArray:
 
 
 def _plain(column: pa.Array | pa.ChunkedArray, numeric: bool | None = None) -> pa.ChunkedArray:
-    """Any column as float64 or text. `numeric` repeats the choice made for the first rows."""
+    """Cast any column to float64 or text. `numeric` repeats the choice for the first rows."""
     if column.type == pa.float64():
         return column
     if types.is_dictionary(column.type):

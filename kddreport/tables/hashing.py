@@ -14,7 +14,7 @@ CELLS_IN_CACHE = 2**15
 
 
 def row_keys(frame: pd.DataFrame) -> Keys:
-    """One 64-bit key a row. Equal rows get equal keys."""
+    """Give each row a 64-bit key, equal for equal rows."""
     is_number = (frame.dtypes == "float64").to_numpy()
     multipliers = hash_array(np.arange(1, frame.shape[1] + 1)) | np.uint64(1)
     numbers, weights = frame.loc[:, is_number].to_numpy(float).T, multipliers[is_number]
@@ -33,7 +33,7 @@ def row_keys(frame: pd.DataFrame) -> Keys:
 
 
 def reseeded(keys: Keys, seed: int) -> Keys:
-    """Keys in a new, seeded, uniformly random order."""
+    """Hash the keys again, so that they sort in a new, seeded, uniformly random order."""
     return np.asarray(hash_array(keys + np.uint64(seed)), np.uint64)
 
 

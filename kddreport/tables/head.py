@@ -105,7 +105,8 @@ class Head:
         row, texts = self.rows[at], set(self.used).difference(self.numeric)
         cells = self._numeric_cells(at)
         words, numbers = sum(map(is_word, cells)), sum(map(is_number, cells))
-        if not numbers and self._describes_columns(at):
+        # Dashes throughout say that no column has a unit.
+        if set(row) - {""} == {"-"} or (not numbers and self._describes_columns(at)):
             return True
         if any(
             self.columns[place].count(row[place]) > 2 for place in self.used if is_word(row[place])
@@ -170,7 +171,7 @@ class Head:
         ) and (len(places) > 1 or len(self.numeric) == 1)
 
     def _is_series(self, at: int) -> bool:
-        """0, 1, 2 as pandas numbers columns, or wavelengths; unless the data run so as well."""
+        """Whether the row climbs or falls like column numbers or wavelengths, unlike the data."""
         steps = self._steps(at)
         if len(steps) < 2 or not (min(steps) > 0 or max(steps) < 0):
             return False

@@ -19,7 +19,7 @@ HEAD_ROWS = 150
 @dataclass(frozen=True)
 class Layout:
     names: tuple[str, ...]
-    """As written, so perhaps blank or repeated."""
+    """They are as written, so some may be blank or repeated."""
     header: int
     """The row of the names, from 1; 0 if there is none."""
     start: int
@@ -35,7 +35,7 @@ class Layout:
 
 
 def find_layout(name: str, rows: Sequence[Row], options: Options) -> Layout:
-    """From the first rows. If the guess has no target, a row that names it is the header."""
+    """Find the header among the first rows. If it lacks the target, take the row that names it."""
     layout, target = _layout(name, rows, options.header), options.target
     if options.header is not None or not target or matching(target, unique_names(layout.names)):
         return layout

@@ -10,13 +10,13 @@ from kddreport.tables.cells import PADDING, Row, filled, text_table
 from kddreport.tables.files import check_size
 from kddreport.tables.layout import Layout
 from kddreport.tables.numbers import is_number, is_word
-from kddreport.tables.records import CREDIT, NOTE, Stretch
+from kddreport.tables.records import CREDIT, NOTE, RowSpan
 
 
-def squared(
-    rows: Iterable[Row], layout: Layout, where: Stretch, delimiter: str
+def rectangular(
+    rows: Iterable[Row], layout: Layout, where: RowSpan, delimiter: str
 ) -> tuple[pa.Table, Counter[str]]:
-    """Rows of any length as a table."""
+    """Make a table of rows of any length, and count the repairs that it took."""
     width, repairs = len(layout.names), Counter[str]()
     blank = [""] * width
     square: list[Row] = []

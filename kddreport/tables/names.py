@@ -44,7 +44,7 @@ def is_unnamed(name: str) -> bool:
 
 
 def words_of(name: str) -> list[str]:
-    """`CódigoCliente_2` as codigo, cliente, 2."""
+    """Split `CódigoCliente_2` into codigo, cliente and 2."""
     if not name.isascii():
         name = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name))
     return [word.lower() for word in _WORD.findall(name)]
@@ -98,7 +98,7 @@ def quoted(names: Sequence[str], last: str = "and", most: int = 12) -> str:
 def values_by_column(
     entries: Iterable[str], columns: Sequence[str], option: str
 ) -> dict[str, list[str]]:
-    """Entries of the form `[COLUMN=]VALUE`, by column; under "" those for all columns."""
+    """Group entries of the form `[COLUMN=]VALUE` by column; those for all go under ""."""
     values: dict[str, list[str]] = {}
     for entry in entries:
         # Both a name and a value may hold "=", so cut where a column's name ends.

@@ -82,7 +82,7 @@ def read_number(cell: str) -> Number | None:
 
 @lru_cache(maxsize=4096)
 def is_number(cell: str) -> bool:
-    """With no unit but a sign, so that a name such as `1st floor` or `2020 total` is none."""
+    """Whether a cell is a number with no word for a unit, unlike `1st floor` or `2020 total`."""
     if cell.replace(".", "", 1).isdecimal():
         return True
     number = read_number(cell)

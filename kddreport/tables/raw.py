@@ -8,7 +8,7 @@ from typing import Literal
 import pyarrow as pa
 
 from kddreport.tables.dialect import Dialect
-from kddreport.tables.styles import Habits, Styles
+from kddreport.tables.styles import FormatDefaults, Styles
 
 Hint = Literal["index", "code"]
 
@@ -29,16 +29,16 @@ Job = Callable[[], Part]
 @dataclass(frozen=True)
 class RawTable:
     names: Sequence[str]
-    """As written, so perhaps blank or repeated."""
+    """They are as written, so some may be blank or repeated."""
     head: Part
     facts: Mapping[str, str]
     """How the file was read, for `inspect`."""
-    habits: Habits = field(default_factory=Habits)
+    defaults: FormatDefaults = field(default_factory=FormatDefaults)
     rest: Callable[[Styles], Iterator[Job]] | None = None
     """The parts after the head, if the table has more."""
     hints: Mapping[str, Hint] = field(default_factory=dict)
     """What the file itself says of a column."""
     dialect: Dialect | None = None
-    """For delimited text."""
+    """Only delimited text has one."""
     header_rows: Sequence[Sequence[str]] = ()
     """For text and sheets, the filled cells of each row that the names were made from."""

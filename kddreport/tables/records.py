@@ -34,7 +34,7 @@ _RULE = re.compile(r"[-=_*:+ ]{3,}")
 
 
 @dataclass(frozen=True)
-class Stretch:
+class RowSpan:
     """Where some rows lie in their file."""
 
     name: str
@@ -64,7 +64,7 @@ def may_end_in_footer(tail: str) -> bool:
     return bool(stands_apart) or any(_TOTAL.fullmatch(cell) or CREDIT.match(cell) for cell in cells)
 
 
-def data_rows(table: pa.Table, layout: Layout, where: Stretch) -> tuple[pa.Table, Counter[str]]:
+def data_rows(table: pa.Table, layout: Layout, where: RowSpan) -> tuple[pa.Table, Counter[str]]:
     """A table of text without its blank rows, headings, repeated headers, notes and totals."""
     cells = Cells.of(table.columns, table.num_rows)
     counts = (~cells.among([""]))[cells.codes].sum(axis=0)
@@ -151,7 +151,7 @@ def _is_heading(row: Row, layout: Layout, cells: Cells, at: int, apart: bool) ->
 
 
 def _refuse_second_table(
-    row: Row, at: int, layout: Layout, where: Stretch, keep: Mask, headers: set[int]
+    row: Row, at: int, layout: Layout, where: RowSpan, keep: Mask, headers: set[int]
 ) -> None:
     """After a gap, a new heading or other names may start totals or another table."""
     words = sum(map(is_word, layout.numeric_cells(row)))

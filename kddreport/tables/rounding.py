@@ -11,7 +11,7 @@ MOST_ROUNDED_VALUES = 10
 
 
 def only_rounding(values: Floats, distinct: NDArray[np.intp]) -> Mask:
-    """For each row of a columns-by-rows matrix, whether it is one number but for rounding."""
+    """Mark the rows of a columns-by-rows matrix that are one number but for rounding."""
     highest = np.fmax.reduce(values, axis=1, initial=-np.inf)
     lowest = np.fmin.reduce(values, axis=1, initial=np.inf)
     # A real measure can be as narrow as float32's noise, but it then takes many values.

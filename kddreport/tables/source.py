@@ -29,7 +29,7 @@ Data = str | os.PathLike[str] | pd.DataFrame
 class Source:
     name: str
     size: int | None
-    """In bytes, as stored."""
+    """The file's bytes as stored, or `None` for a DataFrame."""
     styles: Styles
     raw: RawTable
     places: Sequence[int]
@@ -47,7 +47,7 @@ class Source:
         return {**self.raw.facts, "decimal": "comma" if self.styles.decimal == "," else "point"}
 
     def blocks(self) -> Iterator[Block]:
-        """In the file's order. A usual file gives one."""
+        """Yield the clean blocks in the file's order. A usual file gives one."""
         yield self.block(self.raw.head, foreseen=not self.inherited)
         if self.raw.rest:
             # Arrow parses on every core; a second job keeps them busy while the first is cleaned.
@@ -57,7 +57,7 @@ class Source:
             yield from (block for block in later if len(block.frame))
 
     def cleaner(self) -> Callable[..., Block]:
-        """`block`, without the head of the table, which is too large to send with every task."""
+        """Return `block` without the table's head, which is too large to send with every task."""
         return replace(self, raw=RawTable((), Part(pa.table({})), {})).block
 
     def block(self, part: Part, foreseen: bool) -> Block:
@@ -126,7 +126,7 @@ def open_source(
             "transposed. Save it with one row for each case and one column for each variable "
             "(in Excel: Paste Special, Transpose; in pandas: frame.T)."
         )
-    styles = decide_styles(table, names, options, raw.habits, model)
+    styles = decide_styles(table, names, options, raw.defaults, model)
     return Source(name, size, styles, raw, places, inherited=model is not None)
 
 
@@ -154,7 +154,7 @@ def _names_a_row(target: str, table: pa.Table, names: Sequence[str], raw: RawTab
 
 
 def _as_in(known: Sequence[str], names: Sequence[str], headless: bool) -> tuple[str, ...]:
-    """Names spelt as the other table spells them."""
+    """Spell the names as the other table spells them."""
     if headless and len(known) == sum(not is_unnamed(name) for name in names):
         return (*known, *names[len(known) :])
     exact, present = set(known), set(names)

@@ -39,7 +39,7 @@ SERIAL = r"0[0-9]{2,}|-?[0-9]{16,}"
 
 
 @dataclass(frozen=True)
-class Style:
+class ColumnStyle:
     kind: Kind
     decimal: Mark = "."
     unit: str = ""
@@ -49,7 +49,7 @@ class Style:
     doubt: str = ""
     """A cell that could be read in two ways, if nothing in its column settles which."""
     duration: str = ""
-    """In a column of lengths of time, one of them."""
+    """A cell that shows the column to hold durations, if it does."""
 
     def remark(self) -> str:
         """What was decided about the cells, if it is worth a look."""
@@ -66,7 +66,7 @@ class Style:
 
 @dataclass(frozen=True)
 class Styles:
-    columns: Mapping[str, Style]
+    columns: Mapping[str, ColumnStyle]
     decimal: Mark = "."
     na_is_missing: bool = False
     missing: Mapping[str, Sequence[str]] = field(default_factory=dict)
@@ -85,7 +85,7 @@ class Styles:
 
 
 @dataclass(frozen=True)
-class Habits:
+class FormatDefaults:
     """What the format suggests, where the cells leave it open."""
 
     decimal: Mark | None = "."
@@ -96,9 +96,13 @@ class Habits:
 
 
 def decide_styles(
-    table: pa.Table, names: Sequence[str], options: Options, habits: Habits, like: Styles | None
+    table: pa.Table,
+    names: Sequence[str],
+    options: Options,
+    defaults: FormatDefaults,
+    like: Styles | None,
 ) -> Styles:
-    """From a table whose columns are float64 or text."""
+    """Decide how each column is written, from a table whose columns are float64 or text."""
     typed = holds_numbers(table)
     styles = Styles(
         {},
@@ -107,34 +111,34 @@ def decide_styles(
         if like
         else values_by_column(options.not_missing, names, "--not-missing"),
     )
-    kinds = wanted_kinds(names, options, habits.labels, like)
+    kinds = wanted_kinds(names, options, defaults.labels, like)
     places = places_of(~typed)
-    survey = _Survey(Cells.of(table.select(places).columns, table.num_rows))
-    found = dict.fromkeys(names, Style("number", habits.decimal or ".", plain=True))
-    found |= {name: Style(kind) for name, kind in kinds.items() if kind == "text"}
+    forms = _CellForms(Cells.of(table.select(places).columns, table.num_rows))
+    found = dict.fromkeys(names, ColumnStyle("number", defaults.decimal or ".", plain=True))
+    found |= {name: ColumnStyle(kind) for name, kind in kinds.items() if kind == "text"}
     votes: dict[str, Mark] = {}
-    uses_na = habits.na_is_missing or bool(like and like.na_is_missing)
-    for place, codes in zip(places, survey.cells.codes, strict=True):
+    uses_na = defaults.na_is_missing or bool(like and like.na_is_missing)
+    for place, codes in zip(places, forms.cells.codes, strict=True):
         name = names[place]
-        filled = survey.filled(codes, styles.declared(name))
-        found[name], mark = survey.style(name, filled, kinds.get(name))
-        if name not in kinds and survey.has_odd_ids(name, filled, found[name]):
-            found[name], mark = Style("text"), None
+        filled = forms.filled(codes, styles.declared(name))
+        found[name], mark = forms.style(name, filled, kinds.get(name))
+        if name not in kinds and forms.has_odd_ids(name, filled, found[name]):
+            found[name], mark = ColumnStyle("text"), None
         if mark:
             votes[name] = mark
         if found[name].kind == "number" and len(filled):
-            uses_na = uses_na or bool(survey.na[codes].any())
-        elif not len(filled) and name not in kinds and survey.label[codes].any():
-            found[name] = Style("text")
+            uses_na = uses_na or bool(forms.na[codes].any())
+        elif not len(filled) and name not in kinds and forms.label[codes].any():
+            found[name] = ColumnStyle("text")
 
     ballot = Counter(votes.values())
-    ballot[habits.decimal or "."] += int(typed.sum())
+    ballot[defaults.decimal or "."] += int(typed.sum())
     usual = ballot.most_common(1)[0][0] if ballot.total() else like and like.decimal
-    decimal = MARKS.get(options.decimal) or usual or habits.decimal
+    decimal = MARKS.get(options.decimal) or usual or defaults.decimal
     if decimal is None:
         doubtful = [name for name in names if found[name].kind == "number" and found[name].doubt]
-        columns = survey.cells.codes[np.isin([names[place] for place in places], doubtful)]
-        decimal = survey.likely_mark(columns, "".join(names).isascii())
+        columns = forms.cells.codes[np.isin([names[place] for place in places], doubtful)]
+        decimal = forms.likely_mark(columns, "".join(names).isascii())
         # Not plain, so that `inspect` shows the guess.
         found |= {name: replace(found[name], plain=False) for name in doubtful}
     for name in (names[place] for place in places):
@@ -165,8 +169,8 @@ def wanted_kinds(
 
 
 def _with_mark(
-    name: str, style: Style, own: Mark | None, usual: Mark | None, options: Options
-) -> Style:
+    name: str, style: ColumnStyle, own: Mark | None, usual: Mark | None, options: Options
+) -> ColumnStyle:
     mark = usual if options.decimal else own or usual
     if mark is None and style.doubt:
         if "," in style.doubt:
@@ -179,7 +183,7 @@ def _with_mark(
     return replace(style, decimal=mark or ".", plain=plain, doubt="" if own else style.doubt)
 
 
-class _Survey:
+class _CellForms:
     """What the distinct cells look like, to judge each column by."""
 
     def __init__(self, cells: Cells) -> None:
@@ -198,38 +202,40 @@ class _Survey:
 
     def style(
         self, name: str, codes: NDArray[np.int32], kind: Kind | None
-    ) -> tuple[Style, Mark | None]:
+    ) -> tuple[ColumnStyle, Mark | None]:
         """A column's style, and the decimal mark that its cells prove, if any."""
         if kind == "text" or (kind is None and self.serial[codes].any() and self._serials(codes)):
-            return Style("text"), None
+            return ColumnStyle("text"), None
         if kind != "date":
             for mark, plain in self.plain.items():
                 if plain[codes].all():
                     marked = codes[~self.plain["," if mark == "." else "."][codes]]
                     if not self.doubtful[marked].all():
-                        return Style("number", plain=True), mark
-                    return Style("number", plain=True, doubt="".join(self._texts(marked, 1))), None
+                        return ColumnStyle("number", plain=True), mark
+                    return ColumnStyle(
+                        "number", plain=True, doubt="".join(self._texts(marked, 1))
+                    ), None
         if kind is None and self.has_digit[codes].mean() < 0.3:
-            return Style("text"), None
+            return ColumnStyle("text"), None
         counts = Counter(self._texts(codes, CELLS_EXAMINED))
         if kind != "date" and (cell := first_duration(name, self._texts(codes, 100), bool(kind))):
-            return Style("number", duration=cell), None
+            return ColumnStyle("number", duration=cell), None
         if kind != "date" and (found := _number_style(counts, insist=kind == "number")):
             return found
         # The last rows matter too: a file in date order may start with days up to 12.
         dates = list(dict.fromkeys(self._texts(np.unique(codes), 150)))
         if orders := date_orders(dates):
             doubt = dates[0] if len(orders) > 1 else ""
-            return Style("date", day_first=orders[0], doubt=doubt), None
-        return Style(kind or "text"), None
+            return ColumnStyle("date", day_first=orders[0], doubt=doubt), None
+        return ColumnStyle(kind or "text"), None
 
-    def has_odd_ids(self, name: str, codes: NDArray[np.int32], style: Style) -> bool:
+    def has_odd_ids(self, name: str, codes: NDArray[np.int32], style: ColumnStyle) -> bool:
         """An id such as `207a` is no stray cell, and a long one must keep every digit."""
         is_odd = style.kind == "number" and (not style.plain or self.serial[codes].any())
         return bool(is_odd and (is_named_as_id(name) or is_named_as_code(name)))
 
     def likely_mark(self, columns: NDArray[np.int32], in_english: bool) -> Mark | None:
-        """For columns whose only marks are as in `1.234`, which is a fraction or thousands."""
+        """Guess the decimal mark of columns whose only marks are as in `1.234`."""
         pointed = self.doubtful & self.plain["."]
         bare = self.cells.matching("-?[1-9][0-9]{0,2}")
         padded = pointed & self.cells.matching(".*0")
@@ -258,7 +264,7 @@ class _Survey:
         return bool(share > 0.5 or len(set(map(len, texts))) == 1)
 
 
-def _number_style(counts: Counter[str], insist: bool) -> tuple[Style, Mark | None] | None:
+def _number_style(counts: Counter[str], insist: bool) -> tuple[ColumnStyle, Mark | None] | None:
     read = {cell: number for cell in counts if (number := read_number(cell))}
     units: Counter[str] = Counter()
     for cell, number in read.items():
@@ -272,7 +278,7 @@ def _number_style(counts: Counter[str], insist: bool) -> tuple[Style, Mark | Non
     proofs = Counter(next(iter(n.values)) for n in numbers.values() if len(n.values) == 1)
     doubt = next((cell for cell, n in numbers.items() if n.value(".") != n.value(",")), "")
     mark = max(proofs, key=proofs.__getitem__, default=None)
-    return Style("number", unit=unit, doubt=doubt), mark
+    return ColumnStyle("number", unit=unit, doubt=doubt), mark
 
 
 def has_unit(found: str, unit: str) -> bool:

@@ -33,7 +33,7 @@ from kddreport.tables.layout import HEAD_ROWS, find_layout
 from kddreport.tables.merges import fill_down, vertical_merges
 from kddreport.tables.names import matching, quoted
 from kddreport.tables.raw import Part, RawTable
-from kddreport.tables.records import Stretch, data_rows
+from kddreport.tables.records import RowSpan, data_rows
 from kddreport.tables.styles import Styles
 
 _DAMAGE = (CalamineError, OverflowError, *DAMAGE)
@@ -60,7 +60,7 @@ def read_workbook(file: File, options: Options, like: Styles | None) -> RawTable
         return replace(raw, facts={**raw.facts, **facts})
     layout = find_layout(name, rows[: HEAD_ROWS + (options.header or 0)], options)
     fill_down(rows, [merge for merge in merges if merge.top >= layout.start])
-    where = Stretch(name, layout.start, end_is_given=options.last_row is not None)
+    where = RowSpan(name, layout.start, end_is_given=options.last_row is not None)
     table, repairs = data_rows(text_table(rows[layout.start :], len(layout.names)), layout, where)
     facts["header"] = str(layout.header)
     part = Part(table, file.size, repairs)

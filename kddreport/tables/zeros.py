@@ -11,7 +11,7 @@ FEWEST_VALUES = 15
 
 
 def suspicious_zeros(numbers: Floats) -> Mask:
-    """For each column of an n x p matrix, whether its zeros stand apart from its other values.
+    """Mark the columns of an n x p matrix whose zeros stand apart from their other values.
 
     A count or an amount is densest near zero, or at least runs down to it. A blood pressure
     does not: its values thin out and stop well above zero.

@@ -61,6 +61,7 @@ SAME_TABLE = {
     "utf-16 without a mark": CLEAN.encode("utf-16-le"),
     "footer as wide as the table": CLEAN + "Source: the census, 2020, table 3\n",
     "dashes for units": HEADER + ",-,-\n" + BODY,
+    "dashes for every unit": HEADER + "-,-,-\n" + BODY,
     "a mean and its spread": CLEAN + "Mean,13,2\nSD,11,1.4\nMax,30,3.75\n",
     "survey export": HEADER + "Where?,How big?,How fast?\n" + '"{""ImportId"":""a""}",b,c\n' + BODY,
     "types and roles": HEADER + "string,c,c\nmeta,,\n" + BODY,
