@@ -33,7 +33,7 @@ def compared(ours, text):
 def test_wrapping_and_renumbering_pass_and_edits_do_not(language, ours, old, new, differing):
     document = Document("", None, language, "a4", (Paragraph((Span(ours),)),))
     (found,) = compared(Recomputed([document], language), ours.replace(old, new))
-    assert (found.differing, found.is_verbatim) == (differing, True)
+    assert (found.differing, found.is_certain) == (differing, True)
 
 
 def test_a_number_in_the_students_label_is_not_taken_for_a_weight():

@@ -64,10 +64,10 @@ def saved(report, path):
     return examine(collect([path.parent])[0], most_pages=1)
 
 
-def edits(found):
+def edits(found, part="visible"):
     """The report with one number changed, for each number that is not a figure's or a step's."""
     label = re.compile(r"(Figur[ea]|Step|Table|Tabla|Taula|[Pp]aso?|图|表|第|步骤)\s?$")
-    passages = found.numbers.visible
+    passages = getattr(found.numbers, part)
     for n, passage in enumerate(passages):
         text = passage.text
         for number in re.finditer(r"\d+(?:[.,]\d+)*", text.partition("[kddreport")[0]):
@@ -75,7 +75,10 @@ def edits(found):
                 last = number.end() - 1
                 edited = f"{text[:last]}{(int(text[last]) + 1) % 10}{text[last + 1 :]}"
                 changed = (*passages[:n], replace(passage, text=edited), *passages[n + 1 :])
-                yield edited[max(last - 30, 0) : last + 10], replace(found.numbers, visible=changed)
+                yield (
+                    edited[max(last - 30, 0) : last + 10],
+                    replace(found.numbers, **{part: changed}),
+                )
 
 
 @pytest.mark.parametrize("lang", WRITTEN)
@@ -157,19 +160,20 @@ def test_the_cautions_of_a_weak_table_do_not_stand_in_for_a_deleted_part(lang, t
         assert {code for code in BY_CODE if verdicts[code].status != "met"} == set(codes.split())
 
 
-def test_the_students_own_words_do_not_fail_numbers(report, tmp_path):
-    text = as_markdown(report.with_options(**VOICE), tmp_path)
-    assert faults(examined(text)) == {}
-    assert faults(examined(text.replace("0.999", "0.990"))) == {"numbers": "missed"}
-    replaced = report.with_options(route_text="I use 3 methods.", reading_text="It has 2 parts.")
+@pytest.mark.parametrize("lang", WRITTEN)
+def test_the_students_own_words_do_not_fail_numbers(report, lang, tmp_path):
+    text = as_markdown(report.with_options(**VOICE, lang=lang), tmp_path)
+    assert faults(examined(text)) == {}, CHECK.judge(examined(text).numbers)
+    assert faults(examined(re.sub("(?<=0[.,])999", "990", text))) == {"numbers": "missed"}
+    replaced = report.with_options(route_text="I use PCA.", reading_text="There are 2 classes.")
     assert "numbers" not in faults(examined(as_markdown(replaced, tmp_path)))
 
 
-def test_a_share_invented_in_the_students_own_words_is_queued(markdown):
+def test_a_share_invented_in_the_students_own_words_is_missed(markdown):
     own = re.sub(
         r"The scree plot .*?%\)\.", "Two components give me 97% of all variance.", markdown
     )
-    assert faults(examined(own)) == {"numbers": "unsure"}
+    assert faults(examined(own)) == {"numbers": "missed"}
 
 
 def test_pasted_into_word(report):
@@ -197,7 +201,7 @@ def test_copied_from_the_pdf_a_line_at_a_time(report, lang, tmp_path, pango):
         (
             r"is r = 0\.\d+\.",
             r"\g<0> The second strongest correlation, between a and b, is r = 0.44.",
-            "met",
+            "unsure",
         ),
         (r"is r = 0\.\d+\.", r"\g<0> Incomes grew by 2.5% in that year.", "met"),
         (r"A depth-1 (tree .*?)\d+\.\d%\.", r"\g<0> A depth-3 \g<1>99.1%.", "unsure"),
@@ -206,8 +210,8 @@ def test_copied_from_the_pdf_a_line_at_a_time(report, lang, tmp_path, pango):
         (r"84\.2", "84", "met"),
         (r"r = 0\.", "r = .", "met"),
         (r"has 240 rows", "has about 250 rows", "unsure"),
-        (r"192 training and 48 test", "48 test and 192 training", "unsure"),
-        (r"PC1 70\.0%, ", "", "unsure"),
+        (r"192 training and 48 test", "48 test and 192 training", "met"),
+        (r"PC1 70\.0%, ", "", "met"),
     ],
 )
 def test_sentences_that_the_student_adds_or_rewords(markdown, pattern, written, status):
@@ -221,7 +225,11 @@ def test_every_edited_number_of_an_appendix_with_labels_is_caught(report, suffix
     labelled = report.with_options(appendix=True, label={"spend": "Spending", "gdp_pc": "GDP"})
     found = saved(labelled, tmp_path / f"a.{suffix}")
     assert faults(found) == {}
-    rows = [pair for pair in edits(found) if re.search(r"\.\d{3} −?\d\.\d{3}$", pair[0][:31])]
+    rows = [
+        pair
+        for pair in edits(found, "appendix")
+        if re.search(r"\.\d{3} −?\d\.\d{3}$", pair[0][:31])
+    ]
     assert len(rows) > 20
     assert [where for where, numbers in rows if CHECK.judge(numbers).status != "missed"] == []
 
@@ -242,7 +250,7 @@ def test_an_appendix_pasted_without_its_styles_is_not_part_of_the_step(report, l
 
 def test_without_its_last_line_a_page_is_checked_like_any_other(markdown):
     verdict = CHECK.judge(examined(markdown.partition("To repeat")[0]).numbers)
-    assert (verdict.status, "within 2 points" in verdict.reason) == ("met", True)
+    assert (verdict.status, "within 2 points" in verdict.reason) == ("unsure", True)
 
 
 @pytest.mark.slow

@@ -1,17 +1,18 @@
 """Everything that a repeated run can print, against what a report shows."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from heapq import nlargest
-from itertools import chain, groupby
+from itertools import chain, groupby, pairwise
 
 from kddreport.core.document import Bullets, Document, Figure, Paragraph, Table, Text, plain
 from kddreport.core.options import Language
-from kddreport.grading.numbers.alignment import beside, closest
+from kddreport.grading.numbers.alignment import closest
 from kddreport.grading.numbers.tables import Row, compare_rows
-from kddreport.grading.numbers.tokens import NAME, NUMBER, Comparison, Phrase, Tokenizer, agree
+from kddreport.grading.numbers.tokens import NAME, NUMBER, Comparison, Phrase, Tokenizer
 from kddreport.grading.passages import Passage, tidy
 from kddreport.grading.statements import sentences
 
@@ -29,54 +30,63 @@ class Shown:
     comparison: Comparison | None
     """None for a sentence of the student's own."""
 
+    @property
+    def own_numbers(self) -> list[str]:
+        tokens = self.comparison.rest if self.comparison else self.phrase.tokens
+        return [token for token in tokens if token[-1].isdigit()]
+
 
 class Recomputed:
     """One run in one language, at every level of brevity."""
 
     def __init__(self, documents: Iterable[Document], language: Language) -> None:
         # A class's reports share most of their sentences.
-        self._parse = lru_cache(maxsize=4096)(Tokenizer(language))
+        self.tokenizer = Tokenizer(language)
+        self._parse = lru_cache(maxsize=4096)(self.tokenizer)
         self._compared = lru_cache(maxsize=4096)(self._compare)
         self._unnamed: dict[Phrase, set[str]] = {}
         self._by_skeleton: dict[tuple[str, ...], dict[Phrase, None]] = {}
-        self._figures: list[Counter[str]] = []
+        self._levels: list[Counter[str]] = []
         levels = iter(documents)
         fullest = next(levels)
         self._rows = list(self._table_rows(fullest))
+        self._pairs = {pair for row in self._rows for pair in pairwise((*row.cells.tokens, "."))}
         self._unread = chain([fullest], levels)
 
     def compare(self, passages: Iterable[Passage]) -> list[Shown]:
         """Each sentence and each row of a report, and how its numbers compare."""
         cut = [(one.place, text) for one in passages for text in self._cut(one.text)]
         shown = [Shown(place, text, self._parse(text), self._compared(text)) for place, text in cut]
-        intact = {one.phrase for one in shown if one.comparison and not one.comparison.differing}
+        intact = {c.ours for one in shown if (c := one.comparison) and not c.differing}
         for n, one in enumerate(shown):
-            if one.comparison and one.comparison.differing:
-                shown[n] = replace(one, comparison=beside(intact, one.comparison))
+            # Where ours still stands, one with several other numbers is the student's own.
+            if (found := one.comparison) and len(found.differing) > 1 and found.ours in intact:
+                shown[n] = replace(one, comparison=None)
         return self._with_rows(shown) if self._rows else shown
 
-    def substitute(self, shown: Sequence[Shown]) -> tuple[Shown, str] | None:
-        """A figure that the run does not give, where one that it does give has gone.
+    def is_whole(self, shown: Sequence[Shown]) -> bool:
+        """Whether the report has every number of the page in our own sentences."""
+        seen = Counter(n for one in shown if one.comparison for n in one.comparison.ours.numbers)
+        while not any(level <= seen for level in self._levels):
+            if not self._read_next_level():
+                return False
+        return True
 
-        Rewording a sentence takes it out of the comparison, and must not hide a new figure.
-        """
-        # An axis's ticks are text in a PDF, but have no words around them.
-        own = (s for s in shown if not s.comparison and sum(map(str.isalpha, s.phrase.tokens)) > 2)
-        stated = [(one, figure) for one in own for figure in one.phrase.figures]
-        if not stated:
-            return None
-        while self._read_next_level():
-            pass
-        phrases = (one.comparison.ours if one.comparison else one.phrase for one in shown)
-        seen = Counter(figure for phrase in phrases for figure in phrase.figures)
-        if any(level <= seen for level in self._figures):
-            return None
-        ours = set().union(*self._figures, *(row.cells.figures for row in self._rows))
-        return next((pair for pair in stated if not any(agree(pair[1], one) for one in ours)), None)
+    def numbers(self, percent: bool) -> set[str]:
+        """The page's percentages, or its other numbers."""
+        return {a for a, b in self._pairs if a[-1].isdigit() and (b == "%") == percent}
+
+    def has_beside(self, number: str, said: Shown, only_after: bool = False) -> bool:
+        """Whether the page has this number next to the same word."""
+        pairs = (pair for pair in pairwise(said.phrase.tokens) if pair in self._pairs)
+        return any(
+            (a == number and b.isalpha()) or (b == number and not only_after and a not in "(,:")
+            for a, b in pairs
+        )
 
     def _with_rows(self, shown: list[Shown]) -> list[Shown]:
         """Text that holds rows gives way to them, even if it is like one of our sentences."""
-        rest = [one for one in shown if not (one.comparison and one.comparison.is_verbatim)]
+        rest = [one for one in shown if not one.comparison]
         owners = [one for one in rest for _ in one.phrase.tokens]
         stream = Phrase(
             tuple(token for one in rest for token in one.phrase.skeleton),
@@ -104,8 +114,7 @@ class Recomputed:
             yield from parts
 
     def _is_verbatim(self, sentence: str) -> bool:
-        found = self._compared(sentence)
-        return found is not None and found.is_verbatim
+        return self._compared(sentence) is not None
 
     def _compare(self, text: str) -> Comparison | None:
         seen = self._parse(text)
@@ -133,10 +142,11 @@ class Recomputed:
         """Wording a level costs a tenth of the analysis, so each waits until it is needed."""
         if (document := next(self._unread, None)) is None:
             return False
-        self._unnamed |= {one: set(one.skeleton) for one in self._numbered(document, _unnamed)}
-        self._figures.append(Counter())
+        unnamed = list(self._numbered(document, _unnamed))
+        self._unnamed |= {one: set(one.skeleton) for one in unnamed}
+        self._levels.append(Counter(number for one in unnamed for number in one.numbers))
         for one in self._numbered(document, plain):
-            self._figures[-1].update(one.figures)
+            self._pairs.update(pairwise((*one.tokens, ".")))
             self._by_skeleton.setdefault(one.skeleton, {})[one] = None
         return True
 
@@ -157,4 +167,6 @@ def _texts(document: Document, write: Callable[[Text], str]) -> Iterator[str]:
 
 
 def _unnamed(text: Text) -> str:
-    return "".join(NAME if span.is_name else span.text for span in text)
+    """With room for the student's labels, and for their name for an axis after its number."""
+    unnamed = "".join(NAME if span.is_name else span.text for span in text)
+    return re.sub(r"[A-Z]\d+", rf"\g<0>{NAME}", unnamed)

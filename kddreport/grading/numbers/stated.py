@@ -25,7 +25,7 @@ class Repeat:
 @dataclass(frozen=True)
 class Stated:
     visible: tuple[Passage, ...]
-    has_appendix: bool
+    appendix: tuple[Passage, ...]
     repeat: Repeat
     claims: tuple[claims.Claim, ...]
     contradiction: Verdict | None
@@ -45,12 +45,15 @@ def stated_numbers(
 
     texts = (file.read()[:LONGEST_SETTINGS].decode(errors="replace") for file in settings)
     stated = claims.claims(step)
-    shown = (p for p in (*section.passages, *section.appendix) if p.kind in ("text", "caption"))
     return Stated(
-        visible=tuple(shown),
-        has_appendix=bool(section.appendix),
+        visible=_prose(section.passages),
+        appendix=_prose(section.appendix),
         repeat=Repeat(last_line(section.passages) or last_line(source.passages), tuple(texts)),
         claims=tuple(stated),
         contradiction=claims.contradiction(step, stated),
         has_components=bool(step.pca),
     )
+
+
+def _prose(passages: Sequence[Passage]) -> tuple[Passage, ...]:
+    return tuple(one for one in passages if one.kind in ("text", "caption"))

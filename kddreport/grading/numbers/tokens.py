@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from kddreport.core.options import Language
 from kddreport.grading import cues
 from kddreport.grading.passages import HAN
 
@@ -23,10 +22,8 @@ class Phrase:
     tokens: tuple[str, ...]
 
     @property
-    def figures(self) -> list[str]:
-        """Its numbers with decimals, as against counts."""
-        numbers = (token.replace(",", ".") for token in self.tokens if token[-1].isdigit())
-        return [one for one in numbers if one.count(".") == 1 and not _GROUPED.fullmatch(one)]
+    def numbers(self) -> list[str]:
+        return [token for token in self.tokens if token[-1].isdigit()]
 
 
 @dataclass(frozen=True)
@@ -35,29 +32,43 @@ class Comparison:
     agreeing: int
     differing: tuple[tuple[str, str], ...]
     """Each as it stands in the report, and as recomputed."""
-    is_verbatim: bool
-    """Only then must a number that differs have been changed. Rewording moves numbers about."""
+    is_certain: bool = True
+    """That it is our sentence or row, and not one of the student's that resembles it."""
+    rest: tuple[str, ...] = ()
+    """The student's tokens before and after it."""
 
 
 class Tokenizer:
-    def __init__(self, language: Language) -> None:
-        known = cues.of(language)
-        self._label = re.compile(
-            rf"{known.pattern('figure_label step_label numbered_label').pattern}\.? ?\d[\d.]*"
-        )
-        self._number_words = {
-            word: str(value)
-            for value, words in enumerate(known.phrases["number_word"][0], 1)
+    def __init__(self, language: str) -> None:
+        self.cues = cues.of_language(language)
+        own = cues.of(language)
+        labels = own.pattern("figure_label step_label numbered_label").pattern
+        self._label = re.compile(rf"{labels}\.? ?\d[\d.]*")
+        self._values = {
+            word: value * size
+            for term, size in (("count_digits", 1), ("count_tens", 10))
+            for value, words in enumerate(own.phrases[term][0], 1)
             for word in words.split("|")
         }
+        words = "|".join(sorted(self._values, key=len, reverse=True))
+        joint, last = (own.phrases[term][0][0] for term in ("count_joint", "count_word_end"))
+        self._word = re.compile(rf"(?<![a-z])({words})(?:{joint}({words}))?(?={last})")
 
     def __call__(self, text: str) -> Phrase:
+        tokens = tuple(_TOKEN.findall(re.sub(r"(?<=[a-z])-(?=[a-z])", "", self.plain(text))))
+        return Phrase(tuple(NUMBER if t[-1].isdigit() else t for t in tokens), tokens)
+
+    def plain(self, text: str, articles: bool = True) -> str:
+        """Folded, with every number in digits. Without `articles`, no mere "one" is left."""
         # Folded, a Chinese comma between two numbers would pass for a decimal mark.
         text = self._label.sub(LABEL, cues.fold(text.replace("，", ", ")))
-        text = re.sub(r"(?<=[ (=-])(?=\.\d)", "0", re.sub(r"(?<=[a-z])-(?=[a-z])", "", text))
-        text = re.sub(r"(?<=[=(] )- (?=\d)", "-", text)
-        tokens = tuple(self._number_words.get(token, token) for token in _TOKEN.findall(text))
-        return Phrase(tuple(NUMBER if t[-1].isdigit() else t for t in tokens), tokens)
+        text = text if articles else self.cues.pattern("count_article").sub("", text)
+        text = re.sub(r"(?<=[=(] )- (?=\d)", "-", re.sub(r"(?<=[ (=-])(?=\.\d)", "0", text))
+        return self._word.sub(self._digits, text)
+
+    def _digits(self, words: re.Match[str]) -> str:
+        first, second = self._values[words[1]], self._values.get(words[2], 0)
+        return str(first + second) if first % 10 == 0 or not second else f"{first} {second}"
 
 
 def agree(seen: str, ours: str) -> bool:

@@ -1,0 +1,71 @@
+"""What each number in the student's own words counts: kept components, dropped columns, rows."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from kddreport.grading.cues import Cues
+
+UNITS = ("components", "columns", "rows", "classes")
+ROLES = ("dropped", "kept", "enough", "training", "test")
+_NUMBER = re.compile(r"(?<![a-z_\d.,])((?<![\w%)])-)?\d+(?:[.,]\d+)*(?!\d|st\b|nd\b|rd\b|th\b|_)")
+
+
+@dataclass(frozen=True)
+class Count:
+    text: str
+    is_percent: bool
+    unit: str = ""
+    role: str = ""
+    """Such as "kept"; none for a total."""
+
+
+def counts(sentence: str, cues: Cues) -> Iterator[Count]:
+    """Every number of a sentence as `Tokenizer.plain` writes it, but for the likes of PC 2."""
+    clauses = re.split(rf"[;()]|,(?!\d)|:(?! ?\d)|{cues.pattern('count_break').pattern}", sentence)
+    unit = _first(UNITS, sentence, cues)
+    for clause in filter(None, clauses):
+        found = [one for one in _NUMBER.finditer(clause) if not _ends("count_index", one, cues)]
+        whole = [one for one in found if _is_whole(one, cues)]
+        parts = [one for one in whole if not _ends("count_total", one, cues)]
+        roles = dict(_roles(clause, parts, cues))
+        for one in found:
+            after = clause[one.end() :]
+            if one not in whole:
+                yield Count(one[0], bool(cues.pattern("count_percent").match(after.lstrip())))
+                continue
+            noun = cues.pattern("count_lead").match(after.lstrip())
+            own = _first(UNITS, noun[0], cues) if noun else ""
+            own = own or ("components" if _ends("count_k", one, cues) else "")
+            role = "kept" if _ends("count_k count_to", one, cues) else roles.get(one.start(), "")
+            # In "of the 30 columns, 12 were dropped", the unit was named earlier.
+            unit = own or _first(UNITS, clause[: one.start()], cues) or unit
+            if role in ("training", "test"):
+                yield Count(one[0], False, own or "rows", role)
+            else:
+                is_elided = role and cues.pattern("count_elision").match(after.strip() + ".")
+                yield Count(one[0], False, *((unit, role) if own or is_elided else ()))
+
+
+def _roles(clause: str, numbers: list[re.Match[str]], cues: Cues) -> Iterator[tuple[int, str]]:
+    """Each word for a role speaks of the number nearest to it."""
+    for role in ROLES if numbers else ():
+        for word in cues.pattern(f"count_{role}").finditer(clause):
+            gaps = [max(one.start() - word.end(), word.start() - one.end()) for one in numbers]
+            yield numbers[gaps.index(min(gaps))].start(), role
+
+
+def _is_whole(number: re.Match[str], cues: Cues) -> bool:
+    is_percent = cues.pattern("count_percent").match(number.string[number.end() :].lstrip())
+    return not is_percent and bool(re.fullmatch(r"\d+|[1-9]\d{0,2}(?:[.,]\d{3})+", number[0]))
+
+
+def _first(terms: tuple[str, ...], text: str, cues: Cues) -> str:
+    found = [(one.start(), t) for t in terms if (one := cues.pattern(f"count_{t}").search(text))]
+    return min(found)[1] if found else ""
+
+
+def _ends(terms: str, number: re.Match[str], cues: Cues) -> bool:
+    """Whether the text before the number ends in one of these terms."""
+    lead = number.string[: number.start()].rstrip()
+    return any(one.end() == len(lead) for one in cues.pattern(terms).finditer(lead))

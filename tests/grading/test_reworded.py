@@ -1,0 +1,109 @@
+"""A page in the student's own words: a wrong number is caught, and a right one is not accused."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from grading_corpus import examined
+
+import kddreport
+from kddreport.grading.numbers.check import NumberCheck
+
+OPENINGS = {
+    "en": "The data was reduced with the help of PCA, and the result is in the figure.",
+    "es": "Los datos se redujeron con el ACP, y el resultado de la reducción es el que se ve.",
+    "ca": "Les dades es van reduir amb l'ACP, i el resultat és el que es veu als gràfics.",
+    "zh": "我们对数据进行了主成分分析，其结果是在图中的。",
+}
+# Each {right|wrong} is tried alone. The run keeps 8 of 18 components, and drops 12 of 18 columns.
+SENTENCES = [
+    ("en", "I kept {eight|three} components and dropped {12|7} columns."),
+    ("en", "We retained the first {8|3} principal components."),
+    ("en", "{Eight|Seven} of the 18 components were kept, so {ten|eleven} were discarded."),
+    ("en", "Of the 18 candidate features, {twelve|seven} were removed and {six|eleven} remain."),
+    ("en", "Selection cut the table from 18 to {6|11} variables."),
+    ("en", "The number of components is {8|18}."),
+    ("en", "PCA with K = {8|1} follows."),
+    ("en", "We settled on a {8|3}-component solution."),
+    ("en", "{Eight|One} principal components will be kept."),
+    ("en", "{Eight|Three} components are enough to reach 80% of the variance."),
+    ("en", "Together, the {eight|three} components explain TOTAL% of the variance."),
+    ("en", "The eight components that I keep hold {TOTAL|97.5}% of the variance."),
+    ("en", "PC1 explains {FIRST|61.0}% of the variance."),
+    ("en", "I got rid of {twelve|twenty-one} predictors, leaving {6|9}."),
+    ("en", "There are {320|300} training rows and {80|100} test rows."),
+    ("en", "I trained on {320|300} records and held out {80|100}."),
+    ("en", "Columns dropped: {12|7}. Components kept: {8|3}."),
+    ("es", "Conservamos {ocho|tres} componentes y descartamos {doce|diecisiete} columnas."),
+    ("es", "Pasamos de 18 a {6|11} variables, con {320|300} filas de entrenamiento."),
+    ("ca", "Conservem {vuit|tres} components i descartem {12|7} columnes."),
+    ("zh", "我们保留了{八|三}个主成分，删除了{十二|七}个特征。"),
+    ("zh", "特征从18个减少到{6|11}个，训练集有{320|300}行。"),
+]
+CHOICE = re.compile(r"\{(.+?)\|(.+?)\}")
+
+
+@pytest.fixture(scope="module")
+def judged():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(400, 18))).add_prefix("v")
+    frame = (frame + np.repeat(frame.to_numpy()[:, ::2], 2, axis=1) * 3).round(3)
+    frame["y"] = np.where(frame.iloc[:, :6].sum(axis=1) > 0, "a", "b")
+    plain = {"encode": "none", "transform": "none", "selector": "kbest", "keep": 6}
+    report, check = kddreport.build(frame, "y", **plain), NumberCheck([frame])
+    pca = report.analysis.pca
+    assert (pca.retained, len(report.analysis.selection.dropped)) == (8, 12)
+
+    def judge(text, language="en", line=report.recipe.line()):  # noqa: B008
+        text = text.replace("TOTAL", f"{100 * pca.cumulative[7]:.1f}")
+        text = text.replace("FIRST", f"{100 * pca.shares[0]:.1f}")
+        page = f"## 4.1 Reduce the data\n\n{OPENINGS[language]} {text}\n\n`{line}`"
+        return check.judge(examined(page).numbers)
+
+    return judge
+
+
+@pytest.mark.parametrize(("language", "sentence"), SENTENCES)
+def test_each_wrong_number_is_missed(judged, language, sentence):
+    honest = judged(CHOICE.sub(r"\1", sentence), language)
+    assert honest.status == "met", honest.evidence
+    for choice in CHOICE.finditer(sentence):
+        wrong = sentence[: choice.start()] + choice[2] + sentence[choice.end() :]
+        verdict = judged(CHOICE.sub(r"\1", wrong), language)
+        assert verdict.status == "missed", (choice[2], verdict.evidence)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Seven of them had to go.",
+        "A forest scores 99.9% on what is left.",
+        "The table has 450 rows.",
+        "Keeping three components would lose too much.",
+        "I also dropped 2 columns in the cleaning.",
+        "We kept about ten components.",
+        "It has 3 parts.",
+    ],
+)
+def test_a_number_that_cannot_be_confirmed_is_never_met(judged, sentence):
+    assert judged(f"I kept eight components. {sentence}").status == "unsure"
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "We keep the first two components for the scatter plot of the two classes.",
+        "One reason is that PC 1 and component 2 are easy to read, as Figure 3 shows.",
+        "PCA turns the 18 columns into new ones, and I kept 8 of them.",
+        "I split the 400 rows into 80% and 20%.",
+        "Nine components are needed for 95% of the variance.",
+    ],
+)
+def test_other_true_numbers_are_not_accused(judged, sentence):
+    assert judged(f"I kept eight components. {sentence}").status != "missed"
+
+
+def test_without_a_repeat_line_counts_of_columns_are_not_vouched_for(judged):
+    share = "PC1 explains FIRST% of the variance."
+    assert judged(share, line="").status == "met"
+    assert judged(f"{share} I dropped 7 columns.", line="").status == "unsure"
