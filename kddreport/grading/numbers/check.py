@@ -156,7 +156,7 @@ def _uncompared(stated: Stated, agreement: str) -> Verdict | None:
     tokenizer = Tokenizer(cues.likely_languages(stated.text)[0])
     for passage in stated.visible:
         for said in sentences(passage.text):
-            for count in counts(tokenizer.plain(said, articles=False), tokenizer.cues):
+            for count in counts(tokenizer.plain(said), tokenizer.cues):
                 if count.unit == "columns" and count.role:
                     reason = f"{agreement} Its counts of columns cannot be recomputed."
                     return Verdict("unsure", reason, passage.place, said)

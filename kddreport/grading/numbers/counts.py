@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from kddreport.grading.cues import Cues
 
-UNITS = ("components", "columns", "rows", "classes")
-ROLES = ("dropped", "kept", "enough", "training", "test")
+_UNITS = ("count_components", "count_columns", "count_rows", "count_classes")
+_ROLES = ("count_dropped", "count_kept", "count_enough", "count_training", "count_test")
 _NUMBER = re.compile(r"(?<![a-z_\d.,])((?<![\w%)])-)?\d+(?:[.,]\d+)*(?!\d|st\b|nd\b|rd\b|th\b|_)")
 
 
@@ -23,7 +23,7 @@ class Count:
 def counts(sentence: str, cues: Cues) -> Iterator[Count]:
     """Every number of a sentence as `Tokenizer.plain` writes it, but for the likes of PC 2."""
     clauses = re.split(rf"[;()]|,(?!\d)|:(?! ?\d)|{cues.pattern('count_break').pattern}", sentence)
-    unit = _first(UNITS, sentence, cues)
+    unit = _unit(sentence, cues)
     for clause in filter(None, clauses):
         found = [one for one in _NUMBER.finditer(clause) if not _ends("count_index", one, cues)]
         whole = [one for one in found if _is_whole(one, cues)]
@@ -35,11 +35,11 @@ def counts(sentence: str, cues: Cues) -> Iterator[Count]:
                 yield Count(one[0], bool(cues.pattern("count_percent").match(after.lstrip())))
                 continue
             noun = cues.pattern("count_lead").match(after.lstrip())
-            own = _first(UNITS, noun[0], cues) if noun else ""
+            own = _unit(noun[0], cues) if noun else ""
             own = own or ("components" if _ends("count_k", one, cues) else "")
             role = "kept" if _ends("count_k count_to", one, cues) else roles.get(one.start(), "")
             # In "of the 30 columns, 12 were dropped", the unit was named earlier.
-            unit = own or _first(UNITS, clause[: one.start()], cues) or unit
+            unit = own or _unit(clause[: one.start()], cues) or unit
             if role in ("training", "test"):
                 yield Count(one[0], False, own or "rows", role)
             else:
@@ -49,10 +49,10 @@ def counts(sentence: str, cues: Cues) -> Iterator[Count]:
 
 def _roles(clause: str, numbers: list[re.Match[str]], cues: Cues) -> Iterator[tuple[int, str]]:
     """Each word for a role speaks of the number nearest to it."""
-    for role in ROLES if numbers else ():
-        for word in cues.pattern(f"count_{role}").finditer(clause):
+    for role in _ROLES if numbers else ():
+        for word in cues.pattern(role).finditer(clause):
             gaps = [max(one.start() - word.end(), word.start() - one.end()) for one in numbers]
-            yield numbers[gaps.index(min(gaps))].start(), role
+            yield numbers[gaps.index(min(gaps))].start(), role.removeprefix("count_")
 
 
 def _is_whole(number: re.Match[str], cues: Cues) -> bool:
@@ -60,9 +60,10 @@ def _is_whole(number: re.Match[str], cues: Cues) -> bool:
     return not is_percent and bool(re.fullmatch(r"\d+|[1-9]\d{0,2}(?:[.,]\d{3})+", number[0]))
 
 
-def _first(terms: tuple[str, ...], text: str, cues: Cues) -> str:
-    found = [(one.start(), t) for t in terms if (one := cues.pattern(f"count_{t}").search(text))]
-    return min(found)[1] if found else ""
+def _unit(text: str, cues: Cues) -> str:
+    """The first that the text names."""
+    found = [(one.start(), unit) for unit in _UNITS if (one := cues.pattern(unit).search(text))]
+    return min(found)[1].removeprefix("count_") if found else ""
 
 
 def _ends(terms: str, number: re.Match[str], cues: Cues) -> bool:

@@ -9,7 +9,6 @@ from heapq import nlargest
 from itertools import chain, groupby, pairwise
 
 from kddreport.core.document import Bullets, Document, Figure, Paragraph, Table, Text, plain
-from kddreport.core.options import Language
 from kddreport.grading.numbers.alignment import closest
 from kddreport.grading.numbers.tables import Row, compare_rows
 from kddreport.grading.numbers.tokens import NAME, NUMBER, Comparison, Phrase, Tokenizer
@@ -39,7 +38,7 @@ class Shown:
 class Recomputed:
     """One run in one language, at every level of brevity."""
 
-    def __init__(self, documents: Iterable[Document], language: Language) -> None:
+    def __init__(self, documents: Iterable[Document], language: str) -> None:
         # A class's reports share most of their sentences.
         self.tokenizer = Tokenizer(language)
         self._parse = lru_cache(maxsize=4096)(self.tokenizer)

@@ -15,6 +15,12 @@ from kddreport.grading.verdict import Verdict
 if TYPE_CHECKING:
     from kddreport.results import Analysis
 
+_RULES = {
+    "cumulative": "count_cumulative",
+    "kaiser": "count_kaiser",
+    "elbow": "count_elbow",
+    "parallel": "count_parallel",
+}
 POINTS_OFF = 0.5
 """Beyond its rounding, a share that is further off than this is wrong."""
 Outcome = tuple[bool, str | None]
@@ -27,7 +33,7 @@ def judge_own_words(
     """A verdict for each number. Beside a whole page of ours, it may be about some other run."""
     cues = page.tokenizer.cues
     for said in own:
-        text = page.tokenizer.plain(said.text, articles=False)
+        text = page.tokenizer.plain(said.text)
         is_firm = not (is_whole or cues.find("count_hedge", text))
         shares = {c.percent: c for c in claims if c.quote == said.text and c.kind != "threshold"}
         for count in (one for one in counts(text, cues) if one.text in said.own_numbers):
@@ -73,8 +79,8 @@ def _check_count(count: Count, sentence: str, run: "Analysis", cues: Cues) -> Ou
     value, values = int(re.sub(r"\D", "", count.text)), _right_counts(count, sentence, run, cues)
     # In "PCA turns the columns into components, and I kept 8", either may be meant.
     units = (replace(count, unit=unit) for unit in ("columns", "components"))
-    is_unclear = cues.find("count_columns", sentence) and cues.find("count_topic", sentence)
-    is_unclear = is_unclear and any(value in _right_counts(c, sentence, run, cues) for c in units)
+    names_both = cues.find("count_columns", sentence) and cues.find("count_topic", sentence)
+    is_unclear = names_both and any(value in _right_counts(c, sentence, run, cues) for c in units)
     return value in values, str(values[0]) if values and count.role and not is_unclear else None
 
 
@@ -86,7 +92,7 @@ def _right_counts(count: Count, sentence: str, run: "Analysis", cues: Cues) -> l
     """The values that it may truly have, the plainest first."""
     data, used, pca = run.data, run.preparation, run.pca
     if count.unit == "components":
-        rules = [k for rule, k in pca.by_criterion.items() if cues.find(f"count_{rule}", sentence)]
+        rules = [k for rule, k in pca.by_criterion.items() if cues.find(_RULES[rule], sentence)]
         if count.role == "dropped":
             return [len(pca.shares) - k for k in (pca.retained, *rules)]
         if count.role == "kept":

@@ -41,28 +41,27 @@ class Comparison:
 class Tokenizer:
     def __init__(self, language: str) -> None:
         self.cues = cues.of_language(language)
-        own = cues.of(language)
-        labels = own.pattern("figure_label step_label numbered_label").pattern
+        labels = self.cues.pattern("figure_label step_label numbered_label").pattern
         self._label = re.compile(rf"{labels}\.? ?\d[\d.]*")
         self._values = {
             word: value * size
             for term, size in (("count_digits", 1), ("count_tens", 10))
-            for value, words in enumerate(own.phrases[term][0], 1)
+            for value, words in enumerate(self.cues.phrases[term][0], 1)
             for word in words.split("|")
         }
         words = "|".join(sorted(self._values, key=len, reverse=True))
-        joint, last = (own.phrases[term][0][0] for term in ("count_joint", "count_word_end"))
-        self._word = re.compile(rf"(?<![a-z])({words})(?:{joint}({words}))?(?={last})")
+        joint, last = (self.cues.phrases[term][0][0] for term in ("count_joint", "count_word_end"))
+        self._word = re.compile(rf"(?<![a-z])({words})(?:(?:{joint})?({words}))?(?={last}|$)")
 
     def __call__(self, text: str) -> Phrase:
         tokens = tuple(_TOKEN.findall(re.sub(r"(?<=[a-z])-(?=[a-z])", "", self.plain(text))))
         return Phrase(tuple(NUMBER if t[-1].isdigit() else t for t in tokens), tokens)
 
-    def plain(self, text: str, articles: bool = True) -> str:
-        """Folded, with every number in digits. Without `articles`, no mere "one" is left."""
+    def plain(self, text: str) -> str:
+        """Folded, with every number in digits. A mere "one" is an article, and goes."""
         # Folded, a Chinese comma between two numbers would pass for a decimal mark.
         text = self._label.sub(LABEL, cues.fold(text.replace("，", ", ")))
-        text = text if articles else self.cues.pattern("count_article").sub("", text)
+        text = self.cues.pattern("count_article").sub("", text)
         text = re.sub(r"(?<=[=(] )- (?=\d)", "-", re.sub(r"(?<=[ (=-])(?=\.\d)", "0", text))
         return self._word.sub(self._digits, text)
 
