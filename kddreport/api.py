@@ -12,22 +12,21 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 from kddreport import writers
 from kddreport.analysis.run import Outcome, analyse
 from kddreport.core.config import PATHS, overlaid, read_config
-from kddreport.core.document import Block, Document, Heading, ImageFormat
+from kddreport.core.document import Document, ImageFormat
 from kddreport.core.files import Inputs, refuse_to_replace, write_all
 from kddreport.core.folder import write_folder
 from kddreport.core.options import Options
 from kddreport.core.plain import as_plain
 from kddreport.core.recipe import SETTINGS_SUFFIX, Recipe
 from kddreport.core.signature import takes
-from kddreport.core.text import visible
 from kddreport.core.version import VERSION
 from kddreport.engines import is_spark_frame
 from kddreport.engines.rows import Progress, no_progress
 from kddreport.errors import InputError
-from kddreport.report.compose import Page, finding_key
-from kddreport.report.fitting import LEVELS, fits_one_page
-from kddreport.report.overrides import warn_of_unused
-from kddreport.report.wording import Brevity, Wording
+from kddreport.report.overrides import check_overrides
+from kddreport.report.pages import Pages
+from kddreport.report.statements.findings import finding_key
+from kddreport.report.wording import Wording
 from kddreport.results import Analysis
 from kddreport.tables.source import Data
 
@@ -90,7 +89,7 @@ def build(
     if is_spark_frame(data):
         options["engine"] = "spark"
     chosen = Options.of(overlaid(stored, {"target": target, **options}))
-    warn_of_unused(chosen.templates)
+    check_overrides(chosen.templates)
     outcome = analyse(data, test, chosen, progress)
     report = Report(outcome, outcome.options, Inputs.of(data, test, config))
     if export is not None:
@@ -121,7 +120,7 @@ class Report:
         if changed.numeric() != self.options.numeric():
             raise InputError("Those options change the numbers. Call build again with them.")
         if changed.templates != self.options.templates:
-            warn_of_unused(changed.templates)
+            check_overrides(changed.templates)
         return replace(self, options=changed)
 
     def to_dict(self) -> dict[str, Any]:
@@ -144,17 +143,17 @@ class Report:
 
     def documents(self) -> Iterator[Document]:
         """The report at each level of brevity, the fullest first."""
-        return (self._with_appendix(self._page(brevity)) for brevity in LEVELS)
+        return self._pages.at_every_brevity()
 
-    @cached_property
+    @property
     def document(self) -> Document:
         """The fullest wording that holds one page. If none does, nothing is gained by cutting."""
-        return self._with_appendix(self._one_page or self._page(LEVELS[0]))
+        return self._pages.document
 
     @property
     def runs_over(self) -> bool:
         """Whether the student's words or extra methods take Step 4 past one page."""
-        return self._one_page is None
+        return self._pages.runs_over
 
     def save(self, path: Place) -> list[Path]:
         """Write the format that the extension names, and return every file written."""
@@ -195,38 +194,8 @@ class Report:
         return list(files)
 
     @cached_property
-    def _one_page(self) -> Document | None:
-        for at, level in enumerate(LEVELS):
-            if fits_one_page(page := self._page(level)):
-                # Where figures set the first section's height, its lists can stay long for free.
-                fuller = (replace(one, figure_scale=level.figure_scale) for one in LEVELS[:at])
-                return next(filter(fits_one_page, (self._page(level, one) for one in fuller)), page)
-        return None
-
-    def _page(self, brevity: Brevity, reduction: Brevity | None = None) -> Document:
-        options, page = self.options, self._composer(brevity)
-        blocks = tuple(page.blocks(self._composer(reduction) if reduction else None))
-        author = visible(options.author) if options.author else None
-        return Document(page.title, author, options.lang, options.paper, blocks)
-
-    def _composer(self, brevity: Brevity) -> Page:
-        return Page.of(self.outcome, self.options, self.recipe, brevity)
-
-    def _with_appendix(self, page: Document) -> Document:
-        return replace(page, blocks=page.blocks + self._appendix)
-
-    @cached_property
-    def _appendix(self) -> tuple[Block, ...]:
-        composer = self._composer(LEVELS[0])
-        blocks = list(composer.further_views())
-        if self.options.appendix:
-            from kddreport.report.appendix import appendix
-
-            page = self._page(LEVELS[0])
-            blocks = list(appendix(self.outcome, self.options, page, blocks))
-        if not blocks:
-            return ()
-        return Heading(1, composer.words.plain("appendix.title"), new_page=True), *blocks
+    def _pages(self) -> Pages:
+        return Pages(self.outcome, self.options, self.recipe)
 
     def __repr__(self) -> str:
         data, pca = self.analysis.data, self.analysis.pca

@@ -155,7 +155,7 @@ def templates(folder: Annotated[Path, typer.Argument(help="Where to copy them.")
     """Copy the templates out, to change them and use them with --templates."""
     from kddreport.cli.terminal import console, safe, show_copies
     from kddreport.core.folder import write_folder
-    from kddreport.core.templating import SHIPPED
+    from kddreport.core.languages import SHIPPED
 
     files = {
         name.as_posix(): path.read_bytes()

@@ -9,8 +9,9 @@ from rich.text import Text
 from kddreport.api import Report
 from kddreport.cli.terminal import console, safe
 from kddreport.core import fonts
-from kddreport.report.compose import finding_key
-from kddreport.report.wording import Wording, left_out
+from kddreport.report.statements.findings import finding_key
+from kddreport.report.statements.terms import left_out
+from kddreport.report.wording import Wording
 from kddreport.results import Analysis
 
 MOST_LINES = 8

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from kddreport.core.options import Language
-
 ImageFormat = Literal["png", "svg", "pdf"]
 
 # The page that every format follows, so that what fits in one fits in all.
@@ -125,7 +123,7 @@ class Document:
     title: str
     """For the file's metadata. The visible title is the first block."""
     author: str | None
-    lang: Language
+    lang: str
     paper: Literal["a4", "letter"]
     blocks: tuple[Block, ...]
 

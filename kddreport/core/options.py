@@ -10,11 +10,11 @@ from importlib.util import find_spec
 from types import NoneType, UnionType
 from typing import Any, Literal, Self, Union, get_args, get_origin
 
+from kddreport.core import languages
 from kddreport.errors import InputError
 
 Task = Literal["classification", "regression"]
 Criterion = Literal["cumulative", "kaiser", "elbow", "parallel"]
-Language = Literal["en", "zh", "es", "ca"]
 Names = tuple[str, ...]
 Pairs = Mapping[str, str]
 
@@ -111,7 +111,7 @@ class Options:
     text: str | None = option(None, PREPARATION, "Turn a text column into TF-IDF topics.", "COLUMN")
     balance: str = method_option("none", PREPARATION, "Even out the classes of the training rows.")
 
-    lang: Language = option("en", PAGE, "The language of the report.")
+    lang: str = option("en", PAGE, f"The language: {', '.join(languages.available())}.", "CODE")
     appendix: bool = option(False, PAGE, "Add diagnostics, tables and every finding.")
     title: str | None = option(None, PAGE, "A title in place of the step's name.", "TEXT")
     author: str | None = option(None, PAGE, "Your name.", "TEXT")
@@ -172,6 +172,11 @@ class Options:
         for name, texts in (("label", self.label), ("axis", self.axis)):
             distinct = {text.strip() for text in texts.values()} - {""}
             yield len(distinct) < len(texts), f"Each {flag(name)} needs a text of its own."
+        known = languages.available(self.templates)
+        yield (
+            self.lang not in known,
+            f"--lang cannot be '{self.lang}'. Choose from: {', '.join(known)}.",
+        )
         yield from self._method_rules()
         yield (
             self.master is not None and self.engine != "spark",

@@ -5,7 +5,6 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +19,9 @@ from jinja2.bccache import Bucket
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from kddreport.core.files import write_all
+from kddreport.core.languages import SHIPPED
 from kddreport.core.version import VERSION
 from kddreport.errors import InputError
-
-SHIPPED = Path(str(resources.files("kddreport.templates")))
 
 _PLAIN_PACKAGES = frozenset({"builtins", "collections", "jinja2", "kddreport", "markupsafe"})
 _ARRAY_METHODS = frozenset({"argmax", "argmin", "max", "mean", "min", "sum", "tolist"})

@@ -1,4 +1,4 @@
-"""Small checks, each with a stable code. Their sentences are in `templates/*/findings.j2`."""
+"""Small checks, each with a stable code. Their sentences are in `report/statements/findings.py`."""
 
 from collections.abc import Callable
 

@@ -6,7 +6,6 @@ from functools import cache
 from itertools import count
 
 from kddreport.analysis.diagnostics import Diagnostics
-from kddreport.analysis.points import PLOTTED_ROWS, Points
 from kddreport.analysis.run import Outcome
 from kddreport.core.document import (
     Block,
@@ -26,9 +25,11 @@ from kddreport.report import diagnostic_plots as plots
 from kddreport.report import diagnostic_tables as tables
 from kddreport.report.canvas import Picture
 from kddreport.report.charts import ranked_columns, ranking_plot
-from kddreport.report.compose import FIGURE_MM, finding_key
+from kddreport.report.compose import FIGURE_MM
 from kddreport.report.scatter import scatter_plot
-from kddreport.report.wording import Brevity, Wording, left_out
+from kddreport.report.statements.findings import finding_key
+from kddreport.report.statements.terms import left_out
+from kddreport.report.wording import Brevity, Wording
 from kddreport.results import Finding
 
 IN_FULL = Brevity(names=500, name_length=60)
@@ -140,12 +141,7 @@ class _Appendix:
             yield self._paragraph("no_better_plane")
 
     def _plane(self, axes: tuple[int, int]) -> Figure:
-        words, fit = self.words, self.outcome.fit
-        assert fit.training.target is not None
-        scores = fit.scores[:, [number - 1 for number in axes]]
-        points = Points(scores, fit.training.target).sample(
-            PLOTTED_ROWS, (1, 2), words.options.seed
-        )
+        words, points = self.words, self.outcome.plane(axes)
         labels = [plots.axis_label(words, number) for number in axes]
         picture = scatter_plot(words, points.colour, lambda: points, labels, FIGURE_MM)
         return self._figure("plane", picture, axes, len(points.scores))
@@ -191,7 +187,8 @@ class _Appendix:
             yield self._paragraph("no_findings")
 
     def _finding(self, finding: Finding) -> Text:
-        words, space = self.words, () if self.words.options.lang == "zh" else (Span(" "),)
+        words = self.words
+        space = (Span(words.language.space),) if words.language.space else ()
         found, remedy = (words.text(finding_key(finding, end), finding) for end in ("", "_remedy"))
         named = {span.text for span in found + remedy if span.is_name}
         if not named.issuperset(map(words.label, finding.columns)):
@@ -199,7 +196,8 @@ class _Appendix:
         return found + space + words.text("appendix.remedy") + space + remedy
 
     def _heading(self, name: str) -> Heading:
-        return Heading(2, self.words.plain(f"appendix.{name}_heading", next(self.section_numbers)))
+        number = next(self.section_numbers)
+        return Heading(2, self.words.plain(f"appendix.{name}_heading", number, number=number))
 
     def _paragraph(self, name: str, *values: object) -> Paragraph:
         return Paragraph(self.words.text(f"appendix.{name}", *values))

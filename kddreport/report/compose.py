@@ -13,6 +13,7 @@ from kddreport.core.text import visible
 from kddreport.report.canvas import Picture
 from kddreport.report.charts import ranked_columns, ranking_plot, scree_plot
 from kddreport.report.scatter import scatter_plot
+from kddreport.report.statements.findings import finding_key
 from kddreport.report.wording import Brevity, Wording
 from kddreport.results import Finding
 
@@ -32,10 +33,6 @@ def figure_numbers(outcome: Outcome, options: Options) -> dict[str, int]:
     }
     shown = (name for name, is_present in present.items() if is_present)
     return {name: number for number, name in enumerate(shown, options.first_figure)}
-
-
-def finding_key(finding: Finding, part: str = "") -> str:
-    return f"findings.{finding.code.replace('-', '_')}{part}"
 
 
 @dataclass(frozen=True)
@@ -85,11 +82,9 @@ class Page:
         if self._is_prepared:
             yield self._paragraph("methods.preparation")
         if words.analysis.selection:
-            filters = options.selector == "filter"
-            yield self._paragraph("reduction.selection" if filters else "methods.selection")
+            yield self._step_paragraph("reduction.selection", options.selector)
         if "scree" in words.figures:
-            is_pca = options.method == "pca"
-            yield self._paragraph("reduction.components" if is_pca else f"methods.{options.method}")
+            yield self._step_paragraph("reduction.components", options.method)
 
     def _projection(self) -> Iterator[Block]:
         options, outcome = self.words.options, self.outcome
@@ -143,6 +138,14 @@ class Page:
 
     def _paragraph(self, key: str, *values: object) -> Paragraph:
         return Paragraph(self.words.text(key, *values), self.words.plain(f"{key}_lead"))
+
+    def _step_paragraph(self, key: str, method: str) -> Paragraph:
+        """A course may word the paragraph of one method alone."""
+        words, own = self.words, f"methods.{method}"
+        text, lead = (
+            own + end if words.is_overridden(own + end) else key + end for end in ("", "_lead")
+        )
+        return Paragraph(words.text(text), words.plain(lead))
 
     def _own_or(
         self, key: str, replacement: str | None, addition: str | None

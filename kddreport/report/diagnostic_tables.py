@@ -9,6 +9,7 @@ from kddreport.analysis.diagnostics import Diagnostics, Loadings, Reconstruction
 from kddreport.analysis.scoring import Result, Scores
 from kddreport.core.arrays import Indices
 from kddreport.report.diagnostic_plots import heaviest, room_for
+from kddreport.report.statements.terms import has_singular_values
 from kddreport.report.wording import Wording
 from kddreport.stats.adequacy import Adequacy
 from kddreport.stats.stability import Stability
@@ -47,7 +48,7 @@ def communalities_table(words: Wording, diagnostics: Diagnostics) -> Grid:
 
 def variance_table(words: Wording, diagnostics: Diagnostics) -> Grid:
     pca, style = words.analysis.pca, words.numbers
-    is_svd = pca.method == "svd"
+    is_svd = has_singular_values(words.options)
     leading = room_for(len(pca.shares))
 
     def cells(total: float, share: float, cumulative: float) -> list[str]:

@@ -3,24 +3,23 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
-from babel import Locale
+from babel import Locale, UnknownLocaleError
 from babel.numbers import format_decimal, format_percent, format_scientific, get_group_symbol
 
-from kddreport.core.options import Language
-
-LOCALES: dict[Language, str] = {"en": "en_GB", "zh": "zh", "es": "es", "ca": "ca"}
-
-
-@cache
-def locale_of(lang: Language) -> Locale:
-    return Locale.parse(LOCALES[lang])
+from kddreport.errors import InputError
 
 
 @dataclass(frozen=True)
 class NumberStyle:
     locale: Locale
+
+    @classmethod
+    def of(cls, locale: str) -> "NumberStyle":
+        try:
+            return cls(Locale.parse(locale))
+        except (ValueError, UnknownLocaleError):
+            raise InputError(f"A language.toml names the unknown locale '{locale}'.") from None
 
     def num(self, value: float, decimals: int = 0) -> str:
         """With a fixed number of decimals, grouped thousands and a real minus sign."""

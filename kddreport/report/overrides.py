@@ -1,60 +1,107 @@
-"""Find what a course's templates define in vain, such as a misspelt macro."""
+"""Find what a course's templates define in vain, being misspelt or out of date."""
 
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
+from dataclasses import fields
 from pathlib import Path
 from typing import get_args
 
 from jinja2 import TemplateSyntaxError, nodes
 
-from kddreport.core.options import Language, did_you_mean
-from kddreport.core.templating import SHIPPED, environment
-from kddreport.errors import TemplateWarning
+from kddreport.core import languages
+from kddreport.core.languages import SHIPPED, read_toml
+from kddreport.core.options import Options, did_you_mean, value_type
+from kddreport.core.templating import environment
+from kddreport.errors import InputError, TemplateWarning
+from kddreport.report.statement import PASSAGES
+
+RETIRED = {
+    "methods.selection": "Move it to reduction.j2, or name it after its selector, such as 'kbest'",
+    "terms.method_opening": "Reword 'method', which now opens sentences too",
+}
+"""The macros and files of earlier releases that no longer apply, each with its upgrade step."""
 
 
-def warn_of_unused(folder: str | None) -> None:
-    """No error, since a course may keep a spare helper, or put a name together as it runs."""
-    for message in _unused(Path(folder)) if folder else ():
+def check_overrides(folder: str | None) -> None:
+    """What is unused is no error: a course may keep a spare helper, or name one as it runs."""
+    for message in (*_unused_macros(Path(folder)), *_unused_keys(Path(folder))) if folder else ():
         warnings.warn(message, TemplateWarning, stacklevel=3)
 
 
-def _unused(folder: Path) -> Iterator[str]:
-    standard, theirs = _files(SHIPPED), dict(_changed(folder))
+def _unused_macros(folder: Path) -> Iterator[str]:
+    theirs, spoken, keys = dict(_changed(folder)), languages.available(str(folder)), _macro_keys()
+    stems = {key.partition(".")[0] for key in keys}
+    standard = [*_files(SHIPPED, "j2"), *(f"{lang}/{stem}.j2" for lang in spoken for stem in stems)]
     cited = {name for tree in theirs.values() for name in _citations(tree)}
     for file, tree in theirs.items():
         language, stem = Path(file).parent.name, Path(file).stem
+        if step := RETIRED.get(file):
+            raise _outdated(f"The template {folder / file}", step)
         if file not in standard:
             if not any(one == file or one.startswith(f"{stem}.") for one in cited):
                 yield f"Nothing uses the template {folder / file}.{did_you_mean(file, standard)}"
-        elif language in get_args(Language):
-            # Jinja keeps a macro whose name starts with "_" to its own file.
-            used = {name for name in _standard_macros(file) if not name.startswith("_")}
-            used |= {node.name for node in tree.find_all(nodes.Name)}
-            used |= {one.removeprefix(f"{stem}.") for one in cited}
+        elif language in spoken:
+            own = {node.name for node in tree.find_all(nodes.Name)}
+            own |= {one.removeprefix(f"{stem}.") for one in cited}
             for macro in tree.find_all(nodes.Macro):
-                if macro.name not in used:
-                    place, hint = f"{folder / file}, line {macro.lineno}", _hint(macro.name, file)
+                key, place = f"{stem}.{macro.name}", f"{folder / file}, line {macro.lineno}"
+                if step := RETIRED.get(key):
+                    raise _outdated(f"The macro '{macro.name}' in {place}", step)
+                if key not in keys and macro.name not in own:
+                    hint = _hint(macro.name, language, stem, keys)
                     yield f"Nothing uses the macro '{macro.name}' in {place}.{hint}"
 
 
-def _hint(macro: str, file: str) -> str:
-    if macro in _standard_macros(file):
-        return " It is a private helper: also copy the standard macro that calls it."
-    for other in _files(SHIPPED):
-        if Path(other).parent == Path(file).parent and macro in _standard_macros(other):
-            return f" It belongs in {other}."
-    return did_you_mean(macro, _standard_macros(file))
+def _outdated(what: str, step: str) -> InputError:
+    return InputError(
+        f"{what} no longer applies. {step}. To start afresh, copy the templates out again: "
+        "kddreport templates FOLDER"
+    )
 
 
-def _files(folder: Path) -> list[str]:
+def _unused_keys(folder: Path) -> Iterator[str]:
+    """A key may also be a standard one with a method's name added."""
+    for file in _files(folder, "toml"):
+        path, ours = folder / file, _sentences().get(Path(file).stem)
+        if ours and path.parent.name in languages.available(str(folder)):
+            for key in read_toml(path):
+                if key not in ours and key.rpartition("_")[0] not in ours:
+                    yield f"Nothing uses the sentence '{key}' in {path}.{did_you_mean(key, ours)}"
+
+
+def _sentences() -> dict[str, set[str]]:
+    """The keys of each standard file of sentences."""
+    keys: dict[str, set[str]] = {}
+    for stem in {key.partition(".")[0] for key in PASSAGES}:
+        keys[stem] = {key for path in SHIPPED.glob(f"*/{stem}.toml") for key in read_toml(path)}
+    return keys
+
+
+def _macro_keys() -> set[str]:
+    """What a macro can stand in for: a passage, a lone sentence, or one method's paragraph."""
+    lone = {f"{stem}.{k}" for stem, keys in _sentences().items() for k in keys if "." not in k}
+    options = [spec for spec in fields(Options) if spec.name in ("method", "selector")]
+    methods = [name for spec in options for name in get_args(value_type(spec))]
+    return {*PASSAGES, *lone, *(f"methods.{one}{end}" for one in methods for end in ("", "_lead"))}
+
+
+def _hint(macro: str, language: str, stem: str, keys: set[str]) -> str:
+    parted = [key.split(".") for key in sorted(keys)]
+    if macro.startswith("_"):
+        return " It is private to its file: also write the macro that calls it."
+    if home := next((file for file, name in parted if name == macro), None):
+        return f" It belongs in {language}/{home}.j2."
+    return did_you_mean(macro, [name for file, name in parted if file == stem])
+
+
+def _files(folder: Path, suffix: str) -> list[str]:
     """Editors leave hidden files beside those that are open."""
-    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("[!.]*.j2"))
+    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob(f"[!.]*.{suffix}"))
 
 
 def _changed(folder: Path) -> Iterator[tuple[str, nodes.Template]]:
-    for file in _files(folder):
+    for file in _files(folder, "j2"):
         # A file that cannot be parsed is reported where it is used.
         with suppress(OSError, UnicodeError, TemplateSyntaxError):
             source, ours = (folder / file).read_text("utf-8"), SHIPPED / file
@@ -68,9 +115,3 @@ def _citations(tree: nodes.Template) -> Iterator[str]:
     yield from (node.attr for node in tree.find_all(nodes.Getattr))
     for node in tree.find_all(nodes.FromImport):
         yield from (name if isinstance(name, str) else name[0] for name in node.names)
-
-
-@cache
-def _standard_macros(file: str) -> list[str]:
-    tree = environment().parse((SHIPPED / file).read_text("utf-8"))
-    return [macro.name for macro in tree.find_all(nodes.Macro)]

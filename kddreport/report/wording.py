@@ -1,32 +1,49 @@
-"""Sentences from the templates of one language."""
+"""Statements put into the words of one language."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from numbers import Integral, Real
+from pathlib import Path
 from typing import Any
 
-from babel.lists import format_list
 from jinja2.environment import TemplateModule
 
+from kddreport.core import languages
 from kddreport.core.document import Span, Text, plain
 from kddreport.core.options import Options
 from kddreport.core.templating import environment, located_errors
-from kddreport.core.text import CHINESE, abbreviations, visible
+from kddreport.core.text import abbreviations, visible
 from kddreport.errors import InputError
-from kddreport.report import spanish
-from kddreport.report.numbers import NumberStyle, locale_of
+from kddreport.report.catalogue import Catalogue, Phrase
+from kddreport.report.numbers import NumberStyle
+from kddreport.report.statement import (
+    PASSAGES,
+    Amount,
+    Level,
+    Listing,
+    Name,
+    Number,
+    Run,
+    Share,
+    Statement,
+    Verbatim,
+    listing,
+    names,
+    say,
+)
+from kddreport.report.statements import terms
 from kddreport.results import Analysis
+from kddreport.steps.method import Decomposition
 from kddreport.tables.names import find_column
 
-# Names pass through a macro between two private characters, which `visible` keeps out of them.
-_OPEN, _CLOSE = "\ue000", "\ue001"
-_NAME = re.compile(f"{_OPEN}(.*?){_CLOSE}")
+# Users' text passes through a sentence between private characters, which `visible` keeps out of it.
+_NAME, _VERBATIM, _END = "\ue000", "\ue002", "\ue001"
+_MARKED = f"([{_NAME}{_VERBATIM}])(.*?){_END}"
 _LINE_BREAK = re.compile(r"[ \t]*\n\s*")
 _BEFORE_STOP = re.compile(r"[ \t]*\n\s*(?=[.,;:)])")
-# "r = 0.8" must not break across lines. Names are passed over.
-_EQUATION = re.compile(f"({_OPEN}.*?{_CLOSE})| ([=≥]) ")
-_BEFORE_NAME = re.compile(f"{_OPEN}.*?{_CLOSE}|(?<= )([yo])(?= {_OPEN}(.*?){_CLOSE})")
+_UNBROKEN_EQUATIONS = (" = ", "\xa0=\xa0"), (" ≥ ", "\xa0≥\xa0")
 
 
 @dataclass(frozen=True)
@@ -45,35 +62,130 @@ class Wording:
     options: Options
     brevity: Brevity = field(default_factory=Brevity)
     figures: Mapping[str, int] = field(default_factory=dict)
-    _modules: dict[tuple[str | None, str], TemplateModule] = field(default_factory=dict, init=False)
-    _labels: dict[str, str] = field(default_factory=dict, init=False)
-    _axis_names: dict[int, str] = field(default_factory=dict, init=False)
+    _modules: dict[str, TemplateModule | None] = field(default_factory=dict, init=False)
 
-    def __post_init__(self) -> None:
-        columns = [column.name for column in self.analysis.data.columns]
-        if self.analysis.data.is_headless:  # A bare "3" would read as a number.
-            self._labels.update({name: f"#{name}" for name in columns})
-        for column, label in self.options.label.items():
-            self._labels[find_column(column, columns, "--label")] = label
-        for axis, text in self.options.axis.items():
-            if not (match := re.fullmatch(r"(?:PC|F|SV)? ?([12])", axis.strip(), re.IGNORECASE)):
-                raise InputError(f"--axis names a plotted axis, PC1 or PC2, not '{axis}'.")
-            self._axis_names[int(match[1])] = visible(text)
+    @cached_property
+    def language(self) -> languages.Language:
+        return languages.load(self.options.lang, self.options.templates)
 
-    @property
+    @cached_property
     def numbers(self) -> NumberStyle:
-        return NumberStyle(locale_of(self.options.lang))
+        return NumberStyle.of(self.language.locale)
 
-    def text(self, key: str, *values: object) -> Text:
-        """The paragraph of the macro `file.macro`; empty if it has nothing to say."""
-        pieces = _NAME.split(self._marked(key, *values))
+    def text(self, key: str, /, *arguments: object, **values: Any) -> Text:
+        """The words for `say(key, …)`; empty if there is nothing to say."""
+        marked = self._spelt(self._statement(say(key, *arguments, **values), ""))
+        pieces = re.split(f"{_NAME}(.*?){_END}", re.sub(f"{_VERBATIM}(.*?){_END}", r"\1", marked))
         return tuple(Span(piece, bool(at % 2)) for at, piece in enumerate(pieces) if piece)
 
-    def plain(self, key: str, *values: object) -> str:
-        return plain(self.text(key, *values))
+    def plain(self, key: str, /, *arguments: object, **values: Any) -> str:
+        return plain(self.text(key, *arguments, **values))
 
     def label(self, column: str) -> str:
         return self._shown(self._labels.get(column, column))
+
+    def is_overridden(self, key: str) -> bool:
+        return self._macro(key) is not None
+
+    def _statement(self, statement: Statement, section: str) -> str:
+        key = section + statement.key if statement.key[0] == "." else statement.key
+        if macro := self._macro(key):
+            with located_errors(self.options.templates):
+                rendered = str(macro(*statement.arguments)).strip()
+            return _LINE_BREAK.sub(self.language.space, _BEFORE_STOP.sub("", rendered))
+        if choose := PASSAGES.get(key):
+            said = choose(self._run, *statement.arguments)
+            parts = (
+                self._value(one, key) for one in (said if isinstance(said, Iterator) else [said])
+            )
+            return self.language.space.join(filter(None, parts))
+        stems = [*(f"{key}_{variant}" for variant in statement.by), key]
+        keys = [stem + end for stem in stems for end in (f"_{self.options.method}", "")]
+        values = {name: self._value(one, section) for name, one in statement.values.items()}
+        return self._catalogue.sentence(keys, self._shared_values | values)
+
+    def _value(self, value: object, section: str = "") -> str:
+        match value:
+            case Statement():
+                return self._statement(value, section)
+            case Listing():
+                return self._listing(value, section)
+            case Name(column):
+                return _NAME + self.label(column) + _END
+            case Level(text):
+                return _NAME + self._shown(text) + _END
+            case Verbatim(text):
+                return _VERBATIM + text + _END
+            case Number(number, decimals):
+                return self.numbers.num(number, decimals)
+            case Share(share, decimals):
+                return self.numbers.pct(share, decimals)
+            case Amount(amount, digits):
+                return self.numbers.amount(amount, digits)
+            case Integral():
+                return Phrase(self.numbers.num(int(value)), self._plural_form(int(value)))
+            case Real():
+                return self.numbers.num(float(value), 2)
+        return str(value)
+
+    def _listing(self, listed: Listing, section: str) -> Phrase:
+        """A list such as "a, b and 12 more"."""
+        items, most = listed.items, listed.most or len(listed.items)
+        most = min(most, self.brevity.names) if listed.gives_way else most
+        # Saying "and 1 more" would save nothing.
+        if len(items) > most + 1:
+            items = (*items[:most], say("terms.more", len(items) - most))
+        parts = [self._value(item, section).strip() for item in items]
+        head = [self.language.list_comma.join(parts[:-1])] if parts[:-1] else []
+        text = self.language.list_and.join(head + parts[-1:])
+        return Phrase(text, self._plural_form(len(listed.items)), parts)
+
+    def _plural_form(self, count: int) -> int:
+        category, plurals = self.numbers.locale.plural_form(count), self.language.plurals
+        return plurals.index(category) if category in plurals else -1
+
+    def _spelt(self, marked: str) -> str:
+        """The language's rewrites, which pass over the users' own text."""
+        for pattern, replacement in (*self.language.rewrites, *_UNBROKEN_EQUATIONS):
+            marked = _rewritten(marked, pattern, replacement)
+        return marked
+
+    @cached_property
+    def _catalogue(self) -> Catalogue:
+        return Catalogue(self.options.lang, self.options.templates)
+
+    @cached_property
+    def _run(self) -> Run:
+        numbers, axis_names = self.analysis.projection.numbers, {}
+        prefix = Decomposition.chosen(self.options).axis
+        for axis, text in self.options.axis.items():
+            match = re.fullmatch(r"[A-Za-z]* ?(\d+)", axis.strip())
+            if not match or int(match[1]) not in numbers:
+                plotted = " or ".join(f"{prefix}{number}" for number in numbers)
+                raise InputError(f"--axis names a plotted axis, {plotted}, not '{axis}'.")
+            axis_names[int(match[1])] = visible(text)
+        return Run(self.analysis, self.options, self.figures, axis_names)
+
+    @cached_property
+    def _shared_values(self) -> dict[str, object]:
+        across, up = (terms.axis(self._run, axis.number) for axis in self.analysis.projection.axes)
+        return {
+            "terms": _Terms(lambda term: self._value(say(f"terms.{term}"))),
+            "target": self._value(Name(self.analysis.data.target or "")),
+            "step": str(self.options.step),
+            "method_title": terms.title_of("method", self.options.method),
+            "x_axis": across,
+            "y_axis": up,
+        }
+
+    @cached_property
+    def _labels(self) -> dict[str, str]:
+        columns = [column.name for column in self.analysis.data.columns]
+        # A bare "3" would read as a number.
+        labels = {name: f"#{name}" for name in columns if self.analysis.data.is_headless}
+        for column, label in self.options.label.items():
+            labels[find_column(column, columns, "--label")] = label
+        return labels
 
     def _shown(self, text: str) -> str:
         return visible(self._short_forms.get(text, text))
@@ -82,114 +194,61 @@ class Wording:
     def _short_forms(self) -> dict[str, str]:
         analysis = self.analysis
         tree = analysis.projection.tree
-        names = [column.name for column in analysis.data.columns]
-        names += [
-            *analysis.pca.columns,
-            *self._labels.values(),
-            *(analysis.preparation.classes or ()),
-        ]
-        names += [tree.level] if tree and tree.level else []
-        return abbreviations([*names, *analysis.split.test_only], self.brevity.name_length)
+        shown = [column.name for column in analysis.data.columns]
+        shown += [*analysis.pca.columns, *self._labels.values()]
+        shown += [*(analysis.preparation.classes or ()), *analysis.split.test_only]
+        shown += [tree.level] if tree and tree.level else []
+        return abbreviations(shown, self.brevity.name_length)
 
-    def _marked(self, key: str, *values: object) -> str:
-        with located_errors(self.options.templates):
-            rendered = str(self._macro(key)(*values)).strip()
-        joined = _BEFORE_STOP.sub("", rendered)
-        joined = _LINE_BREAK.sub("" if self.options.lang == "zh" else " ", joined)
-        if self.options.lang == "es":
-            joined = _BEFORE_NAME.sub(
-                lambda match: spanish.conjunction(match[1], match[2]) if match[1] else match[0],
-                joined,
-            )
-        return _EQUATION.sub(lambda match: match[0] if match[1] else f"\xa0{match[2]}\xa0", joined)
-
-    def _macro(self, key: str) -> Callable[..., str]:
-        """A course's file need only hold the macros that it changes."""
+    def _macro(self, key: str) -> Callable[..., str] | None:
+        """A course's own version of a passage or a sentence."""
+        if (folder := self.options.templates) is None:
+            return None
         file, _, name = key.partition(".")
-        for folder in (self.options.templates, None):
-            if (folder, file) not in self._modules:
-                template = environment(folder).get_template(f"{self.options.lang}/{file}.j2")
-                self._modules[folder, file] = template.make_module(self._context())
-            if macro := getattr(self._modules[folder, file], name, None):
-                return macro  # type: ignore[no-any-return]
-        raise KeyError(f"{self.options.lang}/{file}.j2 has no macro '{name}'")
+        if file not in self._modules:
+            self._modules[file], path = None, f"{self.options.lang}/{file}.j2"
+            if Path(folder, path).is_file():
+                with located_errors(folder):
+                    template = environment(folder).get_template(path)
+                    self._modules[file] = template.make_module(self._helpers())
+        return getattr(self._modules[file], name, None)
 
-    def _context(self) -> dict[str, Any]:
-        """Everything that a macro can use; `docs/templates.md` describes it."""
-        numbers = self.numbers
+    def _helpers(self) -> dict[str, Any]:
+        """Everything that a course's macro can use; `docs/templates.md` describes it."""
+
+        def each(items: Iterable[Any], most: int | None = None, caller: Any = str) -> str:
+            said = (caller(*item) if isinstance(item, tuple) else caller(item) for item in items)
+            return self._value(listing(said, most))
+
         return {
             "a": self.analysis,
             "o": self.options,
             "figures": self.figures,
-            "axis_names": self._axis_names,
-            "left_out": left_out(self.analysis),
-            "rivals": _rivals(self.analysis, self.options),
-            "missing_codes": sorted(set().union(*self.analysis.data.missing_codes.values())),
+            "axis_names": self._run.axis_names,
+            "left_out": terms.left_out(self.analysis),
+            "rivals": terms.rivals(self._run),
+            "missing_codes": terms.missing_codes(self.analysis),
             "most": self.brevity.names,
-            "say": self._marked,
-            "name": self._name,
-            "value": self._value,
-            "names": self._names,
-            "each": self._each,
-            "num": numbers.num,
-            "pct": numbers.pct,
-            "amount": numbers.amount,
+            "say": lambda key, *arguments: self._value(say(key, *arguments)),
+            "name": lambda column: self._value(Name(column)),
+            "value": lambda label: self._value(Level(label)),
+            "names": lambda columns, most=None: self._value(names(columns, most)),
+            "each": each,
+            "num": self.numbers.num,
+            "pct": self.numbers.pct,
+            "amount": self.numbers.amount,
         }
 
-    def _name(self, column: str) -> str:
-        return _OPEN + self.label(column) + _CLOSE
 
-    def _value(self, label: str) -> str:
-        return _OPEN + self._shown(label) + _CLOSE
+@dataclass(frozen=True)
+class _Terms:
+    """`terms.NAME` in a sentence."""
 
-    def _names(self, columns: Iterable[str], most: int | None = None) -> str:
-        most = min(most or self.brevity.names, self.brevity.names)
-        return self._each(columns, most, self._name)
+    _word: Callable[[str], str]
 
-    def _each(
-        self, items: Iterable[Any], most: int | None = None, caller: Callable[..., str] = str
-    ) -> str:
-        """A list such as "a, b and 12 more", each item worded by the body of a `call` block."""
-        items = list(items)
-        # Saying "and 1 more" would save nothing.
-        shown = items if most is None or len(items) <= most + 1 else items[:most]
-        parts = [caller(*item) if isinstance(item, tuple) else caller(item) for item in shown]
-        if len(shown) < len(items):
-            parts.append(self._marked("terms.more", len(items) - len(shown)))
-        parts = [part.strip() for part in parts]
-        if self.options.lang == "zh" and len(parts) > 1:  # Babel sets no space round 和.
-            parts[-2] += _gap(parts[-2][-1:])
-            parts[-1] = _gap(parts[-1][:1]) + parts[-1]
-        if self.options.lang == "es" and len(parts) > 1:  # Babel always writes "y".
-            word = spanish.conjunction("y", parts[-1].lstrip(_OPEN))
-            return f"{', '.join(parts[:-1])} {word} {parts[-1]}"
-        return format_list(parts, locale=self.numbers.locale)
+    def __getitem__(self, term: str) -> str:
+        return self._word(term)
 
 
-def _gap(char: str) -> str:
-    return "" if re.match(f"[{CHINESE}]", char) else " "
-
-
-def left_out(analysis: Analysis) -> dict[str, list[str]]:
-    """The columns that were never candidates, by role."""
-    text = analysis.preparation.text
-    by_role: dict[str, list[str]] = {}
-    for column in analysis.data.columns:
-        is_used = column.role in ("measure", "flag", "category", "target")
-        if not is_used and not (text and column.name == text.column):
-            role = "split" if column.name == analysis.split.column else column.role
-            by_role.setdefault(role, []).append(column.name)
-    if analysis.preparation.constant:
-        by_role["constant-in-training"] = list(analysis.preparation.constant)
-    return by_role
-
-
-def _rivals(analysis: Analysis, options: Options) -> dict[int, list[str]]:
-    """The criteria that would keep another number than the chosen one, by that number."""
-    counts = analysis.pca.by_criterion
-    chosen = options.components or counts[options.criterion]
-    by_count: dict[int, list[str]] = {}
-    for criterion, count in counts.items():
-        if count != chosen:
-            by_count.setdefault(count, []).append(criterion)
-    return by_count
+def _rewritten(marked: str, pattern: str, replacement: str) -> str:
+    return re.sub(f"{_MARKED}|{pattern}", lambda m: m[0] if m[1] else replacement, marked)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-from kddreport.core import fonts
+from kddreport.core import fonts, languages
 from kddreport.core.document import (
     GUTTER_MM,
     MARGIN_MM,
@@ -23,9 +23,6 @@ from kddreport.core.options import Options
 from kddreport.core.templating import render
 from kddreport.errors import InputError
 from kddreport.writers import editable
-
-LOCALES = {"en": "en-GB", "es": "es-ES", "ca": "ca-ES", "zh": "en-GB"}
-"""Of Latin script. Word keeps the language of Chinese characters apart."""
 
 WIDEST_PICTURES_MM = 159.0
 """The line of an A4 page with Word's usual margins, so that pasted figures fit it."""
@@ -56,7 +53,7 @@ class _EmbeddedFont:
 def write(document: Document, path: Path, options: Options) -> dict[Path, bytes]:
     text = " ".join([*document.texts(), document.author or ""])
     font = _chinese_font(text)
-    context = _context(document) | {"font": font}
+    context = _context(document, languages.load(document.lang, options.templates)) | {"font": font}
     names = PARTS | ({"word/_rels/fontTable.xml.rels": "fonts.rels"} if font else {})
     files = {
         name: editable.clean(render(f"word/{source}.j2", options.templates, **context)).encode()
@@ -84,7 +81,7 @@ def _refuse_broken_xml(files: dict[str, bytes], sources: dict[str, str]) -> None
             ) from None
 
 
-def _context(document: Document) -> dict[str, object]:
+def _context(document: Document, language: languages.Language) -> dict[str, object]:
     captions = editable.captions(document)
     room = editable.text_width(document)
     blocks = editable.flowed(editable.with_author(document))
@@ -98,11 +95,11 @@ def _context(document: Document) -> dict[str, object]:
         "gutter_mm": GUTTER_MM,
         "shrinking": lambda block: min(WIDEST_PICTURES_MM / block.width_mm, 1),
         "cell_padding": editable.CELL_PADDING,
-        "locale": LOCALES[document.lang],
+        "locale": language.word,
         "twips": lambda points: round(points * 20),
         "mm_twips": lambda mm: round(mm * POINTS_PER_MM * 20),
         "pieces": lambda text: editable.pieces(text, captions),
-        "scripts": lambda text: _scripts(text, document.lang == "zh"),
+        "scripts": lambda text: _scripts(text, language.full_width),
         "column_widths": lambda table: editable.column_widths(table, room),
         "sequence": lambda caption: _sequence(caption, captions),
         "bookmark": lambda caption: _bookmark(caption, captions),

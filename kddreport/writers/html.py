@@ -4,7 +4,7 @@ from base64 import b64encode
 from pathlib import Path
 
 from kddreport.core import document as model
-from kddreport.core import fonts
+from kddreport.core import fonts, languages
 from kddreport.core.document import Document
 from kddreport.core.options import Options
 from kddreport.core.templating import render
@@ -24,6 +24,7 @@ def page(document: Document, options: Options) -> str:
         "page.html.j2",
         options.templates,
         document=document,
+        language=languages.load(document.lang, options.templates),
         blocks=[(type(block).__name__.lower(), block) for block in document.blocks],
         images={
             one.name: _data_url("image/svg+xml", one.render("svg")) for one in document.figures

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from itertools import repeat
 from pathlib import Path
 
-from kddreport.core import fonts
+from kddreport.core import fonts, languages
 from kddreport.core.document import (
     GUTTER_MM,
     MARGIN_MM,
@@ -30,7 +30,6 @@ from kddreport.writers import editable
 from kddreport.writers.editable import Clear, Mention, Stack, file_beside
 from kddreport.writers.tex_text import Escaper, command_for, for_contents
 
-PATTERNS = {"en": "english", "es": "spanish", "ca": "catalan", "zh": "english"}
 FRAGMENT_TABLE_WIDTH = 410.0
 """In points. On a narrower line than its own width, a table is scaled down."""
 WIDER_TYPE = 1.12
@@ -38,7 +37,8 @@ WIDER_TYPE = 1.12
 
 
 def write(document: Document, path: Path, options: Options) -> dict[Path, bytes]:
-    body = _Body(document, path, options.standalone)
+    language = languages.load(document.lang, options.templates)
+    body = _Body(document, path, options.standalone, language.full_width)
     blocks = editable.with_author(document)
     text = "\n\n".join(map(body.block, editable.flowed(blocks) if options.standalone else blocks))
     font_files = {face: file_beside(path, face.path.name) for face in body.escape.needed}
@@ -51,7 +51,7 @@ def write(document: Document, path: Path, options: Options) -> dict[Path, bytes]
         margin_mm=MARGIN_MM,
         gutter_mm=GUTTER_MM,
         cell_padding=editable.CELL_PADDING,
-        patterns=PATTERNS[document.lang],
+        patterns=language.latex,
         fonts={command_for(face): file.name for face, file in font_files.items()},
         has_tables=any(isinstance(block, Table) for block in blocks),
     )
@@ -63,12 +63,12 @@ def write(document: Document, path: Path, options: Options) -> dict[Path, bytes]
 
 
 class _Body:
-    def __init__(self, document: Document, path: Path, standalone: bool) -> None:
+    def __init__(self, document: Document, path: Path, standalone: bool, full_width: bool) -> None:
         self.document = document
         self.path = path
         self.standalone = standalone
         self.captions = editable.captions(document)
-        self.escape = Escaper(document.lang == "zh")
+        self.escape = Escaper(full_width)
 
     def picture(self, figure: Figure) -> Path:
         return file_beside(self.path, f"{figure.name}.pdf")

@@ -1,20 +1,23 @@
 """Every language says everything, with the same numbers, on one page."""
 
+import json
+import os
 import re
+import shutil
+import subprocess
+import sys
 from collections import Counter
-from typing import get_args
 
 import pytest
-from jinja2 import nodes
-from samples import REGIONS, factor_table, pdf_pages, regions_report, troubled_table
+from samples import REGIONS, ROOT, factor_table, pdf_pages, prose, regions_report, troubled_table
 
 import kddreport
-from kddreport.core import fonts
-from kddreport.core.options import Language
-from kddreport.core.templating import SHIPPED, environment
-from kddreport.report.numbers import locale_of
+from kddreport.core import fonts, languages
+from kddreport.core.languages import SHIPPED, read_toml
+from kddreport.report.catalogue import compiled
+from kddreport.report.numbers import NumberStyle
 
-TRANSLATIONS = [lang for lang in get_args(Language) if lang != "en"]
+TRANSLATIONS = [lang for lang in languages.available() if lang != "en"]
 CONFIGURATIONS = [
     {"appendix": True, "tool_statement": True},
     {"route": "select", "scale": "none", "selector": "stepwise", "split": "plain"},
@@ -27,19 +30,21 @@ CONFIGURATIONS = [
 ]
 
 
-def macros(lang):
-    """The arguments of each macro that is called from outside its file."""
-    return {
-        (path.name, macro.name): len(macro.args)
-        for path in (SHIPPED / lang).glob("*.j2")
-        for macro in environment().parse(path.read_text(encoding="utf-8")).find_all(nodes.Macro)
-        if not macro.name.startswith("_")
-    }
+def values_by_key(lang):
+    """The values that each sentence shows. Compiling one refuses any logic in it."""
+    found = {}
+    for path in (SHIPPED / lang).glob("*.toml"):
+        if path.stem not in ("language", "cues"):
+            for key, sentence in read_toml(path).items():
+                compiled(sentence)
+                shown = re.findall(r"{{ (?!terms\.)(\w+)(?:\|capital|\|joined.*?)? }}", sentence)
+                found[f"{path.stem}.{key}"] = set(shown)
+    return found
 
 
 def decimals(document):
     """Every number with a decimal part, which no language spells out, in English style."""
-    symbols = locale_of(document.lang).number_symbols["latn"]
+    symbols = NumberStyle.of(languages.load(document.lang).locale).locale.number_symbols["latn"]
     group, mark = re.escape(symbols["group"]), re.escape(symbols["decimal"])
     text = " ".join(document.texts()).partition("[kddreport")
     text = text[0] + text[2].partition("]")[2]
@@ -49,8 +54,46 @@ def decimals(document):
 
 
 @pytest.mark.parametrize("lang", TRANSLATIONS)
-def test_no_sentence_is_missing(lang):
-    assert macros(lang) == macros("en")
+def test_every_sentence_is_there_with_the_same_values_and_no_logic(lang):
+    assert values_by_key(lang) == values_by_key("en")
+
+
+def add_pseudo_language(folder):
+    """English with German numbers, and a mark on every lead."""
+    shutil.copytree(SHIPPED / "en", folder)
+    settings = folder / "language.toml"
+    settings.write_text(settings.read_text().replace("en_GB", "de").replace('"en"', '"qq"'))
+    for path in folder / "reduction.toml", folder / "projection.toml":
+        path.write_text(path.read_text("utf-8").replace('_lead = "', '_lead = "Qq '), "utf-8")
+
+
+def test_a_course_can_add_a_language(tmp_path):
+    add_pseudo_language(tmp_path / "qq")
+    report = regions_report().with_options(templates=tmp_path, lang="qq")
+    assert "Qq Route." in prose(report)
+    assert "84,2" in prose(report)
+    (page,) = report.save(tmp_path / "step4.html")
+    assert '<html lang="qq">' in page.read_text("utf-8")
+
+
+def test_a_new_folder_is_a_language_that_builds_and_checks_in_every_format(tmp_path, pango):
+    package = tmp_path / "kddreport"
+    shutil.copytree(ROOT / "kddreport", package)
+    shutil.copytree(SHIPPED, package / "templates")
+    add_pseudo_language(package / "templates" / "qq")
+    script = f"""
+import json, kddreport
+report = kddreport.build({str(REGIONS)!r}, "health_goal")
+paths = [report.with_options(lang="qq").save(f"qq_{{end}}.{{end}}")[0]
+         for end in ("pdf", "docx", "html", "md", "tex")] + report.save("en.html")
+print(json.dumps([kddreport.check(path, data={str(REGIONS)!r}).to_dict() for path in paths]))
+"""
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=environment)
+    assert "Qq Route." in (tmp_path / "qq_md.md").read_text("utf-8")
+    for grades in json.loads(printed):
+        (marked,) = grades["submissions"]
+        assert {one["verdict"] for one in marked["criteria"]} == {"met"}, marked
 
 
 @pytest.mark.parametrize("classes", [3, 0])
@@ -80,7 +123,7 @@ def test_the_worked_example_is_one_whole_page(lang, tmp_path, pango):
 
 
 def test_an_unknown_language_is_refused():
-    with pytest.raises(kddreport.InputError, match="en, zh, es, ca"):
+    with pytest.raises(kddreport.InputError, match="ca, en, es, zh"):
         kddreport.build(REGIONS, "health_goal", lang="fr")
 
 

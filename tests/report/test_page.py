@@ -7,7 +7,7 @@ import pytest
 from samples import REGIONS, pdf_pages, prose, regions_report, troubled_table
 
 import kddreport
-from kddreport.report.numbers import NumberStyle, locale_of
+from kddreport.report.numbers import NumberStyle
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_the_students_words_stay_as_typed_and_are_never_cut():
     ],
 )
 def test_number_style(lang, expected):
-    style = NumberStyle(locale_of(lang))
+    style = NumberStyle.of(lang)
     assert [
         style.num(-1234.5, 2),
         style.pct(0.8418),

@@ -2,7 +2,6 @@ import pytest
 from samples import factor_table, prose, regions_report
 
 import kddreport
-from kddreport.report.spanish import conjunction
 
 
 @pytest.mark.parametrize(
@@ -14,8 +13,13 @@ from kddreport.report.spanish import conjunction
         ("o", "o", "ingresos huevos 18 110"),
     ],
 )
-def test_the_conjunction_follows_the_next_sound(word, expected, following):
-    assert {conjunction(word, text) for text in following.split()} == {expected}
+def test_the_conjunction_follows_the_next_sound(word, expected, following, tmp_path):
+    (tmp_path / "es").mkdir()
+    body = " ".join(f'a {word} {{{{ value("{text}") }}}}' for text in following.split())
+    macro = f"{{% macro route() %}}{body}{{% endmacro %}}"
+    (tmp_path / "es" / "reduction.j2").write_text(macro, encoding="utf-8")
+    text = prose(regions_report().with_options(lang="es", templates=tmp_path))
+    assert " ".join(f"a {expected} {one}" for one in following.split()) in text
 
 
 def test_lists_change_their_conjunction_but_names_and_the_repeat_line_do_not():

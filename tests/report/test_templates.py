@@ -3,11 +3,10 @@
 import shutil
 
 import pytest
-from jinja2 import nodes
 from samples import prose, regions_report
 
 from kddreport import InputError
-from kddreport.core.templating import SHIPPED, environment
+from kddreport.core.languages import SHIPPED
 from kddreport.errors import TemplateWarning
 
 pytestmark = pytest.mark.filterwarnings("error::kddreport.errors.TemplateWarning")
@@ -35,13 +34,45 @@ def test_a_macro_that_standard_ones_call_can_be_replaced_alone(tmp_path):
     assert "collinearity. Ours.\n" in shown
 
 
-def test_standard_macros_call_public_ones_only_through_say():
-    """A direct call would pass over a course's version."""
-    for path in SHIPPED.glob("??/*.j2"):
-        tree = environment().parse(path.read_text("utf-8"))
-        public = {one.name for one in tree.find_all(nodes.Macro) if one.name[0] != "_"}
-        called = {getattr(call.node, "name", None) for call in tree.find_all(nodes.Call)}
-        assert not public & called, path
+@pytest.mark.parametrize(
+    "key",
+    [
+        *(f"reduction.{name}" for name in ("route", "selection", "components")),
+        *(f"projection.{name}" for name in ("reading", "cross_check", "discipline", "caveat")),
+        "methods.pca",
+        "appendix.basis",
+    ],
+)
+def test_every_paragraph_can_be_replaced(key, tmp_path):
+    file, name = key.split(".")
+    report = with_template(tmp_path, f"en/{file}.j2", macro(name, "Ours, {{ o.seed }}."))
+    assert "Ours, 42.\n" in prose(report.with_options(appendix=file == "appendix"))
+
+
+def test_one_sentence_can_be_replaced(tmp_path):
+    text = '[discipline]\ntrees = "No {{ terms.components }} for {{ target }}."'
+    assert "No components for health_goal." in prose(
+        with_template(tmp_path, "en/projection.toml", text)
+    )
+
+
+@pytest.mark.parametrize(
+    ("sentence", "cause"),
+    [("{% if target %}A{% endif %}", "no logic"), ("{{ 1 < 2 }}", "no logic"), ("{{ a }}", "'a'")],
+)
+def test_a_mistake_in_a_sentence_is_reported_with_its_key(sentence, cause, tmp_path):
+    with pytest.raises(InputError, match=f"projection.toml, at discipline.trees: .*{cause}"):
+        prose(with_template(tmp_path, "en/projection.toml", f'discipline.trees = "{sentence}"'))
+
+
+def test_a_misspelt_key_is_pointed_out(tmp_path):
+    with pytest.warns(TemplateWarning, match="Did you mean 'discipline.trees'"):
+        with_template(tmp_path, "en/projection.toml", 'discipline.tree = "A."')
+
+
+def test_an_override_that_no_longer_applies_names_its_upgrade(tmp_path):
+    with pytest.raises(InputError, match=r"line 1 no longer applies\. Move it to reduction\.j2"):
+        with_template(tmp_path, "en/methods.j2", macro("selection"))
 
 
 @pytest.mark.parametrize(
@@ -50,7 +81,7 @@ def test_standard_macros_call_public_ones_only_through_say():
         ("en/reduction.j2", "rout", "'rout' in .*reduction.j2, line 2. Did you mean 'route'"),
         ("es/terms.j2", "Title", "Did you mean 'title'"),
         ("en/reduction.j2", "reading", "belongs in en/projection.j2"),
-        ("en/reduction.j2", "_overlap", "also copy the standard macro that calls it"),
+        ("en/reduction.j2", "_overlap", "also write the macro that calls it"),
         ("en/reducton.j2", "route", "Did you mean 'en/reduction.j2'"),
         ("reduction.j2", "route", "Did you mean '../reduction.j2'"),
         ("page.htm.j2", "route", "Did you mean 'page.html.j2'"),

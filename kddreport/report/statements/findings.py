@@ -1,0 +1,175 @@
+"""What each finding says, and its remedy. A remedy that never varies needs no function."""
+
+from kddreport.findings import columns, components, rows, usefulness
+from kddreport.report.statement import (
+    Level,
+    Name,
+    Number,
+    Run,
+    Share,
+    Statement,
+    Statements,
+    listing,
+    names,
+    passages_of,
+    say,
+)
+from kddreport.report.statements.terms import axes, listed_codes
+from kddreport.results import Finding
+
+passage = passages_of("findings")
+
+
+def finding_key(finding: Finding, part: str = "") -> str:
+    return f"findings.{finding.code.replace('-', '_')}{part}"
+
+
+@passage
+def noise_column(run: Run, noise: usefulness.NoiseColumn) -> Statements:
+    pca, prepared = run.analysis.pca, run.analysis.preparation
+    if noise.r is None:
+        relation = say(".eta", value=Number(noise.explained, 3))
+    else:
+        last = Level([*(prepared.classes or [""])][-1])
+        relation = say(".class_r" if run.has_classes else ".r", r=Number(noise.r, 3), label=last)
+    is_alone, column = len(noise.columns) == 1, Name(noise.columns[0])
+    has_labels = pca.columns == prepared.measures and prepared.candidates > len(pca.columns)
+    yield say(
+        ".one" if is_alone else ".several",
+        by="tentative" if noise.is_tentative else None,
+        columns=names(noise.columns),
+        column=column,
+        others=say(".numeric" if has_labels else ".others"),
+        relation=relation,
+    )
+    yield say(
+        ".loading" if pca.factors else ".prominent" if noise.is_prominent else ".minor",
+        by="alone" if is_alone else None,
+        column=column,
+        weight=Number(noise.weight, 3),
+        axis=say("terms.axis", noise.component),
+        share=Share(noise.share),
+    )
+
+
+@passage
+def noise_column_remedy(run: Run, noise: Finding) -> Statement:
+    return say(".exclude", columns=names(noise.columns))
+
+
+@passage
+def target_proxy(run: Run, proxy: Finding) -> Statement:
+    return say(".one" if len(proxy.columns) == 1 else ".several", columns=names(proxy.columns, 3))
+
+
+@passage
+def hidden_signal(run: Run, hidden: usefulness.HiddenSignal) -> Statement:
+    return say(
+        ".linear" if hidden.explained > hidden.best_kept else ".curved",
+        by=run.options.route,
+        axis=say("terms.axis", hidden.component),
+        share=Share(hidden.share),
+        explained=say("terms.explained", hidden.explained),
+        best=hidden.best_kept,
+    )
+
+
+@passage
+def hidden_signal_remedy(run: Run, hidden: usefulness.HiddenSignal) -> Statement:
+    return say(".keep", number=str(hidden.component))
+
+
+@passage
+def unit_dominance(run: Run, found: columns.UnitDominance) -> Statement:
+    return say(".column", column=Name(found.columns[0]), share=Share(found.share))
+
+
+@passage
+def sentinel_values(run: Run, found: columns.SentinelValues) -> Statements:
+    if found.codes:
+        yield say(".codes", columns=names(found.codes, 3), codes=listed_codes(run.analysis))
+    if found.zeros:
+        yield say("findings.suspicious_zeros", found)
+
+
+@passage
+def suspicious_zeros(run: Run, found: columns.SentinelValues) -> Statement:
+    return say(".columns", columns=names(found.zeros, 5))
+
+
+@passage
+def sentinel_values_remedy(run: Run, found: columns.SentinelValues) -> Statements:
+    if found.codes:
+        yield say(".codes")
+    if found.zeros:
+        yield say(".zeros")
+
+
+@passage
+def weak_plane(run: Run, weak: usefulness.WeakPlane) -> Statement:
+    if weak.better_axes is None:
+        return say(".small", share=Share(weak.share))
+    first, second = (say("terms.axis", number) for number in weak.better_axes)
+    score = say("terms.score", weak.better_score)
+    return say(
+        ".classes" if run.has_classes else ".number", first=first, second=second, score=score
+    )
+
+
+@passage
+def outliers(run: Run, far: rows.Outliers) -> Statement:
+    key, axis = ".several" if far.rows > 1 else ".one", say("terms.axis", far.component)
+    return say(key, rows=far.rows, share=Share(far.share), axis=axis)
+
+
+@passage
+def outliers_remedy(run: Run, far: rows.Outliers) -> Statement:
+    return say(".check", column=Name(far.columns[0]))
+
+
+@passage
+def skewed_columns(run: Run, skewed: columns.SkewedColumns) -> Statement:
+    key = ".one" if len(skewed.columns) == 1 else ".several"
+    return say(key, columns=names(skewed.columns, 3), skew=Number(skewed.skew, 1))
+
+
+@passage
+def skewed_columns_remedy(run: Run, skewed: Finding) -> Statement:
+    return say(".advice", by=run.options.transform)
+
+
+@passage
+def class_imbalance(run: Run, found: rows.ClassImbalance) -> Statement:
+    return say(".rarest", label=Level(found.rarest), share=Share(found.rarest_share))
+
+
+@passage
+def duplicate_rows(run: Run, found: rows.DuplicateRows) -> Statements:
+    key = ".sampled" if run.analysis.preparation.streamed_sample else ".all"
+    yield say(key, rows=found.rows, count=found.repeats)
+    yield say(".by_chance" if found.by_chance else ".once")
+
+
+@passage
+def little_correlation(run: Run, found: components.LittleCorrelation) -> Statement:
+    threshold = Share(run.options.threshold, None)
+    return say(".needed", needed=found.needed, count=found.total, threshold=threshold)
+
+
+@passage
+def tied_components(run: Run, found: components.TiedComponents) -> Statement:
+    return say(".axes", axes=axes(found.components))
+
+
+@passage
+def kaiser_borderline(run: Run, near: components.KaiserBorderline) -> Statement:
+    return say(".near", number=near.component, eigenvalue=Number(near.eigenvalue, 3))
+
+
+@passage
+def criteria_disagree(run: Run, found: components.CriteriaDisagree) -> Statement:
+    counts = (
+        say(".keeps" if count else ".none", criterion=say("terms.criterion", code), count=count)
+        for code, count in found.by_criterion.items()
+    )
+    return say(".differ", counts=listing(counts))
