@@ -93,7 +93,8 @@ print(json.dumps([kddreport.check(path, data={str(REGIONS)!r}).to_dict() for pat
     assert "Qq Route." in (tmp_path / "qq_md.md").read_text("utf-8")
     for grades in json.loads(printed):
         (marked,) = grades["submissions"]
-        assert {one["verdict"] for one in marked["criteria"]} == {"met"}, marked
+        assert marked["percent"] == 100, marked
+        assert {one["code"]: one["status"] for one in marked["criteria"]}["numbers"] == "met"
 
 
 @pytest.mark.parametrize("classes", [3, 0])
