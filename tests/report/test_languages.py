@@ -76,6 +76,7 @@ def test_a_course_can_add_a_language(tmp_path):
     assert '<html lang="qq">' in page.read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_a_new_folder_is_a_language_that_builds_and_checks_in_every_format(tmp_path, pango):
     package = tmp_path / "kddreport"
     shutil.copytree(ROOT / "kddreport", package)
