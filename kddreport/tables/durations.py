@@ -10,6 +10,7 @@ HOUR, DAY = 3_600, 86_400
 
 _SECONDS = r"(?P<seconds>\d+(?:[.,]\d+)?)"
 _BARE = re.compile(_SECONDS)
+_COMPOUND = re.compile(r"\d\D+\d|^P")
 _COLONS = re.compile(
     r"(?:(?P<days>[-+]?\d+) ?d(?:ays?)?,? )?(?P<sign>[-+]?)(?:(?P<hours>\d+):(?=\d\d:))?"
     rf"(?P<minutes>\d+):(?=[0-5]\d\b){_SECONDS}"
@@ -49,10 +50,8 @@ def read_duration(cell: str) -> float | None:
 def first_duration(name: str, cells: Sequence[str], insist: bool) -> str | None:
     """A cell that shows the column to hold durations. With `insist`, times of day count too."""
     # `5m` alone may be metres, and is left to the numbers with a unit.
-    compound = [
-        cell for cell in cells if re.search(r"\d\D+\d|^P", cell) and not _BARE.fullmatch(cell)
-    ]
-    compound = [cell for cell in compound if read_duration(cell) is not None]
+    shown = {cell for cell in set(cells) if _COMPOUND.search(cell) and not _BARE.fullmatch(cell)}
+    compound = [cell for cell in cells if cell in shown and read_duration(cell) is not None]
     if not compound or len(compound) < len(cells) / 10:
         return None
     if sum(read_duration(cell) is None for cell in cells) > max(len(cells) / 10, len(cells) > 3):

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from python_calamine import CalamineWorkbook, MergedCellsNotSupported
+from python_calamine import CalamineSheet, CalamineWorkbook, MergedCellsNotSupported
 
 from kddreport.tables.cells import filled
 
@@ -19,13 +19,16 @@ class Merge(NamedTuple):
     bottom: int
 
 
-def vertical_merges(book: CalamineWorkbook, sheet: str, content: bytes) -> list[Merge]:
+def load_with_merges(
+    book: CalamineWorkbook, name: str, content: bytes
+) -> tuple[CalamineSheet, list[Merge]]:
     try:
-        ranges = book.get_sheet_by_name(sheet, load_merged_cells=True).merged_cell_ranges
-        merges = [Merge(left, top, bottom) for (top, left), (bottom, _) in ranges]
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        merges = [Merge(left, top, bottom) for (top, left), (bottom, _) in sheet.merged_cell_ranges]
     except MergedCellsNotSupported:
-        merges = list(_merges_in_ods(sheet, content))
-    return [merge for merge in merges if merge.bottom > merge.top]
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        merges = list(_merges_in_ods(name, content))
+    return sheet, [merge for merge in merges if merge.bottom > merge.top]
 
 
 def fill_down(rows: Sequence[list[str]], merges: Sequence[Merge]) -> None:

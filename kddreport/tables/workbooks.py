@@ -30,7 +30,7 @@ from kddreport.tables.files import (
     damaged,
 )
 from kddreport.tables.layout import HEAD_ROWS, find_layout
-from kddreport.tables.merges import fill_down, vertical_merges
+from kddreport.tables.merges import fill_down, load_with_merges
 from kddreport.tables.names import matching, quoted
 from kddreport.tables.raw import Part, RawTable
 from kddreport.tables.records import RowSpan, data_rows
@@ -47,9 +47,9 @@ def read_workbook(file: File, options: Options, like: Styles | None) -> RawTable
         if content.startswith(b"PK"):
             _check_limits(file.name, content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheet, others = _choose(file.name, book, options, like)
+        chosen, others = _choose(file.name, book, options, like)
+        sheet, merges = load_with_merges(book, chosen, content)
         rows = _rows(sheet, options.last_row)
-        merges = vertical_merges(book, sheet.name, content)
     name = f"{file.name} (sheet '{sheet.name}')"
     facts = {"format": "workbook", "sheet": sheet.name}
     facts |= {"other sheets": quoted(others)} if others else {}
@@ -86,8 +86,8 @@ def _rows(sheet: CalamineSheet, most: int | None) -> list[list[str]]:
 
 def _choose(
     name: str, book: CalamineWorkbook, options: Options, like: Styles | None
-) -> tuple[CalamineSheet, list[str]]:
-    """The first sheet with the target and a fair share of the cells, and the others' names."""
+) -> tuple[str, list[str]]:
+    """Name the first sheet with the target and a fair share of the cells, and the others."""
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sheets]
     candidates = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
@@ -102,7 +102,7 @@ def _choose(
         merits = {one: _merit(load(one), options) for one in candidates}
         has_target, most = max(merits.values())
         candidates = [one for one in candidates if merits[one] >= (has_target, most / 2)]
-    return load(candidates[0]), [one for one in names if one != candidates[0]]
+    return candidates[0], [one for one in names if one != candidates[0]]
 
 
 def _merit(sheet: CalamineSheet, options: Options) -> tuple[bool, float]:
