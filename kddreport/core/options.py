@@ -102,11 +102,11 @@ class Options:
     segments: int | None = option(None, REDUCTION, "Find K-means segments. Needs no target.", "K")
     embed: str | None = method_option(None, REDUCTION, "Add a non-linear picture.")
 
-    transform: str = method_option("none", PREPARATION, "Make skewed measures more even.")
+    transform: str = method_option("auto", PREPARATION, "Make skewed measures more even.")
     long_tail: float | None = option(
         None, PREPARATION, "Log only the measures above this skewness that it mends.", "SKEW"
     )
-    encode: str = method_option("none", PREPARATION, "How categories enter the components.")
+    encode: str = method_option("auto", PREPARATION, "How categories enter the components.")
     polynomial: int | None = option(None, PREPARATION, "Add products up to this degree.", "2|3")
     text: str | None = option(None, PREPARATION, "Turn a text column into TF-IDF topics.", "COLUMN")
     balance: str = method_option("none", PREPARATION, "Even out the classes of the training rows.")

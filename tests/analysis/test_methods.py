@@ -171,7 +171,7 @@ def test_one_hot_encoding():
 
 
 def test_a_table_without_measures_is_encoded_and_says_so():
-    report = kddreport.build(factor_table(labels=True)[["size", "member", "y"]], "y")
+    report = kddreport.build(factor_table(labels=True)[["size", "member", "y"]], "y", encode="none")
     assert report.analysis.pca.columns == ("size=l", "size=m", "size=s", "member=yes")
     assert "one-hot encoded" in prose(report)
 
@@ -180,9 +180,13 @@ def test_a_table_without_measures_is_encoded_and_says_so():
 def test_target_encoding_is_cross_fitted(classes):
     table = factor_table(labels=True, classes=classes)
     folds = (StratifiedKFold if classes else KFold)(5, shuffle=True, random_state=42)
-    encoder, labels = TargetEncoder(cv=folds), table[["size", "member"]]
+    labels, y = table[["size", "member"]], table["y"]
+    encoder, expected = TargetEncoder(), np.empty((len(table), 2 * (3 if classes == 3 else 1)))
+    for rest, held in folds.split(labels, y):
+        expected[held] = encoder.fit(labels.iloc[rest], y.iloc[rest]).transform(labels.iloc[held])
+    encoder.fit(labels, y)
     fit = whole(table, encode="target").outcome.fit
-    assert fit.matrix[:, 6:] == pytest.approx(encoder.fit_transform(labels, table["y"]))
+    assert fit.matrix[:, 6:] == pytest.approx(expected)
     assert fit.model.preparation.transform(table)[:, 6:] == pytest.approx(encoder.transform(labels))
 
 

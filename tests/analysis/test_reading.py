@@ -88,7 +88,7 @@ def test_with_few_rows_a_modest_predictor_is_not_called_noise():
 def test_the_indicators_of_a_category_are_not_collinearity():
     rng = np.random.default_rng(0)
     table = pd.DataFrame({name: rng.choice(list("pqr"), 400) for name in "abcdy"})
-    assert "correlated by construction" in prose(whole(table))
+    assert "correlated by construction" in prose(whole(table, encode="onehot"))
 
 
 def test_long_names_stay_distinct():

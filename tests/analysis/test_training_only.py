@@ -17,7 +17,7 @@ METHODS = [
     *({"selector": name} for name in ("variance", "kbest", "tree", "stepwise")),
     *({"method": name} for name in ("fa", "svd")),
     *({"transform": name} for name in ("log", "power")),
-    *({"encode": name} for name in ("onehot", "target")),
+    *({"encode": name} for name in ("famd", "onehot", "target")),
     *({"balance": name} for name in ("under", "over", "smote")),
     {"polynomial": 2},
     {"text": "note"},

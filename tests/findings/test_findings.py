@@ -67,7 +67,7 @@ def test_a_good_predictor_is_no_proxy():
 def test_a_long_tail():
     table = clean()
     table["x0"] = np.exp(table["x0"] * 0.7)
-    assert findings(whole(table))["skewed-columns"]["columns"] == ["x0"]
+    assert findings(whole(table, transform="none"))["skewed-columns"]["columns"] == ["x0"]
     assert "skewed-columns" not in findings(whole(table, transform="power"))
 
 
