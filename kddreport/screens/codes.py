@@ -3,23 +3,30 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
+import pandas as pd
 
+from kddreport.core.arrays import Floats
 from kddreport.core.decision import Decision, Topic
 from kddreport.screens.fields import Field, Fields
+from kddreport.stats.sampling import thinned
+from kddreport.tables.identifiers import MOST_CODES, MOST_PLACES
 from kddreport.tables.roles import Column
 
 FEWEST_ROWS = 30
+MOST_ROWS = 3_000
+MOST_JUDGED = 24
 
 
 def numbers_labels(field: Field, fields: Fields) -> Field | None:
     """It is one-to-one with a text column. So is a country's area, which leaves wide gaps."""
-    assert field.numbers is not None
-    if field.levels < 0.5 * (np.nanmax(field.numbers) - np.nanmin(field.numbers) + 1):
+    if field.density < 0.5 and not field.is_sorted:
         return None
     twins = (
         other
         for other in fields
-        if other.numbers is None and other.role != "date" and other.levels == field.levels
+        if other.numbers is None
+        and other.role in ("category", "id", "text")
+        and other.levels == field.levels
     )
     return next(
         (one for one in twins if one.is_constant_within(field) and field.is_constant_within(one)),
@@ -39,8 +46,31 @@ def counter_within_groups(field: Field, fields: Fields) -> Field | None:
             later, earlier = group.pairs
             counts_on = values[later] == values[earlier] + 1
             if len(later) >= FEWEST_ROWS / 2 and counts_on.mean() >= 0.95:
-                return group
+                # A person's years of experience count on too, but from anywhere.
+                return group if (values == first).sum() >= 0.9 * group.levels else None
     return None
+
+
+def unordered(values: Floats, others: Floats) -> bool:
+    """Its levels differ clearly in other columns, yet no line or curve along them shows it.
+
+    `others` holds standardised columns. Their sums of squares between the levels are compared
+    with the part that a parabola explains, each less what chance would give.
+    """
+    known = ~np.isnan(values)
+    _, level, sizes = np.unique(values[known], return_inverse=True, return_counts=True)
+    if len(sizes) > 12 and sizes[-len(sizes) // 4 :].sum() < 0.08 * len(level):
+        return False  # A count, which thins out.
+    means = pd.DataFrame(others[known] - others[known].mean(axis=0)).groupby(level).mean()
+    weighted, chance = np.sqrt(sizes)[:, None] * means.to_numpy(), len(sizes) - 1
+    between = (weighted**2).sum(axis=0) - chance
+    differ = between > 4 * np.sqrt(2 * chance) + 8
+    if chance < 3 or differ.sum() < 3 or between[differ].sum() < 0.5 * len(level):
+        return False
+    ranks = (np.cumsum(sizes) - sizes / 2) / len(level)
+    curves = np.linalg.qr(np.sqrt(sizes)[:, None] * np.vander(ranks, 3))[0]
+    along = ((curves.T @ weighted) ** 2).sum(axis=0) - 2
+    return bool(along[differ].sum() < 0.4 * between[differ].sum())
 
 
 SIGNS: dict[str, tuple[Callable[[Field, Fields], Field | None], str]] = {
@@ -58,6 +88,38 @@ def hidden_ids(fields: Fields) -> Iterator[tuple[Column, Decision]]:
                 break
 
 
+def hidden_codes(fields: Fields, subject: Field | None) -> Iterator[tuple[Column, Decision]]:
+    """A subject's age would pass for a code, since the subjects of one age are few."""
+    listed = [
+        one
+        for one in filter(_may_be_label, fields)
+        if one.lowest in (0, 1) and one.density >= 0.6 and 4 <= one.levels <= one.filled / 5
+    ]
+    listed = [one for one in listed if not (subject and one.is_constant_within(subject))]
+    if not listed:
+        return
+    rows = thinned(np.arange(len(fields.frame)), MOST_ROWS, 0)
+    witnesses = [one for one in fields if one.role in ("measure", "flag")]
+    ranks = pd.DataFrame({at: one.cells.array[rows] for at, one in enumerate(witnesses)}).rank()
+    others = ((ranks - ranks.mean()) / ranks.std()).astype(float).fillna(0).to_numpy()
+    for field in listed[:MOST_JUDGED]:
+        assert field.numbers is not None
+        is_group = any(one is not field and one.is_constant_within(field) for one in fields)
+        if field.levels > MOST_CODES and not is_group:
+            continue
+        # The indicators of its own levels say nothing of their order.
+        apart = [
+            one is not field and not (one.role == "flag" and one.is_constant_within(field))
+            for one in witnesses
+        ]
+        if unordered(field.numbers[rows], others[:, apart]):
+            reason = "its values differ in other columns, but not in their order"
+            column = Column(field.name, "id" if field.levels > MOST_PLACES else "category", reason)
+            topic: Topic = "id" if column.role == "id" else "code"
+            sign = "numbers-subjects" if column.role == "id" else "unordered"
+            yield column, about(column, topic, sign, levels=field.levels)
+
+
 def about(column: Column, topic: Topic, sign: str, **evidence: float | str) -> Decision:
     """The decision that gave a number its role, or raised a doubt and left it a measure."""
     taken = column.role != "measure"
@@ -69,4 +131,4 @@ def about(column: Column, topic: Topic, sign: str, **evidence: float | str) -> D
 def _may_be_label(field: Field) -> bool:
     if field.role != "measure" or not field.is_whole or field.filled < FEWEST_ROWS:
         return False
-    return not (field.said.is_quantity or field.said.is_occasion)
+    return not (field.said.is_quantity or field.said.is_rating or field.said.is_occasion)

@@ -9,13 +9,16 @@ import pandas as pd
 
 from kddreport.core.arrays import Indices, Mask
 from kddreport.core.decision import Decision
-from kddreport.tables.hashing import row_keys
+from kddreport.stats.sampling import thinned
+from kddreport.tables.hashing import Keys
 from kddreport.tables.schema import Schema
 from kddreport.tables.split import content_keys
 
 NEARLY_ALL = 0.9
 MOST_COLUMNS = 60
 MOST_OMITTED = 8
+PROBES = 80
+MOST_NEIGHBOURS = 5_000
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ class EqualRows:
     def codes(self) -> Indices:
         """One row a column. More columns than these would only make chance rarer still."""
         some = self.content.iloc[:, :MOST_COLUMNS]
-        return np.array([pd.factorize(cells)[0] for _, cells in some.items()])
+        return np.array([pd.factorize(cells)[0] for _, cells in some.items()], np.int32)
 
 
 def common_row(rows: EqualRows) -> bool:
@@ -55,28 +58,46 @@ def equal_in_gaps(rows: EqualRows) -> bool:
 
 
 def by_chance(rows: EqualRows) -> bool:
-    return _as_many_when_shuffled(rows) or _many_more_nearly_equal(rows)
+    if rows.content.shape[1] > MOST_COLUMNS:
+        return False
+    return as_many_when_shuffled(rows) or more_nearly_equal(rows) or in_crowded_places(rows)
 
 
-def _as_many_when_shuffled(rows: EqualRows) -> bool:
+def as_many_when_shuffled(rows: EqualRows) -> bool:
     """Shuffling each column leaves the repeats of a few coarse columns, but no copies."""
-    if rows.content.shape[1] > MOST_COLUMNS:
-        return False
     shuffled = np.random.default_rng(0).permuted(rows.codes, axis=1)
-    return bool(_repeats(shuffled) >= rows.is_repeat.sum() / 2)
+    return bool(_repeats(_cell_keys(shuffled).sum(axis=0)) >= rows.is_repeat.sum() / 2)
 
 
-def _many_more_nearly_equal(rows: EqualRows) -> bool:
+def more_nearly_equal(rows: EqualRows) -> bool:
     """Chance, among related columns too, makes more rows that differ in one cell than in none."""
-    if rows.content.shape[1] > MOST_COLUMNS:
-        return False
+    cells = _cell_keys(rows.codes)
+    keys, enough = cells.sum(axis=0), 3 * rows.is_repeat.sum()
     finest = np.argsort(-rows.codes.max(axis=1), kind="stable")[:MOST_OMITTED]
-    enough = 3 * rows.is_repeat.sum()
-    return any(_repeats(np.delete(rows.codes, at, axis=0)) >= enough for at in finest)
+    return any(_repeats(keys - cells[at]) >= enough for at in finest)
 
 
-def _repeats(codes: Indices) -> int:
-    keys = row_keys(pd.DataFrame(codes.T.astype(float)))
+def in_crowded_places(rows: EqualRows) -> bool:
+    """Chance repeats the rows that many others resemble. Copying takes any row."""
+    distinct = np.flatnonzero(~rows.is_repeat)
+    others = rows.codes[:, thinned(distinct, MOST_NEIGHBOURS, 0)]
+    few_cells = max(1, round(len(others) / 6))
+
+    def crowding(among: Indices) -> float:
+        probes = rows.codes[:, thinned(among, PROBES, 0)].T
+        differences = ((others != probe[:, None]).sum(axis=0) for probe in probes)
+        return 1 + float(np.mean([((one > 0) & (one <= few_cells)).sum() for one in differences]))
+
+    return crowding(np.flatnonzero(rows.is_repeat)) >= 2 * crowding(distinct)
+
+
+def _cell_keys(codes: Indices) -> Keys:
+    """Their sum is a row's key, so leaving a column out costs one subtraction."""
+    weights = np.random.default_rng(0).integers(2**64, size=(len(codes), 1), dtype=np.uint64)
+    return np.asarray(codes.astype(np.uint64) * weights)
+
+
+def _repeats(keys: Keys) -> int:
     return len(keys) - len(pd.unique(keys))
 
 

@@ -59,6 +59,26 @@ class Field:
         return int(self.counts.sum())
 
     @cached_property
+    def _present(self) -> Floats:
+        assert self.numbers is not None
+        return np.asarray(self.numbers[~np.isnan(self.numbers)])
+
+    @property
+    def lowest(self) -> float:
+        return float(self._present.min(initial=np.inf))
+
+    @property
+    def density(self) -> float:
+        """The share of the whole numbers in its range that occur."""
+        return self.levels / float(np.ptp(self._present) + 1)
+
+    @cached_property
+    def is_sorted(self) -> bool:
+        steps = np.diff(self._present)
+        rises, falls = (steps > 0).sum(), (steps < 0).sum()
+        return bool(min(rises, falls) <= 0.1 * (rises + falls))
+
+    @cached_property
     def is_in_runs(self) -> bool:
         """The rows of each value lie together."""
         runs = int((np.diff(self.codes[self.codes >= 0]) != 0).sum()) + 1

@@ -89,7 +89,7 @@ def proposals(
     if series:
         yield _by_time(*series, test_size)
     for one in subjects:
-        if one not in many and one.field.said.is_person:
+        if one not in many and one.field.said.is_person and one.field.role == "id":
             yield _by_subject(one, fields)
 
 

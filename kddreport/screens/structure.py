@@ -12,7 +12,7 @@ import pandas as pd
 from kddreport.core.decision import Decision
 from kddreport.core.options import Options
 from kddreport.errors import InputError
-from kddreport.screens.codes import about, hidden_ids
+from kddreport.screens.codes import about, hidden_codes, hidden_ids
 from kddreport.screens.copies import judge_copies
 from kddreport.screens.fields import Field, Fields
 from kddreport.screens.series import Clock, series, years_of_dates
@@ -52,6 +52,7 @@ def read_structure(
     panel = [one for one in subjects(fields) if one.field.name not in as_measures]
     timed = series(fields)
     found = [*_parts_of_time(panel, timed, fields), *_subject_numbers(panel), *hidden_ids(fields)]
+    found += hidden_codes(fields, panel[0].field if panel else None)
     for column, decision in found:
         if column.name not in chosen and _can_spare(schema, column.name):
             schema = schema.with_columns([column])

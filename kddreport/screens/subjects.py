@@ -12,6 +12,7 @@ FEWEST_SUBJECTS = 7
 """Two to test on, and five to make the folds."""
 REPEATING = 0.2
 MOST_CANDIDATES = 12
+MOST_TIMES = 3
 
 
 @dataclass(frozen=True)
@@ -32,26 +33,33 @@ def repeating_id(unit: Field, fields: Fields) -> Field | None:
     counts_on = unit.numbers is not None and (np.diff(unit.numbers) == 1).mean() > 0.8
     is_named = name.is_id or name.ends_in_id or name.is_serial or name.is_thing
     is_id = unit.role == "id" or (unit.numbers is None and name.ends_in_id)
+    # Where each row is one person, a `ManagerID` describes that person.
+    if not name.is_thing and any(_names_each_person(one, fields) for one in fields):
+        return None
     return unit if is_id and is_named and not counts_on else None
 
 
 def unit_and_occasion(unit: Field, fields: Fields) -> Field | None:
-    """No unit has two rows on one occasion, although chance would give it many."""
+    """Each unit has one row on an occasion, or as many as the others, which chance would not do."""
     for other in fields:
-        if other is not unit and _is_occasion(other, unit) and is_key(unit, other, fields):
+        if other is not unit and _is_occasion(other, unit) and _is_key(unit, other, fields):
             return other
-    return None
+    if unit.levels < FEWEST_SUBJECTS:
+        return None
+    times = [one for one in fields if one.said.is_occasion or one.role == "date"][:MOST_TIMES]
+    return next((one for one in times if _has_rows_by_design(unit, one, fields)), None)
 
 
 def constant_within(unit: Field, fields: Fields) -> Field | None:
     """Runs of rows in which a measure stays the same. A function of a sorted measure would too."""
-    if not unit.is_in_runs or unit.levels < max(10, np.sqrt(unit.filled) / 2):
+    is_named = unit.numbers is None and unit.said.is_thing and unit.filled >= 4 * unit.levels
+    if not (unit.is_in_runs or is_named) or unit.levels < max(10, np.sqrt(unit.filled) / 2):
         return None
     measures = [one for one in fields if one.role == "measure" and one is not unit]
     constant = [one for one in measures if one.is_constant_within(unit)]
     if len(constant) == len(measures):
         return None
-    telling = (one for one in constant if one.levels >= 5 and not _is_sorted(one))
+    telling = (one for one in constant if one.levels >= 5 and not one.is_sorted)
     return next(telling, None)
 
 
@@ -77,7 +85,7 @@ def subjects(fields: Fields) -> list[Subject]:
     )
 
 
-def is_key(unit: Field, occasion: Field, fields: Fields) -> bool:
+def _is_key(unit: Field, occasion: Field, fields: Fields) -> bool:
     known = (unit.codes >= 0) & (occasion.codes >= 0)
     rows = int(known.sum())
     if rows < 0.9 * unit.filled or unit.levels * occasion.levels < 0.95 * rows:
@@ -86,6 +94,24 @@ def is_key(unit: Field, occasion: Field, fields: Fields) -> bool:
     by_chance = rows * (rows - 1) / 2 * unit.agreement * occasion.agreement
     is_unique = fields.repeat_share(rows, distinct) <= 0.02
     return is_unique and by_chance >= 8 and rows - distinct <= 0.1 * by_chance
+
+
+def _has_rows_by_design(unit: Field, occasion: Field, fields: Fields) -> bool:
+    """As a state has one row a disease in each year, or a shop one a month."""
+    known = (unit.codes >= 0) & (occasion.codes >= 0)
+    if fields.share < 1 or not 2 <= occasion.levels <= known.sum() / 10:
+        return False
+    cells, sizes = np.unique(
+        unit.codes[known] * occasion.levels + occasion.codes[known], return_counts=True
+    )
+    usual = pd.Series(sizes).groupby(cells % occasion.levels).transform("median").to_numpy()
+    is_usual = (sizes == usual) & (sizes > 1)
+    return len(cells) >= 2 * unit.levels and sizes[is_usual].sum() >= 0.75 * sizes.sum()
+
+
+def _names_each_person(field: Field, fields: Fields) -> bool:
+    is_unique = fields.repeat_share(field.filled, field.levels) < 0.01
+    return field.role == "id" and field.said.is_person and is_unique
 
 
 def _subject(unit: Field, fields: Fields) -> Subject | None:
@@ -107,12 +133,12 @@ def _is_label(field: Field) -> bool:
         return False
     if field.numbers is None or field.role in ("id", "category", "flag"):
         return True
-    if not field.is_whole or field.said.is_quantity or np.nanmin(field.numbers) < 0:
+    if not field.is_whole or field.said.is_quantity or field.lowest < 0:
         return False
     # Unnamed numbers are labels if they number blocks of rows, or all occur equally often.
     is_even = field.counts.min() == field.counts.max() and field.levels >= FEWEST_SUBJECTS
-    is_listed = np.nanmin(field.numbers) <= 1 and np.nanmax(field.numbers) <= 2 * field.levels
-    return bool((field.is_in_runs and (_is_sorted(field) or is_even)) or (is_even and is_listed))
+    is_listed = field.lowest <= 1 and field.density >= 0.5
+    return bool((field.is_in_runs and (field.is_sorted or is_even)) or (is_even and is_listed))
 
 
 def _is_occasion(field: Field, unit: Field) -> bool:
@@ -121,10 +147,3 @@ def _is_occasion(field: Field, unit: Field) -> bool:
     # Every subject meets every condition once.
     is_complete = field.levels * unit.levels <= 1.1 * unit.filled and field.levels < unit.levels
     return is_complete and (unit.said.is_thing or unit.said.is_place or unit.role == "id")
-
-
-def _is_sorted(field: Field) -> bool:
-    assert field.numbers is not None
-    steps = np.diff(field.numbers[field.codes >= 0])
-    rises, falls = (steps > 0).sum(), (steps < 0).sum()
-    return bool(min(rises, falls) <= 0.1 * (rises + falls))

@@ -184,8 +184,9 @@ def numbered_thing(column: WholeNumbers) -> bool:
     if column.is_unique:
         return column.rises or column.density > 0.5 or column.is_long
     is_even = column.counts.min() == column.counts.max() and column.density > 0.9
-    is_roll = column.low == 1 and column.density > 0.8 and column.distinct > MOST_CODES
-    return column.is_in_runs or is_even or (is_roll and not column.thins_out)
+    is_roll = column.low == 1 and column.density > 0.6 and column.distinct > MOST_CODES
+    is_roll = is_roll and (column.name.is_person or not column.thins_out)
+    return column.is_in_runs or is_even or is_roll
 
 
 def numbered_place(column: WholeNumbers) -> bool:
@@ -205,7 +206,8 @@ def _numbers_places(column: WholeNumbers) -> bool:
     is_list = column.low <= 1 and (column.distinct <= 12 or column.density > 0.5)
     is_sorted = column.rises or column.is_in_runs
     is_flat = column.density > 0.3 and not column.thins_out
-    return is_list or is_sorted or is_flat or column.name.matches("puma|msa|tract")
+    is_one_each = column.distinct == column.rows >= 30 and column.is_long
+    return is_list or is_sorted or is_flat or is_one_each or column.name.matches("puma|msa|tract")
 
 
 def row_counter(column: WholeNumbers) -> bool:
@@ -270,7 +272,7 @@ def named_as_kind(column: WholeNumbers) -> bool:
     if column.low < 0 or column.distinct > min(MOST_CODES, column.rows / 3):
         return False
     name = column.name
-    if name.matches(r"(.* )?(sub ?class|type)") and not name.is_quantity:
+    if name.matches(r"(.* )?(sub ?class|type)|course") and not name.is_quantity:
         return True
     return name.is_code or (name.is_kind and column.is_short_list)
 
@@ -278,7 +280,7 @@ def named_as_kind(column: WholeNumbers) -> bool:
 def few_values(column: WholeNumbers) -> bool:
     in_a_row = column.low in (0, 1) and column.density == 1
     if in_a_row and column.distinct <= 4 and column.rows >= 30:
-        return not column.name.is_quantity
+        return not (column.name.is_quantity or column.name.is_rating)
     return column.distinct <= MOST_PLACES and (column.name.is_kind or column.name.is_place)
 
 

@@ -11,12 +11,13 @@ CalendarPart = Literal["date", "year", "quarter", "month", "week", "day", "weekd
 _PEOPLE = (
     "subject|subj|patient|participant|respondent|person|individual|indiv|student|pupil|customer"
     "|cust|client|user|employee|emp|worker|member|passenger|player|athlete|speaker|rater|volunteer"
+    "|contestant|candidate|listener|voter|driver|infant"
     "|sujeto|paciente|participante|alumno|estudiante|cliente|usuario|empleado|individuo|socio"
     "|subjecte|pacient|alumne|estudiant|usuari|empleat|患者|病人|受试者|被试|学生|客户|用户|员工"
 )
 _UNITS = (
     "household|hh|family|fam|couple|pair|mother|mom|child|woman|teacher|doctor|judge|school|sch"
-    "|classroom|firm|company|bank|store|shop|farm|plant|tree|plot|animal|rat|mouse|pig|cow|dog"
+    "|classroom|business|restaurant|firm|company|bank|store|shop|farm|plant|tree|plot|animal|rat|mouse|pig|cow|dog"
     "|chick|bird|litter|brood|nest|herd|batch|lot|unit|machine|engine|device|sensor|vehicle|team"
     "|airline|hospital|hosp|clinic|stratum|cluster|case|sample|specimen|account|policy|loan"
     "|product|item|listing|host|movie|flight|order|invoice|ticket|ticker|symbol|hogar|familia"
@@ -30,7 +31,7 @@ _ROWS = (
 _PLACES = (
     "country|nation|state|province|region|county|district|city|town|municipality|village|vill"
     "|commune|community|neighbou?rhood|borough|tract|puma|msa|zone|site|location|station|cent(er|re)"
-    "|inst|institution|department|dept|branch|block|pais|provincia|municipio|municipi|comarca"
+    "|chamber|ward|lab|laboratory|geo|fip|statefips?|stfips|inst|institution|department|dept|branch|block|pais|provincia|municipio|municipi|comarca"
     "|ciudad|ciutat|distrito|districte|barrio|barri|comunidad|ccaa|zona|centro|departamento"
     "|国家|省份?|城市|地区|区域"
 )
@@ -41,14 +42,16 @@ _SURE_KINDS = (
     "|raza|etnia|nacionalidad|nacionalitat|ocupacion|ocupacio"
 )
 _KINDS = (
-    f"{_SURE_KINDS}|kind|cat|class|subclass|group|grp|gp|status|stat|eth|ethn|colou?r|occ|occup|job"
+    f"{_SURE_KINDS}|kind|subclass|status|eth|ethn|colou?r|occ|occup|job"
     "|profession|industry|indust|sector|origin|marriage|married|religion|relig|denomination|brand"
     "|make|manufacturer|model|species|breed|variety|strain|genotype|treatment|treat|trt|arm"
-    "|condition|cond|diagnosis|cause|reason|purpose|method|mode|channel|browser|language|major"
-    "|course|program(me)?|genre|party|season|weather(sit)?|gender|sex|cell|histology|soil|habitat"
-    "|operating systems?|chest pain|cp|thal|rest ?ecg|embarked|grupo|grup|clase|classe|estado|estat"
+    "|position|role|rep|replicate|observer|operator|interviewer|diet|diagnosis|cause|reason|purpose|method|mode|channel|browser|language|major"
+    "|course|program(me)?|genre|party|season|weather(sit)?|gender|cell|histology|soil|habitat"
+    "|operating systems?|chest pain|cp|thal|rest ?ecg|embarked|estado|estat"
     "|marca|especie|tratamiento|tractament|motivo|motiu|idioma|origen|estacion|estacio|profesion"
 )
+# After another word these are its bands or a rating, as in `age group` and `roof condition`.
+_GROUPS = "group|grp|gp|cat|class|cond|grupo|grup|clase|classe"
 _NUMBER = "no|nr|num|number|nbr|numero|nro|n|#|key|clave|clau|ref"
 
 # Each pattern sees a name as lower-case words with single spaces.
@@ -86,7 +89,7 @@ _CALENDAR: dict[CalendarPart, str] = {
     "date": r"date|datetime|timestamp|fecha|dt|dob|.*(日期|时间)",
 }
 _OCCASION = (
-    r"t|trend|(.* )?(time|times|period|wave|visit|occasion|session|trial|round|term|semester|cycle"
+    r"t|trend|(.* )?(time|times|period|wave|visit|occasion|session|trial|round|episode|decade|term|semester|cycle"
     r"|season|days|weeks|months|years|hours|minutes?|tiempo|temps|periodo|periode|ola|visita"
     r"|sesion|sessio|curso|curs)( (\d+|no|num|number|id|index|point))?|time\w+|.*(期|时间)"
 )
@@ -128,7 +131,7 @@ class Name:
 
     @cached_property
     def is_serial(self) -> bool:
-        things = f"{_THINGS}|{_PLACES}"
+        things = f"{_THINGS}|{_PLACES}|{_GROUPS}|bib"
         return self.matches(
             rf"(.* )?({things}) ?({_NUMBER})|({_NUMBER})( de| d)? ({_THINGS})(?<!\bs)"
         )
@@ -171,7 +174,7 @@ class Name:
 
     @cached_property
     def is_thing(self) -> bool:
-        return len(self.words) > 1 and self.matches(rf"({_THINGS})( name)?")
+        return len(self.words) > 1 and self.matches(rf"({_THINGS})( name)?|\w+ stratum")
 
     @cached_property
     def is_place(self) -> bool:
@@ -179,13 +182,21 @@ class Name:
 
     @cached_property
     def is_kind(self) -> bool:
-        glued = r"\w+(type|region|race|status|occ|group)|.*(类型|类别|种类|状态|职业|民族|行业)"
-        says_so = self._is_headed_by(f"{_KINDS}|{glued}") or self._has(rf"\b({_SURE_KINDS})\b")
-        return says_so and not self.is_quantity and not self.matches(r"(age|inc)\w+")
+        glued = r"\w+(type|region|race|status|occ)|(wo?rk|mar|emp)stat|.*(类型|类别|种类|状态|职业|民族|行业)"
+        says_so = (
+            self._is_headed_by(f"{_KINDS}|{glued}")
+            or self._has(rf"\b({_SURE_KINDS})\b")
+            or self.matches(rf"(({_KINDS}|blood|study) ?)?({_GROUPS})")
+        )
+        return says_so and not self.is_quantity
 
     @cached_property
     def is_quantity(self) -> bool:
         return self._has(_QUANTITY) or self.matches(_HOW_MANY)
+
+    @property
+    def is_rating(self) -> bool:
+        return self._has(r"satisf|agree|involv|quality|calidad|qualitat|\b(item|[qp]) \d|满意")
 
     @cached_property
     def calendar_part(self) -> CalendarPart | None:
