@@ -59,8 +59,6 @@ def unordered(values: Floats, others: Floats) -> bool:
     """
     known = ~np.isnan(values)
     _, level, sizes = np.unique(values[known], return_inverse=True, return_counts=True)
-    if len(sizes) > 12 and sizes[-len(sizes) // 4 :].sum() < 0.08 * len(level):
-        return False  # A count, which thins out.
     means = pd.DataFrame(others[known] - others[known].mean(axis=0)).groupby(level).mean()
     weighted, chance = np.sqrt(sizes)[:, None] * means.to_numpy(), len(sizes) - 1
     between = (weighted**2).sum(axis=0) - chance
@@ -95,6 +93,7 @@ def hidden_codes(fields: Fields, subject: Field | None) -> Iterator[tuple[Column
         for one in filter(_may_be_label, fields)
         if one.lowest in (0, 1) and one.density >= 0.6 and 4 <= one.levels <= one.filled / 5
     ]
+    listed = [one for one in listed if one.levels <= 12 or not one.thins_out]
     listed = [one for one in listed if not (subject and one.is_constant_within(subject))]
     if not listed:
         return
@@ -104,8 +103,8 @@ def hidden_codes(fields: Fields, subject: Field | None) -> Iterator[tuple[Column
     others = ((ranks - ranks.mean()) / ranks.std()).astype(float).fillna(0).to_numpy()
     for field in listed[:MOST_JUDGED]:
         assert field.numbers is not None
-        is_group = any(one is not field and one.is_constant_within(field) for one in fields)
-        if field.levels > MOST_CODES and not is_group:
+        shared = (one is not field and one.is_constant_within(field) for one in fields)
+        if field.levels > MOST_CODES and not any(shared):
             continue
         # The indicators of its own levels say nothing of their order.
         apart = [

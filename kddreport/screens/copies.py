@@ -38,9 +38,12 @@ class EqualRows:
 
     @cached_property
     def codes(self) -> Indices:
-        """One row a column. More columns than these would only make chance rarer still."""
-        some = self.content.iloc[:, :MOST_COLUMNS]
-        return np.array([pd.factorize(cells)[0] for _, cells in some.items()], np.int32)
+        """One row a column. Coarse ones that restate each other, as squares do, count once."""
+        coded, coarse = {}, self.numbers.max() / 2
+        for place, (_, cells) in enumerate(self.content.items()):
+            codes = pd.factorize(cells)[0]
+            coded[codes.tobytes() if codes.max() < coarse else place] = codes
+        return np.array(list(coded.values()), np.int32)
 
 
 def common_row(rows: EqualRows) -> bool:

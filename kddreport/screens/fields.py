@@ -11,6 +11,7 @@ from kddreport.core.arrays import Floats, Indices
 from kddreport.tables.roles import Column
 from kddreport.tables.schema import Schema
 from kddreport.tables.vocabulary import Name
+from kddreport.tables.whole_numbers import thins_out
 
 MOST_FIELDS = 40
 """Of each kind. Those that give a wide table its structure lie at its ends."""
@@ -71,6 +72,10 @@ class Field:
     def density(self) -> float:
         """The share of the whole numbers in its range that occur."""
         return self.levels / float(np.ptp(self._present) + 1)
+
+    @property
+    def thins_out(self) -> bool:
+        return thins_out(self._present)
 
     @cached_property
     def is_sorted(self) -> bool:

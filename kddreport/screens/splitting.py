@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from kddreport.core.arrays import Indices, Mask
 from kddreport.core.decision import Decision
 from kddreport.core.options import Options
 from kddreport.errors import InputError
@@ -52,14 +53,20 @@ class Trial:
         if self.schema.task != "classification":
             return None
         classes = pd.factorize(self.rows[self.schema.target])[0]
-        common = np.bincount(classes) >= COMMON_CLASS * len(classes)
-        tested = np.bincount(classes[is_test], minlength=len(common))
-        learnt = np.unique(classes[~is_test] * len(folds) + folds) // len(folds)
-        homes = np.bincount(learnt, minlength=len(common))
-        # A class must be learnt from some fold while another is scored.
-        unlearnt = tested[homes < 2].sum() > COMMON_CLASS * is_test.sum()
-        one_sided = (common & (homes < 2)).any() or np.count_nonzero(tested) < 2
-        return "classes" if unlearnt or one_sided else None
+        sound = _keeps_classes(classes, is_test, folds, needs_all=proposal.topic == "series")
+        return None if sound else "classes"
+
+
+def _keeps_classes(classes: Indices, is_test: Mask, folds: Indices, needs_all: bool) -> bool:
+    """The few subjects that are held out cannot show every one of many classes, but time can."""
+    common = np.bincount(classes) >= COMMON_CLASS * len(classes)
+    tested = np.bincount(classes[is_test], minlength=len(common))
+    if np.count_nonzero(tested) < 2 or (needs_all and not tested[common].all()):
+        return False
+    # A class must be learnt from one fold while another is scored.
+    homes = np.unique(folds * len(common) + classes[~is_test]) % len(common)
+    unlearnt = np.bincount(homes, minlength=len(common)) < 2
+    return not unlearnt[common].any() and tested[unlearnt].sum() <= COMMON_CLASS * tested.sum()
 
 
 def is_ambiguous(dates: "pd.Series[str]", styles: Styles) -> bool:

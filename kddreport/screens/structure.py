@@ -25,6 +25,8 @@ from kddreport.tables.schema import Schema, infer_schema
 from kddreport.tables.source import Source
 from kddreport.tables.split import split_columns
 
+MOST_DOUBTS = 8
+"""More columns of a few whole numbers than this are a questionnaire's items, not codes."""
 _RULES = {rule.name: rule for rule in RULES}
 
 
@@ -96,8 +98,11 @@ def with_target(frame: pd.DataFrame, schema: Schema) -> pd.DataFrame:
 
 
 def _decisions_by_column(schema: Schema, rows: pd.DataFrame, source: Source) -> Iterator[Decision]:
+    are_items = sum(column.looks_like_code for column in schema.columns) > MOST_DOUBTS
     for column in schema.columns:
         name = column.name
+        if column.looks_like_code and are_items:
+            continue
         if column.rule:
             rule = _RULES[column.rule]
             levels = {"levels": rows[name].nunique()} if rule.topic == "code" else {}
@@ -190,7 +195,7 @@ def _with_split_roles(
         if name == schema.target:
             raise InputError(f"--split names '{name}', which is the target. Name another column.")
         changed = Column(name, "id", "the groups that the split keeps together")
-        is_changed = roles[name] != "id"
+        is_changed = roles[name] in ("text", "excluded", "date") or _can_spare(schema, name)
     is_kept = any(matching(one, [name]) for one in (*options.role, *options.keep_column))
     return schema.with_columns([changed]) if is_changed and not is_kept else schema
 

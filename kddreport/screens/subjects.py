@@ -10,7 +10,7 @@ from kddreport.screens.fields import Field, Fields
 
 FEWEST_SUBJECTS = 7
 """Two to test on, and five to make the folds."""
-REPEATING = 0.2
+REPEATING = 0.15
 MOST_CANDIDATES = 12
 MOST_TIMES = 3
 
@@ -28,15 +28,18 @@ def repeating_id(unit: Field, fields: Fields) -> Field | None:
     if name.is_row_number or name.is_postal or name.is_kind or (name.is_code and not name.is_id):
         return None
     if name.is_person and (unit.role == "id" or unit.numbers is None):
-        return unit
+        # A school's subjects are words, and a study's are numbered.
+        is_taught = name.words == "subject" and str(unit.cells.dropna().iloc[0]).isalpha()
+        return None if is_taught else unit
     # A serial number starts again where two files were joined.
     counts_on = unit.numbers is not None and (np.diff(unit.numbers) == 1).mean() > 0.8
+    starts_again = counts_on and not unit.is_in_runs
     is_named = name.is_id or name.ends_in_id or name.is_serial or name.is_thing
     is_id = unit.role == "id" or (unit.numbers is None and name.ends_in_id)
     # Where each row is one person, a `ManagerID` describes that person.
     if not name.is_thing and any(_names_each_person(one, fields) for one in fields):
         return None
-    return unit if is_id and is_named and not counts_on else None
+    return unit if is_id and is_named and not starts_again else None
 
 
 def unit_and_occasion(unit: Field, fields: Fields) -> Field | None:
@@ -51,16 +54,18 @@ def unit_and_occasion(unit: Field, fields: Fields) -> Field | None:
 
 
 def constant_within(unit: Field, fields: Fields) -> Field | None:
-    """Runs of rows in which a measure stays the same. A function of a sorted measure would too."""
+    """Some measures stay the same in each unit's rows, and others do not."""
+    # The people of a state share its tax rate too, so scattered rows need a further sign.
     is_named = unit.numbers is None and unit.said.is_thing and unit.filled >= 4 * unit.levels
-    if not (unit.is_in_runs or is_named) or unit.levels < max(10, np.sqrt(unit.filled) / 2):
+    if not (unit.is_in_runs or is_named or unit.role == "measure"):
+        return None
+    if unit.levels < max(10, np.sqrt(unit.filled) / 2):
         return None
     measures = [one for one in fields if one.role == "measure" and one is not unit]
     constant = [one for one in measures if one.is_constant_within(unit)]
     if len(constant) == len(measures):
         return None
-    telling = (one for one in constant if one.levels >= 5 and not one.is_sorted)
-    return next(telling, None)
+    return next((one for one in constant if one.levels >= 5 and not _follows(one, unit)), None)
 
 
 SIGNS: dict[str, Callable[[Field, Fields], Field | None]] = {
@@ -135,15 +140,26 @@ def _is_label(field: Field) -> bool:
         return True
     if not field.is_whole or field.said.is_quantity or field.lowest < 0:
         return False
-    # Unnamed numbers are labels if they number blocks of rows, or all occur equally often.
-    is_even = field.counts.min() == field.counts.max() and field.levels >= FEWEST_SUBJECTS
-    is_listed = field.lowest <= 1 and field.density >= 0.5
-    return bool((field.is_in_runs and (field.is_sorted or is_even)) or (is_even and is_listed))
+    # Unnamed numbers may be labels if they number blocks of rows, or run evenly from 1.
+    if field.is_in_runs and (field.is_sorted or field.counts.min() == field.counts.max()):
+        return True
+    is_listed = field.lowest <= 1 and field.density >= 0.5 and field.levels >= FEWEST_SUBJECTS
+    return is_listed and field.counts.max() <= 5 * np.median(field.counts) and not field.thins_out
+
+
+def _follows(measure: Field, unit: Field) -> bool:
+    """As a square or a band does: it turns at most twice along the unit's values."""
+    assert measure.numbers is not None
+    order = np.argsort(unit.codes if unit.numbers is None else unit.numbers, kind="stable")
+    values = measure.numbers[order[unit.codes[order] >= 0]]
+    directions = np.sign(np.diff(values[~np.isnan(values)]))
+    return bool((np.diff(directions[directions != 0]) != 0).sum() <= 2)
 
 
 def _is_occasion(field: Field, unit: Field) -> bool:
     if field.role == "date" or field.said.is_occasion:
         return not field.said.is_life_event
     # Every subject meets every condition once.
-    is_complete = field.levels * unit.levels <= 1.1 * unit.filled and field.levels < unit.levels
-    return is_complete and (unit.said.is_thing or unit.said.is_place or unit.role == "id")
+    if not (unit.said.is_thing or unit.said.is_place or unit.role == "id"):
+        return False
+    return field.levels * unit.levels <= 1.1 * unit.filled and field.levels < unit.levels

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from kddreport.core.arrays import Floats, Indices
 from kddreport.core.decision import Topic
 from kddreport.tables.vocabulary import Name
+from kddreport.tables.whole_numbers import WholeNumbers
 
 MOST_CODES = 30
 MOST_PLACES = 60
@@ -21,86 +20,6 @@ DATE_RANGES = {
     "milliseconds since 1970": (3e11, 4e12),
     "a spreadsheet's day numbers": (15_000, 60_000),
 }
-
-
-@dataclass
-class WholeNumbers:
-    """A column of three or more different whole numbers."""
-
-    name: Name
-    values: Floats
-    """In the order of the rows, without the missing ones."""
-    distinct: int
-    low: float
-    high: float
-    is_first: bool
-
-    @property
-    def rows(self) -> int:
-        return len(self.values)
-
-    @property
-    def density(self) -> float:
-        """The share of its range that occurs."""
-        return self.distinct / (self.high - self.low + 1)
-
-    @property
-    def is_unique(self) -> bool:
-        return self.distinct >= 0.9 * self.rows
-
-    @cached_property
-    def steps(self) -> Floats:
-        return np.diff(self.values)
-
-    @cached_property
-    def counts(self) -> Indices:
-        return np.unique(self.values, return_counts=True)[1]
-
-    @property
-    def rises(self) -> bool:
-        return bool((self.steps >= 0).mean() > 0.95)
-
-    @property
-    def is_in_runs(self) -> bool:
-        return bool((self.steps != 0).sum() < 1.2 * self.distinct <= 0.9 * self.rows)
-
-    @property
-    def is_long(self) -> bool:
-        """Numbers of five or more digits, and of about one length."""
-        if self.high < 1e4:
-            return False
-        tenth, median = np.quantile(self.values, [0.1, 0.5])
-        return bool(median >= 1e4 and self.high < 10 * max(self.low, tenth))
-
-    @property
-    def round_share(self) -> float:
-        return float((self.values % 10 == 0).mean())
-
-    @property
-    def thins_out(self) -> bool:
-        """As counts and measurements do at their upper end, and numbered labels do not."""
-        upper = (self.values > self.low + 0.75 * (self.high - self.low)).mean()
-        return bool(upper < 0.08)
-
-    @property
-    def is_row_number(self) -> bool:
-        if not (self.distinct == self.rows >= (8 if self.is_first else 20) and 0 <= self.low <= 1):
-            return False
-        return bool((self.steps == 1).all())
-
-    @property
-    def are_years(self) -> bool:
-        return 1500 < self.low < self.high <= 2100
-
-    @property
-    def may_be_label(self) -> bool:
-        """Neither its name nor its range speaks for a quantity."""
-        is_quantity = self.name.is_quantity or (self.are_years and self.name.is_bare)
-        return self.low >= 0 and not is_quantity
-
-    @property
-    def is_short_list(self) -> bool:
-        return self.low in (0, 1) and self.density >= 0.6 and self.distinct <= MOST_CODES
 
 
 def named_as_date(column: WholeNumbers) -> bool:
@@ -132,7 +51,9 @@ def place_in_calendar(column: WholeNumbers) -> bool:
     if column.low != 1 or column.density < 0.7 or column.high not in (30, 31, 52, 53, 365, 366):
         return False
     part = "week" if column.high in (52, 53) else "day"
-    return column.name.calendar_part == part and not column.thins_out
+    # Weeks of follow-up pile up at the last one.
+    is_spread = column.counts.max() <= 0.25 * column.rows and not column.thins_out
+    return is_spread and column.name.calendar_part == part
 
 
 def id_of_a_kind(column: WholeNumbers) -> bool:
@@ -164,6 +85,11 @@ def glued_id(column: WholeNumbers) -> bool:
     if column.low < 0 or column.distinct <= 12 or not column.name.ends_in_id:
         return False
     return column.is_in_runs or column.is_long or column.rises or not column.thins_out
+
+
+def numbered_blocks(column: WholeNumbers) -> bool:
+    """A name in `num` may as well count something, so the rows must lie in blocks."""
+    return column.distinct > 12 and column.name.ends_in_number and column.is_in_runs
 
 
 def leading_rank(column: WholeNumbers) -> bool:
@@ -201,13 +127,13 @@ def coded_place(column: WholeNumbers) -> bool:
 
 def _numbers_places(column: WholeNumbers) -> bool:
     """`city` also names a car's mileage, and `county` a tax."""
-    if column.low < 0 or not column.name.is_place:
+    if column.low < 0 or not (column.name.is_place or column.name.is_only_a_label):
         return False
     is_list = column.low <= 1 and (column.distinct <= 12 or column.density > 0.5)
     is_sorted = column.rises or column.is_in_runs
     is_flat = column.density > 0.3 and not column.thins_out
     is_one_each = column.distinct == column.rows >= 30 and column.is_long
-    return is_list or is_sorted or is_flat or is_one_each or column.name.matches("puma|msa|tract")
+    return is_list or is_sorted or is_flat or is_one_each or column.name.is_only_a_label
 
 
 def row_counter(column: WholeNumbers) -> bool:
@@ -306,15 +232,17 @@ class Rule:
 # The first rule that holds decides.
 RULES = (
     Rule(named_as_date, "date", "calendar", "date-part", "named and written as a date"),
+    Rule(place_in_calendar, "date", "calendar", "date-part", "a part of a date"),
     Rule(id_of_a_kind, "category", "code", "named", "named as the id of a kind"),
     Rule(named_as_id, "id", "id", "named", "named as an id, with whole numbers"),
     Rule(saved_index, "id", "id", "numbers-rows", "a saved index: no name, and whole numbers"),
     Rule(serial_number, "id", "id", "named", "named as a serial number, and patterned like one"),
     Rule(glued_id, "id", "id", "named", "named and patterned like an id"),
+    Rule(numbered_blocks, "id", "id", "named", "named as a number, and numbers blocks of rows"),
     Rule(leading_rank, "id", "id", "numbers-rows", "ranks the rows in their order"),
     Rule(long_code, "id", "id", "named", "named as a code, with many or long values"),
     Rule(numbered_thing, "id", "id", "named", "named after what it numbers, and patterned so"),
-    Rule(numbered_place, "id", "id", "named", "numbers many places"),
+    Rule(numbered_place, "id", "id", "named", "numbers many places or kinds"),
     Rule(row_counter, "id", "id", "numbers-rows", "counts the rows"),
     Rule(nearly_unique, "id", "id", "numbers-rows", "may name an id, and hardly repeats"),
     Rule(headless_long_numbers, "id", "id", "numbers-subjects", "comes first, with long numbers"),
@@ -322,8 +250,7 @@ RULES = (
     Rule(never_tied, "id", "id", "numbers-rows", "fills its range and never repeats"),
     Rule(restarting_counter, "id", "id", "numbers-rows", "counts the rows, and starts again"),
     Rule(calendar_cycle, "category", "calendar", "cycle", "a recurring part of the calendar"),
-    Rule(place_in_calendar, "date", "calendar", "date-part", "a part of a date"),
-    Rule(coded_place, "category", "code", "named", "numbers that stand for places"),
+    Rule(coded_place, "category", "code", "named", "numbers that stand for places or kinds"),
     Rule(named_as_kind, "category", "code", "named", "named as a kind, with few whole numbers"),
     Rule(lone_year, "measure", "calendar", "lone-year", "a year, which may only date the rows"),
     Rule(few_values, "measure", "code", "few-values", "they may be codes"),

@@ -53,7 +53,7 @@ _SCALES: dict[str, dict[str, float]] = {
     },
     "level": {
         "none|ninguno|ninguna|cap|无": -6, "low|bajo|baja|baix|baixa|低": -2,
-        "high|alto|alta|alt|高": 2,
+        "high|alto|alta|alt|高": 2, "vhigh": 3,
     },
     "severity": {
         "none|absent|ninguno|ninguna|cap|无": -6, "minimal": -3, "mild|slight|leve|lleu|轻度": -2,

@@ -7,11 +7,12 @@ from typing import Literal
 import numpy as np
 
 from kddreport.core.arrays import Floats
-from kddreport.tables.identifiers import WholeNumbers, rule_for
+from kddreport.tables.identifiers import rule_for
 from kddreport.tables.names import is_unnamed
 from kddreport.tables.raw import Hint
 from kddreport.tables.rounding import only_rounding
 from kddreport.tables.vocabulary import Name, is_named_as_id
+from kddreport.tables.whole_numbers import WholeNumbers
 
 Role = Literal[
     "measure", "flag", "category", "id", "constant", "empty", "date", "text", "target", "excluded",

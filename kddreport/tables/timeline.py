@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime, time, timedelta
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from kddreport.core.arrays import Floats
 from kddreport.errors import InputError
@@ -14,7 +15,7 @@ from kddreport.tables.vocabulary import Name
 
 HOURS = 24
 MOST_STEPS_OF_A_PART = 400
-_EPOCH = datetime(1970, 1, 1)
+_MICROSECONDS_A_DAY = 86_400e6
 
 
 def times_of(frame: pd.DataFrame, columns: Sequence[str]) -> Floats:
@@ -36,17 +37,19 @@ def time_values(column: "pd.Series[str]") -> Floats | None:
     """Dates in days, times of day in hours and months by number; `None` for other words."""
     if column.dtype == "float64":
         return column.to_numpy(float)
-    codes, labels = pd.factorize(column)
     try:
-        values = [_time_value(label) for label in labels.tolist()]
+        if is_time_of_day(column):
+            return _days(pc.utf8_replace_slice(pa.array(column), 0, 0, "1970-01-01 ")) * HOURS
+        if _starts_as(column, r"\d{4}-\d\d-\d\d"):
+            return _days(pa.array(column))
+        codes, labels = pd.factorize(column)
+        return np.array([*map(_period_number, labels.tolist()), np.nan])[codes]
     except ValueError:
         return None
-    return np.array([*values, np.nan])[codes]
 
 
 def is_time_of_day(column: "pd.Series[str]") -> bool:
-    first = column.dropna().iloc[:1].tolist()
-    return bool(first and re.match(r"\d\d:\d\d:\d\d", str(first[0])))
+    return _starts_as(column, r"\d\d:\d\d:\d\d")
 
 
 def order_is_in_doubt(dates: "pd.Series[str]") -> bool:
@@ -55,9 +58,20 @@ def order_is_in_doubt(dates: "pd.Series[str]") -> bool:
     return swapped != sorted(swapped)
 
 
-def _time_value(label: str) -> float:
-    if label[4:5] == label[7:8] == "-":
-        return (datetime.fromisoformat(label) - _EPOCH) / timedelta(days=1)
-    if label[2:3] == ":":
-        return (datetime.combine(_EPOCH, time.fromisoformat(label)) - _EPOCH) / timedelta(hours=1)
-    return MONTHS.get(label.casefold()) or float(re.sub(r"^[QT](?=[1-4]$)", "", label))
+def _starts_as(column: "pd.Series[str]", form: str) -> bool:
+    if column.dtype == "float64" or not (present := column.notna().to_numpy()).any():
+        return False
+    return re.match(form, column.iloc[int(present.argmax())]) is not None
+
+
+def _days(dates: pa.Array | pa.ChunkedArray) -> Floats:
+    microseconds = dates.cast(pa.timestamp("us")).cast(pa.int64()).cast(pa.float64(), safe=False)
+    return np.asarray(microseconds.to_numpy(zero_copy_only=False) / _MICROSECONDS_A_DAY)
+
+
+def _period_number(label: str) -> float:
+    if found := re.fullmatch(r"[QT]([1-4])|(-?\d+(?:\.\d+)?)", label):
+        return float(found[1] or found[2])
+    if label.casefold() not in MONTHS:
+        raise ValueError(label)
+    return MONTHS[label.casefold()]

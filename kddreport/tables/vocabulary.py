@@ -11,12 +11,12 @@ CalendarPart = Literal["date", "year", "quarter", "month", "week", "day", "weekd
 _PEOPLE = (
     "subject|subj|patient|participant|respondent|person|individual|indiv|student|pupil|customer"
     "|cust|client|user|employee|emp|worker|member|passenger|player|athlete|speaker|rater|volunteer"
-    "|contestant|candidate|listener|voter|driver|infant"
+    "|professor|instructor|contestant|candidate|listener|voter|driver|infant"
     "|sujeto|paciente|participante|alumno|estudiante|cliente|usuario|empleado|individuo|socio"
     "|subjecte|pacient|alumne|estudiant|usuari|empleat|患者|病人|受试者|被试|学生|客户|用户|员工"
 )
 _UNITS = (
-    "household|hh|family|fam|couple|pair|mother|mom|child|woman|teacher|doctor|judge|school|sch"
+    "household|hh|family|fam|couple|pair|mother|mom|child|woman|teacher|prof|doctor|judge|school|sch"
     "|classroom|business|restaurant|firm|company|bank|store|shop|farm|plant|tree|plot|animal|rat|mouse|pig|cow|dog"
     "|chick|bird|litter|brood|nest|herd|batch|lot|unit|machine|engine|device|sensor|vehicle|team"
     "|airline|hospital|hosp|clinic|stratum|cluster|case|sample|specimen|account|policy|loan"
@@ -42,13 +42,16 @@ _SURE_KINDS = (
     "|raza|etnia|nacionalidad|nacionalitat|ocupacion|ocupacio"
 )
 _KINDS = (
-    f"{_SURE_KINDS}|kind|subclass|status|eth|ethn|colou?r|occ|occup|job"
-    "|profession|industry|indust|sector|origin|marriage|married|religion|relig|denomination|brand"
+    f"{_SURE_KINDS}|subclass|status|eth|ethn|colou?r|occ|occup|job"
+    "|profession|industry|indust|sector|origin|marriage|married|religion|denomination|brand"
     "|make|manufacturer|model|species|breed|variety|strain|genotype|treatment|treat|trt|arm"
-    "|position|role|rep|replicate|observer|operator|interviewer|diet|diagnosis|cause|reason|purpose|method|mode|channel|browser|language|major"
-    "|course|program(me)?|genre|party|season|weather(sit)?|gender|cell|histology|soil|habitat"
+    "|position|role|replicate|observer|operator|interviewer|diet|diagnosis|cause|reason|purpose|method|mode|channel|browser|language|major"
+    "|course|program(me)?|genre|party|season|weather(sit)?|gender|cell|histology|soil"
     "|operating systems?|chest pain|cp|thal|rest ?ecg|embarked|estado|estat"
     "|marca|especie|tratamiento|tractament|motivo|motiu|idioma|origen|estacion|estacio|profesion"
+)
+_GLUED_KINDS = (
+    r"\w+(type|region|race|status|occ)|(wo?rk|mar|emp)stat|.*(类型|类别|种类|状态|职业|民族|行业)"
 )
 # After another word these are its bands or a rating, as in `age group` and `roof condition`.
 _GROUPS = "group|grp|gp|cat|class|cond|grupo|grup|clase|classe"
@@ -63,7 +66,7 @@ _ROW_NUMBER = rf"row ?(names?|labels?)|index level \d+|objectid|.*序号|({_ROWS
 _ID = (
     r"(.* )?(id|uuid|guid|identifier|identificador|identificacion|identificacio)( (\d+|no|num\w*))?"
     r"|(id|identificador) .*|id(num|no|code|nr|number)|row ?(names?|labels?)|index level \d+"
-    rf"|({_THINGS}|{_PLACES}) ?id|id({_THINGS}|{_PLACES})|{_POSTAL}|objectid"
+    rf"|({_THINGS}|{_PLACES}) ?id(\w| \d+)?|id({_THINGS}|{_PLACES})|{_POSTAL}|objectid"
     r"|(.* )?(dni|nif|nie|ssn|isbn|ean|seqn|udi|uid|imei)( \d+)?|(.* )?(tele)?phone (number|no)"
     r"|.*(序号|编号|学号|工号|账号|卡号|单号|证号|编码|代码|手机号|考号)"
 )
@@ -75,6 +78,7 @@ _QUANTITY = (
     r"\b(years?|yrs?|age|time|days?|weeks?|months?|hours?|minutes?|temp\w*|dose|height|weight|length"
     r"|depth|size|price|income|salary|score|count|total|amount|distance|speed|rate|population|pop"
     r"|level|rating|rank|per|pct|percent|share|ratio|mean|avg|sum|max|min|mpg|cost|tax|overall"
+    r"|educ\w*|exper|experience\w*|schooling|tenure|\w*hrs"
     r"|ano|any|edad|edat|dias?|peso|pes|precio|preu|altura|nivel|nivell)\b|年|价|量|率|度|数"
 )
 _HOW_MANY = r"(n|no|nr|nb|num|number|numero|nombre|#) \D.*"
@@ -89,9 +93,10 @@ _CALENDAR: dict[CalendarPart, str] = {
     "date": r"date|datetime|timestamp|fecha|dt|dob|.*(日期|时间)",
 }
 _OCCASION = (
-    r"t|trend|(.* )?(time|times|period|wave|visit|occasion|session|trial|round|episode|decade|term|semester|cycle"
-    r"|season|days|weeks|months|years|hours|minutes?|tiempo|temps|periodo|periode|ola|visita"
-    r"|sesion|sessio|curso|curs)( (\d+|no|num|number|id|index|point))?|time\w+|.*(期|时间)"
+    r"t|trend|(.* )?(time|times|period|wave|visit|occasion|session|trial|round|episode|decade"
+    r"|term|semester|cycle|season|days|weeks|months|years|hours|minutes?|tiempo|temps|periodo"
+    r"|periode|ola|visita|sesion|sessio|curso|curs)( (\d+|no|num|number|id|index|point))?"
+    r"|time\w+|.*(期|时间)"
 )
 _LIFE_EVENT = (
     r"birth|born|\bdob|sign ?up|join|hire|regist|enrol|member|subscri|creat|releas|buil[td]|found"
@@ -137,6 +142,11 @@ class Name:
         )
 
     @property
+    def ends_in_number(self) -> bool:
+        """As `provnum` and `patnr` do."""
+        return self.matches(r"\w{2,} ?(num|nr|nbr|number)|\w{2,} no") and not self.is_quantity
+
+    @property
     def may_be_id(self) -> bool:
         return self.matches(
             rf"(.* )?({_NUMBER})|index|idx|indice|level 0|x|(x |v |var )?1|\w*id|id\w*"
@@ -165,7 +175,7 @@ class Name:
         """A classification may follow in brackets, as in `Area Code (M49)`."""
         bare = Name(self.text.partition(" (")[0]) if " (" in self.text else self
         return bare.matches(
-            r"(?!.*\bof\b)(.* )?(\w*code|cod|cd|codigo|codi)|(code|cod|codigo|codi) .*"
+            r"(?!.*\bof\b)(.* )?(\w*code?|cd|codigo|codi)|(code|cod|codigo|codi) .*"
         )
 
     @cached_property
@@ -180,11 +190,15 @@ class Name:
     def is_place(self) -> bool:
         return self._is_headed_by(_PLACES) and not self.is_quantity
 
+    @property
+    def is_only_a_label(self) -> bool:
+        """No quantity goes by this name, whatever its numbers look like."""
+        return self.matches("puma|msa|tract|cent(er|re)|site|station|district|industry|institution")
+
     @cached_property
     def is_kind(self) -> bool:
-        glued = r"\w+(type|region|race|status|occ)|(wo?rk|mar|emp)stat|.*(类型|类别|种类|状态|职业|民族|行业)"
         says_so = (
-            self._is_headed_by(f"{_KINDS}|{glued}")
+            self._is_headed_by(f"{_KINDS}|{_GLUED_KINDS}")
             or self._has(rf"\b({_SURE_KINDS})\b")
             or self.matches(rf"(({_KINDS}|blood|study) ?)?({_GROUPS})")
         )

@@ -1,0 +1,77 @@
+import numpy as np
+import pandas as pd
+import pytest
+from samples import factor_table
+from structures import decision, structure
+
+import kddreport
+
+random = np.random.default_rng(0)
+
+
+def resampled():
+    return factor_table(rows=100).sample(300, replace=True, random_state=0)
+
+
+def few_coarse_columns():
+    return pd.DataFrame(random.integers(5, 9, (300, 3)), columns=["a", "b", "y"])
+
+
+def related_coarse_columns():
+    age = random.integers(18, 70, 900)
+    table = pd.DataFrame(random.integers(5, 8, (900, 4)), columns=["a", "b", "c", "y"])
+    return table.assign(age=age, square=age**2, cube=age**3)
+
+
+def symptoms():
+    """Most are healthy, and so alike."""
+    illness = random.beta(0.5, 2, (500, 1))
+    return (
+        pd.DataFrame(random.random((500, 24)) < illness).add_prefix("s").rename(columns={"s0": "y"})
+    )
+
+
+def passengers():
+    table = factor_table(rows=400, measures=1).assign(deck=random.choice(list("abc"), 400))
+    return table.assign(x0=table["x0"].mask(random.random(400) < 0.2), fare=table["deck"].map(ord))
+
+
+def with_defaults():
+    table = factor_table()
+    table.iloc[:90, :-1] = 7.0
+    return table
+
+
+@pytest.mark.parametrize(
+    ("make", "sign"),
+    [
+        (resampled, "beyond-chance"),
+        (few_coarse_columns, "by-chance"),
+        (related_coarse_columns, "by-chance"),
+        (symptoms, "by-chance"),
+        (passengers, "equal-in-gaps"),
+        (with_defaults, "common-row"),
+    ],
+)
+def test_the_split_and_the_folds_follow_one_decision(make, sign):
+    report = kddreport.build(make(), "y")
+    analysis, are_copies = report.analysis, sign == "beyond-chance"
+    made = decision(analysis, "copies")
+    assert (made.sign, made.taken) == (sign, are_copies)
+    assert analysis.split.method == report.options.split == ("distinct" if are_copies else "plain")
+    assert (analysis.preparation.checked_rows < analysis.split.train) == are_copies
+    assert kddreport.build(make(), "y", **made.overrule).options.split != report.options.split
+
+
+def test_copies_are_found_behind_row_ids_and_beside_gaps():
+    table = resampled()
+    table["x0"] = table["x0"].mask(table["x1"] > 1)
+    assert structure(table.assign(id=range(300))).schema.has_copies
+
+
+def test_the_equal_rows_of_two_subjects_are_not_repeats():
+    weeks = factor_table(rows=50).assign(week=range(50))
+    table = pd.concat([weeks.assign(Store=store) for store in (1, 2, 3, 4)])
+    report = kddreport.build(table, "y")
+    assert report.analysis.split.repeats == 0
+    assert decision(report.analysis, "copies") is None

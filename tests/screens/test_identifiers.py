@@ -1,0 +1,156 @@
+"""Each rule on a column that it must catch, and on measures that no rule may."""
+
+import numpy as np
+import pandas as pd
+import pyreadstat
+import pytest
+from structures import decision, structure
+
+from kddreport.tables.identifiers import RULES
+
+N = 240
+random = np.random.default_rng(0)
+ROWS = np.arange(N)
+MEASURED = random.normal(50, 8, N).round(1)
+SCATTERED = random.choice(np.arange(20_000, 90_000), N, replace=False)
+COUNTS = random.poisson(1.5, N)
+
+
+def among(low, high):
+    return random.integers(low, high + 1, N)
+
+
+CAUGHT = {
+    "named-as-date": ("order date", 20200100 + among(1, 28)),
+    "place-in-calendar": ("day", ROWS % 31 + 1),
+    "id-of-a-kind": ("admission_type_id", among(1, 8)),
+    "named-as-id": ("childid", among(1, 900)),
+    "saved-index": ("", ROWS * 3),
+    "serial-number": ("Nº de expediente", SCATTERED),
+    "glued-id": ("Truckid", among(41_000, 41_120)),
+    "numbered-blocks": ("provnum", np.repeat(SCATTERED[:40], 6)),
+    "leading-rank": ("Rank", ROWS // 2 + 1),
+    "long-code": ("fcode", np.repeat(SCATTERED[:80], 3)),
+    "numbered-thing": ("Chick", ROWS // 12 + 1),
+    "numbered-place": ("county", ROWS // 2 * 2 + 1),
+    "row-counter": ("anything", ROWS + 1),
+    "nearly-unique": ("key", random.permutation(N) + 500),
+    "headless-long-numbers": ("1", np.resize(SCATTERED[:120] * 17, N)),
+    "headless-blocks": ("1", ROWS // 5 + 1),
+    "never-tied": ("k", random.permutation(N) + 1),
+    "restarting-counter": ("k", ROWS % 100 + 1),
+    "calendar-cycle": ("MoSold", among(1, 12)),
+    "coded-place": ("inst", among(1, 19)),
+    "named-as-kind": ("tipo de contrato", among(1, 4)),
+    "lone-year": ("Year", among(1990, 2015)),
+    "few-values": ("slope", among(0, 2)),
+}
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
+def test_each_rule_decides_and_one_option_undoes_it(rule):
+    name, values = CAUGHT[rule.name]
+    table = pd.DataFrame({name: values, "a": MEASURED, "b": MEASURED[::-1]})
+    found = structure(table)
+    column = found.schema.columns[0]
+    assert (column.rule, column.role) == (rule.name, rule.role)
+    made = decision(found, rule.topic)
+    assert (made.sign, made.taken) == (rule.sign, rule.role != "measure")
+    undone = structure(table, **made.overrule)
+    assert (undone.schema.columns[0].role == "measure") == made.taken
+    assert decision(undone, rule.topic) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("children", COUNTS),
+        ("number of products", COUNTS),
+        ("school", among(9, 18)),
+        ("city mpg", among(12, 40)),
+        ("AgeGroup", among(1, 5)),
+        ("roof condition", random.binomial(4, 0.5, N) + 1),
+        ("region size", among(1, 6)),
+        ("unpaid", among(0, 400)),
+        ("resid", among(0, 90)),
+        ("calls per month", among(1, 12)),
+        ("months", among(1, 12)),
+        ("hr", among(55, 110)),
+        ("hour", among(0, 8)),
+        ("week", np.minimum(among(1, 200), 52)),
+        ("YearBuilt", among(1900, 2010)),
+        ("job satisfaction", among(1, 4)),
+    ],
+)
+def test_counts_ratings_and_amounts_stay_measures(name, values):
+    found = structure(pd.DataFrame({"a": MEASURED, name: values, "b": MEASURED[::-1]}))
+    assert name in found.schema.named("measure")
+
+
+def with_measures(**columns):
+    return pd.DataFrame({"a": MEASURED, "b": MEASURED[::-1], **columns})
+
+
+def test_a_number_that_is_one_to_one_with_a_text_column_is_an_id():
+    level = among(0, 5)
+    names, areas = np.array(list("pqrstu")), np.array([512, 90, 7700, 31, 2048, 640])
+    found = structure(with_measures(k=level, name=names[level], km2=areas[level]))
+    made = decision(found, "id")
+    assert (made.sign, made.columns, made.evidence) == ("numbers-labels", ("k",), {"other": "name"})
+    assert "km2" in found.schema.named("measure")
+
+
+def test_a_counter_within_groups_is_an_id_but_years_that_count_on_are_not():
+    served = np.repeat(random.integers(0, 30, N // 6), 6) + ROWS % 6
+    served -= served.min()
+    found = structure(with_measures(person=ROWS // 6, enum=ROWS % 6 + 1, served=served))
+    assert found.schema.named("id") == ["person", "enum"]
+    assert found.decisions[1].sign == "counter-within-groups"
+
+
+@pytest.mark.parametrize(
+    ("means", "role"),
+    [([0, 3, -3, 3, -3, 0], "category"), ([0, 1, 2, 3, 4, 5], "measure"),
+     ([4, 1, 0, 0, 1, 4], "measure"), ([0] * 6, "measure")],
+)  # fmt: skip
+def test_levels_that_differ_in_no_order_are_a_code(means, role):
+    level = among(0, 5)
+    others = {name: np.take(means, level) + random.normal(size=N) for name in "abcd"}
+    assert structure(pd.DataFrame({"nbh": level, **others})).schema.columns[0].role == role
+
+
+def test_the_target_never_makes_a_code():
+    level = among(0, 5)
+    table = with_measures(k=level, y=np.array(list("pqrstu"))[level])
+    assert "k" in structure(table, target="y").schema.named("measure")
+
+
+def test_a_year_beside_its_month_is_a_date():
+    found = structure(
+        with_measures(YrSold=among(2006, 2010), MoSold=among(1, 12), YearBuilt=1900 + ROWS % 90)
+    )
+    assert found.schema.named("date") == ["YrSold"]
+    assert found.schema.named("category") == ["MoSold"]
+
+
+def test_a_kept_column_is_not_set_aside():
+    found = structure(with_measures(case=ROWS + 1), keep_column="case")
+    assert "case" in found.schema.named("measure")
+    assert not found.decisions
+
+
+def test_spss_labels_make_a_category_unless_they_word_a_rating(tmp_path):
+    labels = {
+        "x": dict(enumerate(["Ashby", "Brook", "Colne"], 1)),
+        "z": dict(enumerate(["Disagree", "Neutral", "Agree"], 1)),
+    }
+    path = tmp_path / "survey.sav"
+    table = with_measures(x=among(1, 3), z=among(1, 3))
+    nominal = dict.fromkeys(labels, "nominal")
+    pyreadstat.write_sav(table, path, variable_value_labels=labels, variable_measure=nominal)
+    found = structure(path)
+    assert found.schema.named("category") == ["x"]
+    assert set(found.rows["x"]) == set(labels["x"].values())
+    made = decision(found, "code")
+    assert made.sign == "labelled"
+    assert structure(path, **made.overrule).rows["x"].max() == 3

@@ -1,0 +1,98 @@
+import numpy as np
+import pandas as pd
+import pytest
+from structures import decision, structure
+
+import kddreport
+from kddreport.tables.ratings import worded_ratings
+
+AGREEMENT = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
+
+
+@pytest.mark.parametrize(
+    "scale",
+    [
+        "|".join(AGREEMENT),
+        "Disagree strongly|Disagree|Somewhat disagree|Neither agree nor disagree|Somewhat agree",
+        "Very dissatisfied|Dissatisfied|Neutral|Satisfied|Very satisfied",
+        "Not at all anxious|A little anxious|Somewhat anxious|Very anxious",
+        "Not important|Slightly important|Moderately important|Important|Very important",
+        "Not at all|Slightly|Moderately|Very|Extremely",
+        "very_unlikely|unlikely|likely|very_likely",
+        "Never|Rarely|Sometimes|Often|Always",
+        "no|Sometimes|Frequently|Always",
+        "1 - Poor|2 - Fair|3 - Good|4 - Very good|5 - Excellent",
+        "Po|Fa|TA|Gd|Ex",
+        "low|med|high|vhigh",
+        "Very Low|Low|Moderate|High|VeryHigh",
+        "None|Mild|Moderate|Severe",
+        "Totalmente en desacuerdo|En desacuerdo|Ni de acuerdo ni en desacuerdo|De acuerdo",
+        "Muy insatisfecho|Insatisfecho|Neutral|Satisfecho|Muy satisfecho",
+        "Nada|Poco|Bastante|Mucho",
+        "Nunca|Casi nunca|A veces|Casi siempre|Siempre",
+        "Muy malo|Malo|Regular|Bueno|Muy bueno",
+        "Molt en desacord|En desacord|Ni d’acord ni en desacord|D'acord|Molt d'acord",
+        "Gens satisfet|Poc satisfet|Bastant satisfet|Molt satisfet",
+        "Mai|De vegades|Sovint|Sempre",
+        "非常不同意|不同意|一般|同意|非常同意",
+        "很不满意|不太满意|一般|比较满意|非常满意",
+        "从不|很少|有时|经常|总是",
+        "很差|差|一般|好|很好",
+    ],
+)
+def test_scales_are_put_in_order(scale):
+    labels = scale.split("|")
+    steps = worded_ratings({"q": sorted(labels)})["q"]
+    assert steps == {label: step for step, label in enumerate(labels, 1)}
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        "red|green|blue",
+        "Yes|No|No internet service",
+        "Employed|Unemployed|Not employed",
+        "Normal|Abnormal|None",
+        "Good|High|Often",
+        "Fair|Good|Very Good|Premium|Ideal",
+        "1|2|3+",
+        "married|unmarried|unknown|NA",
+    ],
+)
+def test_other_labels_have_no_order(labels):
+    assert not worded_ratings({"q": labels.split("|")})
+
+
+def test_items_of_one_scale_share_their_steps_and_no_answer_is_missing():
+    steps = worded_ratings({"a": AGREEMENT, "b": ["Agree", "Don't know", "Neutral", "Disagree"]})
+    assert steps["b"] == {"Disagree": 2, "Neutral": 3, "Agree": 4}
+
+
+def survey(rows=150):
+    random = np.random.default_rng(0)
+    mood = random.normal(size=(rows, 1))
+    steps = np.clip((mood + random.normal(size=(rows, 6)) + 2).round(), 0, 4).astype(int)
+    numbers = pd.DataFrame(steps + 1).add_prefix("Q").assign(y=np.where(mood[:, 0] > 0, "p", "q"))
+    words = pd.DataFrame(np.array(AGREEMENT)[steps]).add_prefix("Q").assign(y=numbers["y"])
+    return numbers, words
+
+
+def test_words_give_what_their_numbers_give_in_the_report_and_the_saved_model(tmp_path):
+    numbers, words = survey()
+    expected = kddreport.build(numbers, "y", export=tmp_path / "numbers")
+    report = kddreport.build(words, "y", export=tmp_path / "words")
+    np.testing.assert_allclose(report.analysis.pca.eigenvalues, expected.analysis.pca.eigenvalues)
+
+    shouted = words.assign(Q0=words["Q0"].str.upper())
+    scores = kddreport.load_model(tmp_path / "words" / "model.json").apply(shouted)
+    right = kddreport.load_model(tmp_path / "numbers" / "model.json").apply(numbers)
+    pd.testing.assert_frame_equal(scores, right)
+    reduced = [kddreport.Reducer().fit_transform(one.drop(columns="y")) for one in (words, numbers)]
+    np.testing.assert_allclose(*reduced)
+
+
+def test_one_option_makes_a_rating_a_category_again():
+    words = survey()[1]
+    made = decision(structure(words), "ordered")
+    assert made.evidence == {"lowest": AGREEMENT[0], "highest": AGREEMENT[-1], "levels": 5}
+    assert structure(words, **made.overrule).schema.named("category") == ["Q0"]
