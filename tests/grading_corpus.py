@@ -5,11 +5,14 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
-from kddreport.grading.criteria import BY_CODE
 from kddreport.grading.examine import Examined, examine
+from kddreport.grading.rubric import read_rubric
+from kddreport.grading.rules import shipped_rules
 from kddreport.grading.submissions import Submission, Upload
 
 FOLDER = Path(__file__).parent / "grading" / "corpus"
+KDD = read_rubric("kdd")
+CODES = [one.code for one in KDD.criteria if one.code in shipped_rules()]
 
 # The other steps say much that would earn marks if it were taken for Step 4.
 DECOY = (
@@ -51,6 +54,8 @@ class Case:
     name: str
     text: str
     labels: dict[str, str]
+    known_errors: frozenset[str]
+    """The criteria on which the checker is known to differ from the label."""
 
     @property
     def report(self) -> str:
@@ -68,15 +73,15 @@ def cases(*names: str) -> list[Case]:
     found = []
     for name in names:
         for title, case in tomllib.loads((FOLDER / f"{name}.toml").read_text("utf-8")).items():
-            text = case.pop("text")
+            text, known = case.pop("text"), frozenset(case.pop("known_errors", "").split())
             listed = {code: status for status, codes in case.items() for code in codes.split()}
-            found.append(Case(title, text, dict.fromkeys(BY_CODE, "not-applicable") | listed))
+            found.append(Case(title, text, dict.fromkeys(CODES, "not-applicable") | listed, known))
     return found
 
 
-def examined(content: str | bytes, name: str = "report.md") -> Examined:
+def examined(content: str | bytes, name: str = "report.md", rubric=KDD, pages="") -> Examined:
     data = content.encode() if isinstance(content, str) else content
-    return examine(Submission(name, (Upload(name, data),)), most_pages=1)
+    return examine(Submission(name, (Upload(name, data),), pages=pages), rubric)
 
 
 if __name__ == "__main__":
@@ -86,5 +91,5 @@ if __name__ == "__main__":
         for case in corpus
         for code, error in case.errors(examined(case.report)).items()
     ]
-    total = len(corpus) * len(BY_CODE)
+    total = len(corpus) * len(CODES)
     print(*errors, f"{total - len(errors)} of {total} verdicts right", sep="\n")

@@ -1,9 +1,9 @@
-"""The phrases by which reports speak of each idea, from `templates/LANG/cues.toml`."""
+"""The words by which reports speak of each term, from `templates/LANG/cues.toml`."""
 
 import re
 import tomllib
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -20,28 +20,40 @@ _EDGE = r"(?:(?<![a-z_])|(?![a-z_]))"
 @dataclass(frozen=True)
 class Cues:
     phrases: Mapping[str, list[list[str]]]
-    """For each idea, one list a language."""
+    """For each term, one list a language."""
     _compiled: dict[str, re.Pattern[str]] = field(default_factory=dict)
 
-    def pattern(self, ideas: str) -> re.Pattern[str]:
-        """Matches any of the space-separated ideas in folded text."""
-        if ideas not in self._compiled:
-            self._compiled[ideas] = re.compile(f"{_EDGE}{self._expand(ideas)}{_EDGE}")
-        return self._compiled[ideas]
+    def pattern(self, terms: str) -> re.Pattern[str]:
+        """Matches any of the space-separated terms in folded text."""
+        if terms not in self._compiled:
+            self._compiled[terms] = re.compile(f"{_EDGE}{self._expand(terms)}{_EDGE}")
+        return self._compiled[terms]
 
-    def find(self, ideas: str, text: str) -> re.Match[str] | None:
-        return _search(self.pattern(ideas), text)
+    def find(self, terms: str, text: str) -> re.Match[str] | None:
+        return _search(self.pattern(terms), text)
 
-    def rank(self, idea: str, text: str) -> int:
-        """Of ideas listed in order, such as the number words: which one opens the text, or 0."""
-        for listed in self.phrases.get(idea, []):
+    def rank(self, term: str, text: str) -> int:
+        """Of terms listed in order, such as the number words: which one opens the text, or 0."""
+        for listed in self.phrases.get(term, []):
             for rank, phrase in enumerate(listed, 1):
                 if re.match(f"(?:{phrase}){_EDGE}", text):
                     return rank
         return 0
 
-    def _expand(self, ideas: str) -> str:
-        lists = (listed for idea in ideas.split() for listed in self.phrases.get(idea, []))
+    def with_phrases(self, term: str, phrases: Sequence[str]) -> "Cues":
+        """Add plain phrases, whose words may be inflected and have two others between them."""
+        ending = self._expand("ending")
+
+        def inflected(word: str) -> str:
+            stem = re.sub(f"(?<=[a-z]{{3}}){ending}$", "", word)
+            return f"{re.escape(stem)}{ending}?"
+
+        between = r"\W*(?:(?<![a-z])[a-z\d]+\W+){0,2}"
+        words = (re.findall(r"\w+", fold(phrase)) for phrase in phrases)
+        return Cues({**self.phrases, term: [[between.join(map(inflected, one)) for one in words]]})
+
+    def _expand(self, terms: str) -> str:
+        lists = (listed for term in terms.split() for listed in self.phrases.get(term, []))
         choices = "|".join(phrase for listed in lists for phrase in listed)
         choices = choices.replace("…", "[^;]{0,60}?")
         choices = re.sub(r"<([a-z_]+)>", lambda named: self._expand(named[1]), choices)
@@ -69,19 +81,19 @@ def of(*names: str) -> Cues:
     for name in dict.fromkeys(names):
         path = "grading/code-cues.toml" if name == "code" else f"{name}/cues.toml"
         text = (_TEMPLATES / path).read_text("utf-8")
-        for idea, listed in tomllib.loads(text).items():
-            phrases.setdefault(idea, []).append(
+        for term, listed in tomllib.loads(text).items():
+            phrases.setdefault(term, []).append(
                 ["…".join(map(_unaccented, phrase.split("…"))) for phrase in listed]
             )
     return Cues(phrases)
 
 
 def of_language(language: str) -> Cues:
-    return of(language, COMMON)
+    return of(language, COMMON, "code")
 
 
 def of_all_languages() -> Cues:
-    return of(*LANGUAGES)
+    return of(*LANGUAGES, "code")
 
 
 def likely_languages(text: str) -> list[str]:

@@ -9,20 +9,20 @@ from lxml.etree import XMLSyntaxError
 
 from kddreport.core.recipe import SETTINGS_SUFFIX
 from kddreport.errors import InputError
-from kddreport.grading import criteria
 from kddreport.grading.criteria.length import length, pages
 from kddreport.grading.criteria.no_leakage import no_leakage
+from kddreport.grading.facts import Facts
 from kddreport.grading.numbers.stated import Stated, stated_numbers
 from kddreport.grading.passages import Source, count_words
 from kddreport.grading.readers import READERS
-from kddreport.grading.section import Section, find_step
-from kddreport.grading.step import Step
+from kddreport.grading.rubric import Rubric
+from kddreport.grading.section import Section, find_section
 from kddreport.grading.submissions import Submission, Upload
 from kddreport.grading.verdict import Verdict
 
 MOST_FILES = 200
 LONGEST_UNTITLED = 4
-"""In pages. A file this short, with no Step 4 heading, is taken to be Step 4 as a whole."""
+"""In pages. A file this short, in which no section is found, is marked as a whole."""
 _UNREAD = {
     **dict.fromkeys((".doc", ".odt", ".pages", ".rtf", ".wps", ".ppt", ".pptx"), "Save it as PDF."),
     **dict.fromkeys((".rar", ".7z"), "Make a zip file."),
@@ -36,12 +36,12 @@ class Examined:
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     numbers: Stated | None = None
     report: str = ""
-    """The file that was judged, and where its Step 4 lies."""
+    """The file that was judged, and which part of it."""
     notes: tuple[str, ...] = ()
     error: str | None = None
 
 
-def examine(submission: Submission, most_pages: float) -> Examined:
+def examine(submission: Submission, rubric: Rubric) -> Examined:
     problems: list[str] = []
     files = list(_opened(submission.files, problems))
     if len(files) > MOST_FILES:
@@ -51,7 +51,7 @@ def examine(submission: Submission, most_pages: float) -> Examined:
     if not sources:
         formats = "PDF, Word (.docx), HTML, Markdown, LaTeX, a notebook or a Python script"
         return Examined(error=" ".join(problems) or f"It holds no report. Hand in {formats}.")
-    ranked = sorted(((s, find_step(s.passages)) for s in sources), key=_likeliness, reverse=True)
+    ranked = sorted(((s, find_section(s.passages)) for s in sources), key=_likeliness, reverse=True)
     source, section = ranked[0]
     if _may_be_a_class(submission, others := _other_reports(ranked)):
         return Examined(
@@ -60,22 +60,31 @@ def examine(submission: Submission, most_pages: float) -> Examined:
         )
     if problems and source.is_program and not section.is_found:
         return Examined({"no-leakage": no_leakage(sources)}, error=" ".join(problems))
-    step = Step(section.passages, section.before)
-    verdicts = {code: judge(step) for code, judge in criteria.BY_CODE.items()}
-    verdicts["length"] = length(step.passages, most_pages)
-    numbers = stated_numbers(source, section, step, settings)
-    if not section.is_found and pages(step.passages)[0] > LONGEST_UNTITLED:
-        verdicts = dict.fromkeys(verdicts, Verdict("unsure", "No heading of Step 4 was found."))
+    if submission.pages:
+        try:
+            section = find_section(source.passages, submission.pages)
+        except InputError as error:
+            return Examined(
+                error=f"{source.name} cannot be marked where the overrides say. {error}"
+            )
+    facts = Facts(section, {one.topic: one.phrases for one in rubric.criteria if one.phrases})
+    verdicts = {one.code: rule.judge(facts) for one in rubric.criteria if (rule := one.rule)}
+    verdicts["length"] = length(section.passages, rubric.most_pages)
+    numbers = stated_numbers(source, section, facts, settings)
+    is_long = section.found_by == "guess" or pages(section.passages)[0] > LONGEST_UNTITLED
+    if not section.is_found and is_long:
+        reason = "Neither Step 4 nor a part on PCA was found. Name its pages in the overrides."
+        verdicts = {c: replace(one, status="unsure", reason=reason) for c, one in verdicts.items()}
         numbers = replace(numbers, contradiction=None)
     elif problems and (source.is_program or not section.is_found):
         verdicts = _doubted(verdicts, "It may be in the file that could not be read.")
-    elif not step.statements and step.figure("unknown"):
-        verdicts = _doubted(verdicts, "Step 4 holds only pictures.")
+    elif facts.hold(["unnamed_picture -any_sentence"]):
+        verdicts = _doubted(verdicts, "The section holds only pictures.")
     if len(sources) > 1:
         verdicts = {code: one.in_file(source.name) for code, one in verdicts.items()}
     verdicts["no-leakage"] = no_leakage(sources)
     notes = (*problems, *_notes_on_choice(ranked))
-    return Examined(verdicts, numbers, _whereabouts(source, section), notes)
+    return Examined(verdicts, numbers, f"{source.name}, {section.whereabouts}", notes)
 
 
 def _doubted(verdicts: dict[str, Verdict], reason: str) -> dict[str, Verdict]:
@@ -98,7 +107,11 @@ def _other_reports(ranked: Sequence[tuple[Source, Section]]) -> list[str]:
     """The files of the judged one's kind that have a Step 4 too, each in one format only."""
     (source, _), *others = ranked
     alike = (
-        one.name for one, its in others if its.is_found and one.is_program == source.is_program
+        one.name
+        for one, its in others
+        if its.is_found and one.is_program == source.is_program
+        # A README or a set of slides may tell of the same PCA.
+        if its.is_step or PurePath(one.name).suffix == PurePath(source.name).suffix
     )
     by_stem = {PurePath(name).with_suffix(""): name for name in alike}
     return [name for stem, name in by_stem.items() if stem != PurePath(source.name).with_suffix("")]
@@ -147,16 +160,11 @@ def _unreadable(file: Upload, error: Exception) -> str:
     return f"{file.base} cannot be read. {error if isinstance(error, InputError) else damaged}"
 
 
-def _likeliness(candidate: tuple[Source, Section]) -> tuple[bool, bool, bool, bool, int]:
+def _likeliness(candidate: tuple[Source, Section]) -> tuple[int, ...]:
     """Of several files, the report is the one with a Step 4 in prose."""
     source, section = candidate
     words = sum(count_words(p.text) for p in section.passages[:500] if p.kind == "text")
     is_aside = PurePath(source.name).name.lower().startswith(("readme", "requirements", "license"))
     is_report = not (source.is_program or is_aside) and words > 40
     is_laid_out = any(passage.span for passage in section.passages)
-    return section.is_found and is_report, is_report, section.is_found, is_laid_out, words
-
-
-def _whereabouts(source: Source, section: Section) -> str:
-    places = dict.fromkeys((section.passages[0].place, section.passages[-1].place))
-    return f"{source.name}, {' to '.join(places)}" if section.is_found else source.name
+    return section.is_step and is_report, is_report, section.is_found, is_laid_out, words

@@ -13,7 +13,7 @@ from kddreport.grading import outputs, records
 from kddreport.grading.gradebook import Gradebook
 from kddreport.grading.marking import SECONDS, Grade, mark_class
 from kddreport.grading.overrides import Decisions, read_overrides
-from kddreport.grading.rubric import Rubric, read_rubric, shipped
+from kddreport.grading.rubric import SHIPPED, Rubric, read_rubric, shipped
 from kddreport.grading.submissions import collect
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ def check(
         raise InputError("--assignment names a column of a gradebook. Add --gradebook FILE.")
     if not seconds > 0:
         raise InputError("--seconds must be more than 0.")
-    scheme = read_rubric(Path(rubric) if rubric else own.get(RUBRIC))
+    scheme = read_rubric(rubric or own.get(RUBRIC))
     decided = read_overrides(Path(overrides) if overrides else own.get(OVERRIDES), scheme)
     book = Gradebook.read(Path(gradebook), assignment) if gradebook else None
     earlier = records.read(folder / "grades.json", scheme) if folder else []
@@ -87,8 +87,10 @@ def check(
     grades = Grades(scheme, tuple(by_name.values()), marked, book, inputs).with_decisions(decided)
     if not folder:
         return grades
-    starters = {RUBRIC: rubric, OVERRIDES: overrides}
-    written = grades._save(folder, [name for name in starters if starters[name] is None])
+    starters = {} if overrides else {OVERRIDES: shipped(OVERRIDES).encode()}
+    if (name := rubric or SHIPPED[0]) in SHIPPED:
+        starters[RUBRIC] = shipped(f"rubrics/{name}.toml").encode()
+    written = grades._save(folder, starters)
     return replace(grades, written=tuple(written))
 
 
@@ -130,14 +132,13 @@ class Grades:
 
     def save(self, folder: Place) -> list[Path]:
         """Write the pages and tables, in place of any grades there, and return the files."""
-        return self._save(Path(folder), ())
+        return self._save(Path(folder), {})
 
-    def _save(self, folder: Path, starters: Iterable[str]) -> list[Path]:
+    def _save(self, folder: Path, starters: Mapping[str, bytes]) -> list[Path]:
         files = outputs.render(self.submissions, self.rubric, self.marked)
         if self.gradebook:
             files["gradebook.csv"] = self.gradebook.filled(self.submissions)
-        given = {name: shipped(name).encode() for name in starters}
-        return write_folder(folder, files, self.inputs, "grades", starters=given)
+        return write_folder(folder, files, self.inputs, "grades", starters=starters)
 
     def __repr__(self) -> str:
         marked = sum(grade.percent is not None for grade in self.submissions)

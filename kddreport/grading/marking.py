@@ -124,7 +124,7 @@ def mark_class(
         Worker(NumberCheck(data).judge, seconds, MEGABYTES) as checker,
     ):
         jobs = [
-            reader.submit(replace(one, pages=its.pages), rubric.most_pages)
+            reader.submit(replace(one, pages=its.pages), rubric)
             for one, its in zip(submissions, decisions, strict=True)
         ]
         for one, its, read in zip(submissions, decisions, map(_examined, jobs), strict=True):

@@ -13,7 +13,6 @@ from kddreport.grading.leakage import Cell
 Kind = Literal["heading", "text", "caption", "picture", "code", "output"]
 
 HAN = "\u3400-\u9fff"
-CHINESE_DIGITS = "一二三四五六七八九"
 WIDE = f"[{HAN}\u3000-\u303f\uff00-\uffef]"
 _WORD = re.compile(rf"[{HAN}]{{1,2}}|[^\s{HAN}]*[^\W{HAN}]")
 BULLET = re.compile(r"[•●▪◦‣·*]|[-–o] ")
@@ -39,6 +38,13 @@ class Passage:
     """Its top and bottom, in pages from the start of the file, where the format has a layout."""
     height: float | None = None
     """The room that it would take, in pages, where the format has no layout."""
+    overleaf: str = ""
+    """The end of its text, if that runs on to the next page."""
+
+    @property
+    def page(self) -> int | None:
+        unit, _, number = self.place.partition(" ")
+        return int(number) if unit == "page" and number.isdecimal() else None
 
 
 @dataclass(frozen=True)
@@ -111,8 +117,9 @@ def looks_like_heading(line: str, after_full_stop: bool) -> bool:
     known = cues.of_all_languages()
     if after_full_stop and line[-1].isalnum() and (appendix := known.find("appendix_title", line)):
         return appendix.start() == 0
-    titled = known.find("step_title reduce_title project_title next_title", line)
-    return bool(titled and (numbered or (after_full_stop and count_words(line) <= 4)))
+    titled = known.find("step_title reduce_title project_title next_title pca other_method", line)
+    is_short = after_full_stop and count_words(line) <= 4 and line[-1] != "."
+    return bool(titled and (numbered or is_short))
 
 
 def under_headings(source: Source) -> Source:

@@ -42,6 +42,7 @@ def _record(grade: Grade) -> dict[str, Any]:
             "code": mark.criterion.code,
             "status": mark.verdict.status,
             "evidence": mark.verdict.evidence,
+            "page": mark.verdict.page,
             "points": mark.criterion.points,
             "earned": mark.earned,
             "overridden": mark.is_overridden,

@@ -1,18 +1,26 @@
 """The rubric: a TOML file that is read, and never rewritten."""
 
+import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from math import isfinite
+from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from kddreport.core.options import did_you_mean
 from kddreport.errors import InputError
-from kddreport.grading.criteria import BY_CODE
+from kddreport.grading.conditions import condition
+from kddreport.grading.facts import shipped_topics
+from kddreport.grading.rules import Rule, shipped_rules
+from kddreport.grading.statements import Stance
 
-CODES = (*BY_CODE, "length", "numbers", "no-leakage")
+SHIPPED = ("kdd", "pca")
+CODES = (*shipped_rules(), "length", "numbers", "no-leakage")
+MOST_WORDS = 12
+"""In a phrase."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,26 @@ class Criterion:
     feedback: str = ""
     manual: bool = False
     """Left for the grader to judge."""
+    phrases: tuple[str, ...] = ()
+    """Plain words, any of which meets it. They add to the ways in which a shipped one is met."""
+    met: tuple[str, ...] = ()
+    """Conditions on topics, which do the same."""
+    applies: tuple[str, ...] = ()
+    """Conditions on topics, without any of which it is not applicable."""
+
+    @property
+    def topic(self) -> str:
+        """The name under which the facts on its phrases are found."""
+        return re.sub(r"\W", "_", f"phrases of {self.code}")
+
+    @property
+    def rule(self) -> Rule | None:
+        known, own = shipped_rules().get(self.code), (self.topic,) if self.phrases else ()
+        if self.manual or not (known or own or self.met):
+            return None
+        rule = known or Rule(met=())
+        met = (*rule.met, *own, *self.met)
+        return replace(rule, met=met, applies=self.applies or rule.applies)
 
 
 @dataclass(frozen=True)
@@ -37,11 +65,13 @@ def shipped(name: str) -> str:
     return (files("kddreport.templates") / "grading" / name).read_text("utf-8")
 
 
-def read_rubric(path: Path | None) -> Rubric:
-    values = read_toml(path) if path else tomllib.loads(shipped("rubric.toml"))
-    where = str(path or "The rubric")
+def read_rubric(given: str | PathLike[str] | None = None) -> Rubric:
+    """Of a shipped rubric's name, or of a file."""
+    name = given or SHIPPED[0]
+    is_shipped = name in SHIPPED
+    values = tomllib.loads(shipped(f"rubrics/{name}.toml")) if is_shipped else read_toml(Path(name))
     kinds = {"title": str, "notice": str, "most_pages": float, "criteria": dict}
-    check_keys(values, kinds, ("criteria",), where)
+    check_keys(values, kinds, ("criteria",), where := str(name))
     criteria = tuple(_criterion(code, one, where) for code, one in values.pop("criteria").items())
     if not criteria:
         raise InputError(f"{where} has no criteria. Add a table such as [criteria.route].")
@@ -50,15 +80,36 @@ def read_rubric(path: Path | None) -> Rubric:
 
 def _criterion(code: str, values: Any, where: str) -> Criterion:
     where = f"{where}, criterion '{code}',"
-    check_keys(
-        values, {"title": str, "points": float, "feedback": str, "manual": bool}, ("points",), where
-    )
-    if code not in CODES and not values.get("manual"):
+    kinds: dict[str, type] = {"title": str, "points": float, "feedback": str, "manual": bool}
+    lists = ("phrases", "met", "applies")
+    check_keys(values, kinds | dict.fromkeys(lists, list), ("points",), where)
+    listed = {key: tuple(values[key]) for key in lists if key in values}
+    for key, texts in listed.items():
+        if values.get("manual") or (code in CODES and code not in shipped_rules()):
+            raise InputError(f"{where} is not judged by its wording. Delete '{key}'.")
+        for text in texts:
+            if not (isinstance(text, str) and 0 < len(re.findall(r"\w+", text)) <= MOST_WORDS):
+                raise InputError(f"{where} needs 1 to {MOST_WORDS} words in each of its '{key}'.")
+            if key != "phrases":
+                _check_condition(text, key, where)
+    criterion = Criterion(code, **({"title": code} | values | listed))
+    if not (code in CODES or criterion.manual or criterion.rule):
         raise InputError(
             f"{where} is not one that can be checked.{did_you_mean(code, CODES)} "
-            "To judge it yourself, add manual = true."
+            'Give it phrases = ["..."], or to judge it yourself, add manual = true.'
         )
-    return Criterion(code, **({"title": code} | values))
+    return criterion
+
+
+def _check_condition(text: str, key: str, where: str) -> None:
+    for name in condition(text).names:
+        topic, _, stance = name.partition(":")
+        if topic not in shipped_topics() or stance not in ("", *get_args(Stance)):
+            raise InputError(
+                f"{where} names no topic '{name}'.{did_you_mean(name, shipped_topics())}"
+            )
+    if key == "met" and not condition(text).needed:
+        raise InputError(f"{where} needs a topic without a minus in '{text}', to quote from.")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -75,6 +126,7 @@ def check_keys(
         if not isinstance(values, dict) or key not in values:
             raise InputError(f"{where} lacks '{key}'. Add it.")
     wanted = {str: "text in quotes", bool: "true or false", float: "a number, 0 or more"}
+    wanted[list] = 'a list such as ["one", "two"]'
     for key, value in values.items():
         if key not in kinds:
             raise InputError(f"{where} has the unknown key '{key}'.{did_you_mean(key, kinds)}")

@@ -16,6 +16,8 @@ class Verdict:
     place: str = ""
     quote: str = ""
     """In the student's words."""
+    page: int | None = None
+    """Where the quote stands, if the format has pages."""
 
     def in_file(self, name: str) -> "Verdict":
         return replace(self, place=f"{name}, {self.place}") if self.place else self

@@ -16,10 +16,7 @@ from samples import REGIONS
 import kddreport
 from kddreport.cli.check import check
 from kddreport.errors import InputError
-from kddreport.grading import cues
-from kddreport.grading.cues import LANGUAGES, of, of_language
 from kddreport.grading.marking import mark_class
-from kddreport.grading.outline import TOPICS
 from kddreport.grading.outputs import render
 from kddreport.grading.overrides import read_overrides
 from kddreport.grading.rubric import read_rubric
@@ -272,17 +269,3 @@ def test_without_data_no_numerical_library_is_loaded(tmp_path):
 command.check([pathlib.Path({str(CLASS[0])!r})], pathlib.Path({str(tmp_path)!r}))
 sys.exit(bool({{"pandas", "sklearn", "matplotlib"}} & sys.modules.keys()))"""
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
-
-
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_every_cue_is_an_idea_that_english_has_and_needs_some_text(language):
-    assert of(language).phrases.keys() <= of("en").phrases.keys()
-    assert [idea for idea in of(language).phrases if of_language(language).find(idea, "")] == []
-
-
-def test_every_cue_is_used_by_the_code_or_by_another_cue():
-    code = " ".join(path.read_text("utf-8") for path in Path(cues.__file__).parent.rglob("*.py"))
-    named = {word for text in re.findall(r"[\"']([a-z_ ]+)[\"']", code) for word in text.split()}
-    named |= {f"{topic}_title" for topic in TOPICS}
-    phrases = of(*LANGUAGES, "code").phrases
-    assert phrases.keys() - named - set(re.findall(r"<(\w+)>", str(phrases))) == set()

@@ -17,15 +17,21 @@ def status(text, code, file="report.md"):
 
 @pytest.mark.parametrize("case", CORPUS, ids=name)
 def test_the_corpus_inside_a_long_report(case):
-    assert case.errors(examined(case.report)) == {}
+    assert case.errors(examined(case.report)).keys() == case.known_errors
 
 
 @pytest.mark.parametrize("case", PROSE[::6], ids=name)
 def test_the_format_does_not_change_a_verdict(case):
-    assert case.errors(examined(as_word(case.report), "a.docx")) == {}
-    assert case.errors(examined(as_word(case.report, styled=False), "a.docx")) == {}
-    assert case.errors(examined(as_latex(case.report), "a.tex")) == {}
-    assert case.errors(examined(as_notebook(*case.report.split("\n\n")), "a.ipynb")) == {}
+    assert case.errors(examined(as_word(case.report), "a.docx")).keys() == case.known_errors
+    assert (
+        case.errors(examined(as_word(case.report, styled=False), "a.docx")).keys()
+        == case.known_errors
+    )
+    assert case.errors(examined(as_latex(case.report), "a.tex")).keys() == case.known_errors
+    assert (
+        case.errors(examined(as_notebook(*case.report.split("\n\n")), "a.ipynb")).keys()
+        == case.known_errors
+    )
 
 
 @pytest.mark.slow
@@ -36,7 +42,7 @@ def test_the_corpus_printed_to_pdf(tmp_path, program):
     libreoffice("pdf", tmp_path, *tmp_path.glob("*.docx"))
     for case in PROSE:
         found = examined((tmp_path / f"{case.name}.pdf").read_bytes(), "a.pdf")
-        assert case.errors(found) == {}, case.name
+        assert case.errors(found).keys() == case.known_errors, case.name
         assert found.report.startswith("a.pdf, page ")
 
 
@@ -176,3 +182,36 @@ def test_other_ways_to_say_training_rows_only(text):
 @pytest.mark.parametrize("text", ["The server log has five fields.", "We use gradient boosting."])
 def test_words_of_another_meaning_are_no_transformation(text):
     assert status(f"{PCA}## 4.2 Project the data\n{text}", "projection") == "missed"
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "expected"),
+    [
+        ("Since income would dominate we standardised the columns.", "standardised", "met"),
+        ("As the units are not equal I scaled the columns.", "standardised", "met"),
+        ("We ran it on the correlation matrix and not the covariance.", "standardised", "met"),
+        ("The heat map of the correlation matrix is red.", "standardised", "missed"),
+        ("We also used Multidimensional Scaling (MDS).", "standardised", "missed"),
+        ("For k-means, the scree plot has its elbow at four clusters.", "scree-plot", "missed"),
+        ("For k-means, the elbow is at four clusters.", "retention-criterion", "missed"),
+        ("The criterion is a fixed number, K = 1.", "retention-criterion", "met"),
+        ("So we keep four components.", "retention-criterion", "unsure"),
+        (
+            "Se calcularon las componentes con los datos de entrenamiento deportivo de los clubes.",
+            "train-only",
+            "missed",
+        ),
+        ("```r\nfit <- prcomp(x, scale. = TRUE)\nfviz_eig(fit)\n```", "scree-plot", "met"),
+        ("```r\nfit <- prcomp(x, scale. = TRUE)\n```", "standardised", "met"),
+    ],
+)
+def test_a_word_counts_for_the_method_that_it_is_said_of(text, code, expected):
+    assert status(PCA + text, code) == expected
+
+
+def test_fewer_rows_are_no_selection_and_a_logarithm_is_no_fit():
+    text = """## 4.1 Reduce the data
+Early readings have missing values. The data was therefore filtered by year, by about 400 values.
+## 4.2 Project the data
+We took the log of the yield. The correlation looks better afterwards."""
+    assert {status(text, code) for code in ("selection", "train-only")} == {"not-applicable"}

@@ -10,17 +10,17 @@ import numpy as np
 import pandas as pd
 import pypdfium2
 import pytest
-from grading_corpus import examined
+from grading_corpus import CODES, KDD, examined
 from grading_formats import as_word, libreoffice
 from samples import REGIONS
 
 import kddreport
-from kddreport.grading.criteria import BY_CODE
 from kddreport.grading.cues import LANGUAGES
 from kddreport.grading.examine import examine
+from kddreport.grading.facts import Facts
 from kddreport.grading.numbers.check import NumberCheck
 from kddreport.grading.readers import READERS
-from kddreport.grading.step import Step
+from kddreport.grading.section import find_section
 from kddreport.grading.submissions import collect
 
 PENGUINS = REGIONS.with_name("penguins.csv")
@@ -61,7 +61,7 @@ def faults(found, check=CHECK):
 
 def saved(report, path):
     report.save(path)
-    return examine(collect([path.parent])[0], most_pages=1)
+    return examine(collect([path.parent])[0], KDD)
 
 
 def edits(found, part="visible"):
@@ -157,7 +157,7 @@ def test_the_cautions_of_a_weak_table_do_not_stand_in_for_a_deleted_part(lang, t
     ]
     for part, codes in zip(parts, owed, strict=False):
         verdicts = examined("\n\n".join(b for b in blocks if b is not part)).verdicts
-        assert {code for code in BY_CODE if verdicts[code].status != "met"} == set(codes.split())
+        assert {code for code in CODES if verdicts[code].status != "met"} == set(codes.split())
 
 
 @pytest.mark.parametrize("lang", WRITTEN)
@@ -261,8 +261,9 @@ def test_word_printed_to_pdf(report, lang, tmp_path, program):
     libreoffice("pdf", tmp_path, tmp_path / "a.docx")
     pdf = (tmp_path / "a.pdf").read_bytes()
     assert faults(examined(pdf, "a.pdf")) == {}
-    figures = Step(READERS[".pdf"]("a.pdf", pdf).passages).figures
-    assert [figure.subject for figure in figures] == ["scree", "projection"]
+    facts = Facts(find_section(READERS[".pdf"]("a.pdf", pdf).passages), {})
+    assert all("figure" in facts.first(one).statement.tags for one in ("scree", "projection_plot"))
+    assert not facts.first("unnamed_picture")
 
 
 def test_a_report_of_a_release_with_other_numerics_names_that_release():

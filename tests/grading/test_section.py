@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kddreport.grading.readers.markup import read_markdown
-from kddreport.grading.section import find_step
+from kddreport.grading.section import find_section
 
 FILLER = "Earlier and later steps have plenty to say for themselves as well.\n\n"
 BODY = "This sentence stands inside the fourth step."
@@ -14,7 +14,7 @@ CONTENTS = (
 
 
 def step_text(markdown):
-    section = find_step(read_markdown("a.md", markdown.encode()).passages)
+    section = find_section(read_markdown("a.md", markdown.encode()).passages)
     return (
         [one.text for one in section.passages if one.kind == "text"] if section.is_found else None
     )
@@ -134,3 +134,92 @@ FRAGMENTS += [
 def test_any_text_gets_verdicts_or_an_error(fragments, suffix):
     found = examined("".join(fragments), f"a.{suffix}")
     assert bool(found.error) != (len(found.verdicts) == 13)
+
+
+ELSEWHERE = "Two volunteers weighed the fruit in autumn and copied each reading into a sheet. " * 4
+RESULTS = [
+    "We ran PCA on the nine measurements, since they are correlated.",
+    "Figure 3 is the scree plot. Three components explain 84% of the variance.",
+    "Figure 4 plots PC1 against PC2.",
+    "The two varieties overlap in the middle.",
+]
+THEORY = ["PCA is a technique that finds eigenvectors. Each principal component is a sum."] * 2
+CLUSTERS = ["We ran k-means on PC1 and PC2 of the training set. Its elbow is at 4 clusters."] * 4
+
+
+def coursework(*parts):
+    padding = [ELSEWHERE] * 15
+    return "\n\n".join(["# Orchards", *padding, *parts, "## Conclusion", *padding])
+
+
+@pytest.mark.parametrize("mark", ["## {}", "{}"])
+@pytest.mark.parametrize(
+    "title", ["Principal Component Analysis", "III. Conducting PCA", "Results", "3 主成分分析"]
+)
+@pytest.mark.parametrize("following", ["K-means clustering", "IV. Logistic regression"])
+def test_pca_is_found_by_its_content_and_ends_where_another_method_begins(mark, title, following):
+    parts = ["## Method", *THEORY, "## Data transformation", *[ELSEWHERE] * 9, mark.format(title)]
+    text = step_text(coursework(*parts, *RESULTS, mark.format(following), *CLUSTERS))
+    assert [one for one in text if one != title] == RESULTS
+
+
+def test_a_contents_page_is_not_marked():
+    contents = [f"{n}. {title} . . . . . {n}" for n, title in enumerate(["PCA", "Scree plot"] * 9)]
+    assert step_text("\n\n".join([*contents, coursework("## Results", *RESULTS)])) == RESULTS
+
+
+def test_a_title_on_reduction_does_not_hide_the_analysis():
+    parts = ["# Dimensionality Reduction", "# Part I - Question", BODY, "# Part IV. Analysis"]
+    assert step_text("\n\n".join([*parts, *RESULTS]))[-4:] == RESULTS
+
+
+def test_scaling_counts_before_a_part_on_pca_but_not_in_an_earlier_step():
+    scaling = ["## Data preparation", "We standardised every column.", *[ELSEWHERE] * 5]
+    for title, expected in (("## PCA", "met"), ("## 4.1 Reduce the data", "missed")):
+        report = coursework("## Data understanding", *scaling, title, *RESULTS)
+        assert examined(report).verdicts["standardised"].status == expected
+
+
+def test_an_empty_step_4_is_missed():
+    empty = ["## Data transformation", "### Data reduction", "### Data projection", "## Modelling"]
+    verdicts = examined("\n\n".join([*[ELSEWHERE] * 70, *empty])).verdicts
+    assert {verdicts[code].status for code in ("route", "selection", "projection")} == {"missed"}
+
+
+def test_a_guess_is_shown_but_decides_nothing():
+    told = ["Feature selection by lasso came first, then a log and a square root."] * 3
+    found = examined(coursework(*[ELSEWHERE] * 30, "## Work", *told))
+    assert found.report == "report.md, line 93 to line 99 (a guess)"
+    assert (found.verdicts["projection"].status, found.verdicts["projection"].quote) == (
+        "unsure",
+        told[0],
+    )
+
+
+PAGES = "\f".join([ELSEWHERE * 9, "\n\n".join(RESULTS), ELSEWHERE * 9, "We took the log of yield."])
+
+
+def test_the_pages_that_were_marked_are_shown_and_each_quote_has_its_page():
+    found = examined(PAGES, "a.txt")
+    assert found.report == "a.txt, page 2 (found by its content)"
+    assert found.verdicts["scree-plot"].page == 2
+
+
+@pytest.mark.parametrize("named", ["3-4", "pages 3–4", "page 3 to page 4", " 3 - 9 "])
+def test_the_grader_names_other_pages(named):
+    found = examined(PAGES, "a.txt", pages=named)
+    assert found.report == "a.txt, page 3 to page 4 (named by the grader)"
+    assert (found.verdicts["projection"].page, found.verdicts["scree-plot"].page) == (4, None)
+
+
+def test_the_grader_names_a_heading_or_lines():
+    report = coursework("## PCA", *RESULTS, "## Second try", "### Logs", "We took the log of age.")
+    for named in ("second TRY", "lines 43-47"):
+        found = examined(report, pages=named)
+        assert found.report == "report.md, line 43 to line 47 (named by the grader)"
+
+
+@pytest.mark.parametrize("named", ["9-12", "4-2", "cells 1-2", "No such title"])
+def test_pages_that_the_report_lacks_are_an_error(named):
+    found = examined(PAGES, "a.txt", pages=named)
+    assert (named in found.error, found.verdicts) == (True, {})

@@ -3,6 +3,7 @@ import io
 import zipfile
 
 import pytest
+from grading_corpus import KDD
 
 from kddreport.errors import InputError
 from kddreport.grading import submissions
@@ -39,7 +40,7 @@ def test_canvas(tmp_path):
         "studentb_102": 1,
         "studentc_87": 2,
     }
-    assert examine(found["studentb_102"], 1).verdicts["projection"].status == "met"
+    assert examine(found["studentb_102"], KDD).verdicts["projection"].status == "met"
 
 
 @pytest.mark.parametrize("students", [["a_101"], ["a_101", "b_102"]])
@@ -144,15 +145,15 @@ def test_a_later_attempt_replaces_the_report_and_keeps_the_code(tmp_path):
     ],
 )
 def test_an_archive_whose_owners_cannot_be_told_gets_no_mark(tmp_path, files):
-    found = examine(collected(tmp_path, files)["class.zip"], 1)
+    found = examine(collected(tmp_path, files)["class.zip"], KDD)
     assert ("do not tell whose" in found.error, found.verdicts) == (True, {})
 
 
 def test_a_students_second_report_is_pointed_out_unless_it_is_an_export(tmp_path):
     two = collected(tmp_path, {"a_101_9001_r.md": REPORT, "a_101_9002_s.txt": REPORT})["a_101"]
-    assert "also appears in a_101_9002_s.txt" in examine(two, 1).notes[0]
+    assert "also appears in a_101_9002_s.txt" in examine(two, KDD).notes[0]
     files = {"r.md": REPORT, "r.txt": REPORT, "main.tex": r"\input{r}"}
-    assert examine(collected(tmp_path, files)["class.zip"], 1).notes == ()
+    assert examine(collected(tmp_path, files)["class.zip"], KDD).notes == ()
 
 
 @pytest.mark.parametrize("suffix", ["pdf", "docx", "ipynb", "zip"])
@@ -162,36 +163,36 @@ def test_a_students_second_report_is_pointed_out_unless_it_is_an_export(tmp_path
     ids=range(6),
 )
 def test_a_damaged_file_is_named(suffix, content):
-    found = examine(Submission("a", (Upload(f"a.{suffix}", content),)), 1)
+    found = examine(Submission("a", (Upload(f"a.{suffix}", content),)), KDD)
     assert found.error.startswith(f"a.{suffix} cannot be read.")
 
 
 def test_a_fault_of_ours_is_not_blamed_on_the_file(monkeypatch):
     monkeypatch.setitem(READERS, ".md", lambda name, data: name + data)
     with pytest.raises(TypeError):
-        examine(Submission("a", (Upload("a.md", b"text"),)), 1)
+        examine(Submission("a", (Upload("a.md", b"text"),)), KDD)
 
 
 def test_a_link_is_not_a_report(tmp_path):
     link = '<meta http-equiv="Refresh" content="0; url=https://example.org"><h1>Assignment</h1>'
     found = collected(tmp_path, {"a_101_link.html": link, "b_102_2002_r.md": REPORT})
-    assert "only a link" in examine(found["a_101"], 1).error
+    assert "only a link" in examine(found["a_101"], KDD).error
 
 
 def test_paths_in_an_archive_are_only_names(tmp_path):
     files = {"../../a_101_1_r.md": REPORT, f"{tmp_path}/b_102_2_r.md": REPORT}
     found = collected(tmp_path, files)
-    assert [examine(one, 1).error for one in found.values()] == [None, None]
+    assert [examine(one, KDD).error for one in found.values()] == [None, None]
     assert [path.name for path in tmp_path.iterdir()] == ["class.zip"]
 
 
 def test_sizes_are_bounded(tmp_path, monkeypatch):
     monkeypatch.setattr(submissions, "LARGEST_FILE", 10_000)
     found = collected(tmp_path, {"a_101_1_r.md": "x" * 10**6, "b_102_2_r.md": REPORT})
-    assert "larger than" in examine(found["a_101"], 1).error
-    assert examine(found["b_102"], 1).error is None
+    assert "larger than" in examine(found["a_101"], KDD).error
+    assert examine(found["b_102"], KDD).error is None
     found = collected(tmp_path, {"a_101_1001_r.md": REPORT}, method=zipfile.ZIP_BZIP2)
-    assert "unusually compressed" in examine(found["a_101"], 1).error
+    assert "unusually compressed" in examine(found["a_101"], KDD).error
 
 
 def test_a_folder_leaves_out_links_and_clutter(tmp_path):
@@ -209,7 +210,7 @@ def test_the_report_is_preferred_to_a_readme_and_to_code(tmp_path):
     (tmp_path / "README.md").write_text("Run the code like this. " * 50)
     (tmp_path / "code.py").write_text("# 4.1 Reduce the data\nx = 1")
     (tmp_path / "report.md").write_text(REPORT)
-    assert examine(collect([tmp_path])[0], 1).report.startswith("report.md")
+    assert examine(collect([tmp_path])[0], KDD).report.startswith("report.md")
 
 
 def test_equal_names_are_told_apart(tmp_path):

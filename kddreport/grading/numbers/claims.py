@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from kddreport.grading import cues
+from kddreport.grading.facts import Facts
 from kddreport.grading.statements import Statement
-from kddreport.grading.step import Step
 from kddreport.grading.verdict import Verdict
 
-_PERCENT = re.compile(r"(?<![\d.,])(\d{1,3}(?:[.,](\d{1,6}))?) ?(?:%|percent|per cent|por ciento)")
+_SHARE = r"(?<![\d.,])(\d{1,3}(?:[.,](\d{1,6}))?) ?"
 _DECIMAL = re.compile(r"(?<![\d.,])\d{1,4}[.,]\d{1,6}(?! ?%|\d)")
 
 
@@ -31,21 +31,24 @@ class Claim:
         return max(abs(100 * sum(shares[first : self.component]) - self.percent) - self.rounding, 0)
 
 
-def claims(step: Step) -> list[Claim]:
-    kept = _count(step.components_kept.text, step.cues) if step.components_kept else 0
+def claims(facts: Facts) -> list[Claim]:
+    kept = _kept(facts)
+    count = _count(kept.text, facts.cues) if kept else 0
     return [
-        claim
-        for said in step.statements
-        if said.mentions("variance explains cumulative threshold", "component cumulative variance")
-        and not said.mentions("unreal")
-        for claim in _claims(said, kept)
+        claim for fact in facts.on("variance_figure") for claim in _claims(fact.statement, count)
     ]
+
+
+def _kept(facts: Facts) -> Statement | None:
+    """The sentence that says how many components are kept."""
+    fact = facts.evidence(["components_kept pca"])
+    return fact.statement if fact else None
 
 
 def _claims(said: Statement, kept: int) -> Iterator[Claim]:
     """Each percentage belongs to what was named since the one before it."""
     text, known = cues.fold(said.text), said.cues
-    percents = list(_PERCENT.finditer(text))
+    percents = list(re.finditer(_SHARE + known.pattern("percent_sign").pattern, text))
     waiting: list[int] = []
     named: list[int] = []
     is_score = False
@@ -118,8 +121,8 @@ def settled(stated: Iterable[Claim], kind: str) -> dict[int, Claim]:
     }
 
 
-def contradiction(step: Step, stated: Sequence[Claim]) -> Verdict | None:
-    found = [*_arithmetic(stated), *_below_threshold(step, stated), *_against_kaiser(step)]
+def contradiction(facts: Facts, stated: Sequence[Claim]) -> Verdict | None:
+    found = [*_arithmetic(stated), *_below_threshold(facts, stated), *_against_kaiser(facts)]
     return next(iter(found), None)
 
 
@@ -142,35 +145,40 @@ def _arithmetic(stated: Sequence[Claim]) -> Iterator[Verdict]:
         yield _missed(shares[max(shares)], f"The shares add up to over 100% ({added:.0f}%).")
 
 
-def _below_threshold(step: Step, stated: Sequence[Claim]) -> Iterator[Verdict]:
-    kept, threshold = step.components_kept, settled(stated, "threshold").get(0)
-    if not (kept and threshold) or step.affirms("named_rule"):
+def _below_threshold(facts: Facts, stated: Sequence[Claim]) -> Iterator[Verdict]:
+    kept, threshold = _kept(facts), settled(stated, "threshold").get(0)
+    if not (kept and threshold) or facts.first("named_rule"):
         return
-    total = settled(stated, "total").get(_count(kept.text, step.cues))
-    is_admitted = any(said.mentions("concession") for said in step.beside(kept))
+    total = settled(stated, "total").get(_count(kept.text, facts.cues))
+    is_admitted = kept.is_amid("concession")
     if not total or is_admitted or total.percent + total.rounding >= threshold.percent:
         return
     # A lower round figure may be the threshold that the student settled on.
-    said = cues.fold(" ".join(one.text for one in step.beside(kept)))
-    rounds = (int(one[0][:2]) for one in step.cues.pattern("round_percent").finditer(said))
+    said = cues.fold(kept.passage.text)
+    rounds = (int(one[0][:2]) for one in facts.cues.pattern("round_percent").finditer(said))
     if not any(one < total.percent for one in rounds):
         yield _missed(total, f"That is less than the stated threshold of {threshold.percent:g}%.")
 
 
-def _against_kaiser(step: Step) -> Iterator[Verdict]:
-    kept = step.components_kept
-    if not (kept and step.affirms("kaiser")) or step.affirms("threshold", "share"):
+def _against_kaiser(facts: Facts) -> Iterator[Verdict]:
+    kept = _kept(facts)
+    if not (kept and facts.first("kaiser")) or facts.first("variance_threshold"):
         return
-    if any(said.mentions("concession") for said in step.beside(kept)):
+    if kept.is_amid("concession"):
         return
-    for said in step.statements:
-        opening = step.cues.find("eigenvalues", said.text)
+    for said in (fact.statement for fact in facts.on("eigenvalues")):
+        opening = facts.cues.find("eigenvalues", said.text)
         listed = _DECIMAL.findall(cues.fold(said.text)[opening.end() :]) if opening else []
         values = [value for one in listed if (value := float(one.replace(",", "."))) != 1]
         if len(values) > 2 and values == sorted(values, reverse=True) and values[0] > 1:
-            above, count = sum(value > 1 for value in values), _count(kept.text, step.cues)
+            above, count = sum(value > 1 for value in values), _count(kept.text, facts.cues)
             if above > count or (above < count and above < len(values)):
-                yield said.verdict("missed", f"Kaiser's rule keeps {above} of these, not {count}.")
+                yield Verdict(
+                    "missed",
+                    f"Kaiser's rule keeps {above} of these, not {count}.",
+                    said.passage.place,
+                    said.text,
+                )
 
 
 def _missed(claim: Claim, reason: str) -> Verdict:

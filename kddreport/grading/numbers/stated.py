@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from kddreport.grading.facts import Facts
 from kddreport.grading.numbers import claims
 from kddreport.grading.passages import Passage, Source
 from kddreport.grading.section import Section
 from kddreport.grading.statements import REPEAT_LINE
-from kddreport.grading.step import Step
 from kddreport.grading.submissions import Upload
 from kddreport.grading.verdict import Verdict
 
@@ -37,21 +37,21 @@ class Stated:
 
 
 def stated_numbers(
-    source: Source, section: Section, step: Step, settings: Sequence[Upload]
+    source: Source, section: Section, facts: Facts, settings: Sequence[Upload]
 ) -> Stated:
     def last_line(passages: Sequence[Passage]) -> str:
         text = " ".join(p.text for p in passages if p.kind not in ("picture", "caption"))
         return "".join(REPEAT_LINE.findall(text)[-1:])
 
     texts = (file.read()[:LONGEST_SETTINGS].decode(errors="replace") for file in settings)
-    stated = claims.claims(step)
+    stated = claims.claims(facts)
     return Stated(
         visible=_prose(section.passages),
         appendix=_prose(section.appendix),
         repeat=Repeat(last_line(section.passages) or last_line(source.passages), tuple(texts)),
         claims=tuple(stated),
-        contradiction=claims.contradiction(step, stated),
-        has_components=bool(step.pca),
+        contradiction=claims.contradiction(facts, stated),
+        has_components=facts.hold(["pca"]),
     )
 
 

@@ -118,11 +118,13 @@ def _paragraphs(lines: list[Line], usual: float) -> Iterator[list[Line]]:
             step = line.baseline - block[-1].baseline
             is_close = -line.size < step < (usual + 0.22) * max(line.size, block[-1].size)
             resized = abs(line.size - block[-1].size) > 0.08 * line.size
-            if abs(step) < 0.6 * block[-1].size:  # The rest of the same row.
+            is_next_caption = is_caption(block[0].text) and is_caption(line.text)
+            if abs(step) < 0.6 * block[-1].size and not is_next_caption:  # The rest of the row.
                 block[-1] = replace(block[-1], text=f"{block[-1].text} {line.text}")
                 continue
             is_centred = block[0].left - line.left > 3 * line.size and is_caption(block[0].text)
-            if not is_close or is_centred or (resized and not line.text[0].islower()):
+            is_resized = resized and not line.text[0].islower()
+            if not is_close or is_centred or is_next_caption or is_resized:
                 yield block
                 block = []
         block.append(line)
@@ -163,6 +165,8 @@ def _continue(passages: list[Passage], following: list[Passage]) -> None:
         last, first = passages[-1], following[0]
         if first.text[0].islower() and not last.text.endswith(".") and first.span:
             span = (_top(last), first.span[1])
-            passages[-1] = replace(last, text=unwrap(f"{last.text}\n{first.text}"), span=span)
+            overleaf = first.text if first.place != last.place else ""
+            text = unwrap(f"{last.text}\n{first.text}")
+            passages[-1] = replace(last, text=text, span=span, overleaf=overleaf)
             following = following[1:]
     passages += following

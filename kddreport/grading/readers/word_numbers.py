@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass
 from string import ascii_lowercase
 
-from kddreport.grading.passages import CHINESE_DIGITS
 from kddreport.grading.readers.word_styles import Element, Properties, W, value, whole
 
+CHINESE_DIGITS = "一二三四五六七八九"
+"""For Word's own number formats."""
 LEVELS = 9
 _ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _CHINESE_UNITS = ("", *CHINESE_DIGITS)

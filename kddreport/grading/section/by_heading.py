@@ -1,66 +1,68 @@
-"""Find Step 4 in a long report."""
+"""Find Step 4 by its headings."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
 from kddreport.grading import cues
-from kddreport.grading.outline import OURS, Heading, outline, substance
 from kddreport.grading.passages import Passage
+from kddreport.grading.section.outline import OURS, STOCK, Heading, substance
 
 MOST_STARTS = 60
 HALVES = frozenset({(4, 1), (4, 2)})
 
 
 @dataclass(frozen=True)
-class Section:
-    passages: tuple[Passage, ...]
-    """With the headings that were typed as ordinary text marked as headings."""
-    appendix: tuple[Passage, ...] = ()
-    before: tuple[Passage, ...] = ()
-    is_found: bool = True
-    """If not, the passages are the whole file."""
+class Candidate:
+    extent: range
+    is_sure: bool
+    """Other coursework may have a heading "Data transformation" too, far from its PCA."""
 
 
-def find_step(passages: Sequence[Passage]) -> Section:
+def step_four(passages: Sequence[Passage], headings: Sequence[Heading]) -> Candidate | None:
     """Contents pages and summaries repeat the headings, so take the likeliest of all candidates."""
-    passages = _without_running_heads(passages)
-    headings = outline(passages)
-    marked = list(passages)
-    for heading in headings:
-        is_numbered = len(heading.number) > 1 and not heading.is_stray
-        if not heading.runs_on and (heading.topic or is_numbered):
-            marked[heading.position] = replace(passages[heading.position], kind="heading")
+    known = cues.of_all_languages()
+    is_course = any(known.find("course_title", passages[one.position].text) for one in headings)
     starts = [n for n, heading in enumerate(headings) if _may_open(heading)]
-    best, bounds = 0.0, None
+    best, found = 0.0, None
     for n in starts[:MOST_STARTS]:
         inside, following = _extent(headings[n:])
-        first, last = inside[0].position, following.position if following else len(passages)
-        score = _score(inside, marked[first:last])
+        extent = range(inside[0].position, following.position if following else len(passages))
+        score = _score(inside, passages, extent)
         if _is_repeat(headings[n], headings[:n], passages):
             score /= 10
         if score > best:
-            best, bounds = score, (first, last)
-    if bounds is None:
-        return Section(tuple(marked), is_found=False)
-    first, last = bounds
-    return Section(tuple(marked[first:last]), _appendix(marked[last:]), tuple(marked[:first]))
+            topics, is_fourth = {one.topic for one in inside}, inside[0].number[:1] == (4,)
+            is_named = "step" in topics and (is_course or (is_fourth and len(topics & OURS) > 1))
+            is_sure = is_named or topics >= {"reduce", "project"} or (is_course and is_fourth)
+            if is_sure or score >= 1:
+                best, found = score, Candidate(extent, is_sure)
+    return found
 
 
-def _without_running_heads(passages: Sequence[Passage]) -> list[Passage]:
-    """Text copied from a PDF keeps the title, in capitals, of a step that starts further down."""
+def titled(passages: Sequence[Passage], headings: Sequence[Heading], words: str) -> range | None:
+    """The longest part under a heading with these words, since a contents page has them too."""
+    extents = []
+    for n, start in enumerate(headings):
+        if words in cues.fold(passages[start.position].text):
+            following = (one for one in headings[n + 1 :] if _is_peer(start, one))
+            stop = next((one.position for one in following), len(passages))
+            extents.append(range(start.position, stop))
+    return max(extents, key=lambda one: sum(substance(passages[n]) for n in one), default=None)
 
-    def is_echo(n: int) -> bool:
-        text, below = passages[n].text, passages[n + 1 : n + 20]
-        return text.isupper() and any(one.text.upper() == text != one.text for one in below)
 
-    return [passage for n, passage in enumerate(passages) if not is_echo(n)]
+def _is_peer(start: Heading, heading: Heading) -> bool:
+    if start.number and heading.number:
+        return heading.number[: len(start.number)] > start.number and not heading.is_stray
+    if start.level is not None and heading.level is not None:
+        return heading.level <= start.level
+    return heading.topic in ("other", "next", "appendix")
 
 
 def _may_open(heading: Heading) -> bool:
     """The step and its first part may have titles of the student's own."""
     is_styled_four = heading.number == (4,) and heading.level is not None
-    is_untitled = heading.topic is None and (heading.number == (4, 1) or is_styled_four)
+    is_untitled = heading.topic in (None, "pca") and (heading.number == (4, 1) or is_styled_four)
     return heading.topic in OURS or is_untitled
 
 
@@ -105,8 +107,8 @@ def _closes(start: Heading, heading: Heading) -> bool:
         if heading.number[: len(step)] <= step or _is_below(start, heading):
             return heading.number[: len(step)] > step and len(heading.number) > 1
         # In a short file, the numbers that open a table's rows may carry on the sequence.
-        is_convincing = heading.topic is not None or heading.level is not None
-        return is_convincing or heading.number in _successors(step)
+        is_convincing = heading.topic in STOCK or heading.level is not None
+        return is_convincing or len(heading.number) > 1 or heading.number in _successors(step)
     if heading.topic == "appendix":
         return True
     if start.level is None or heading.level is None:
@@ -116,10 +118,10 @@ def _closes(start: Heading, heading: Heading) -> bool:
             is_plain or heading.level is not None or bool(heading.number)
         )
     if heading.level == start.level:
-        return (heading.topic == "next" and (is_whole_step or not start.number)) or (
+        return (heading.topic in ("next", "other") and (is_whole_step or not start.number)) or (
             is_whole_step and heading.topic is None and not start.number
         )
-    return heading.level < start.level and (heading.topic is not None or not start.number)
+    return heading.level < start.level and (heading.topic in STOCK or not start.number)
 
 
 def _successors(step: tuple[int, ...]) -> tuple[tuple[int, ...], ...]:
@@ -131,23 +133,20 @@ def _is_below(start: Heading, heading: Heading) -> bool:
     return start.level is not None and heading.level is not None and heading.level > start.level
 
 
-def _score(headings: Sequence[Heading], passages: Sequence[Passage]) -> float:
-    titles = {
-        heading.position - headings[0].position for heading in headings if not heading.runs_on
-    }
-    body = [passage for n, passage in enumerate(passages[:400]) if n not in titles]
-    sizes = (substance(passage) for passage in body)
-    if not (size := sum(sizes)):
+def _score(headings: Sequence[Heading], passages: Sequence[Passage], extent: range) -> float:
+    titles = {heading.position for heading in headings if not heading.runs_on}
+    size = sum(substance(passages[n]) for n in extent[:400] if n not in titles)
+    if not size and _is_contents(passages, extent):
         return 0
     start = headings[0]
     order = [heading.topic for heading in headings if heading.topic in OURS]
     # A look-alike in an earlier step, which runs on into the real one, is not the start.
     is_early = start.topic != "step" and ("step", "reduce") in pairwise(order)
     topics, halves = set(order), HALVES & {one.number for one in headings if not one.is_stray}
-    named = " ".join(passage.text for passage in passages if passage.kind == "heading")
+    named = " ".join(passages[n].text for n in titles)
     if is_early or not (topics or (halves and cues.of_all_languages().find("title_hint", named))):
         return 0
-    return (
+    score = (
         2 * len(topics)
         + 3 * (topics >= {"reduce", "project"})
         + 3 * (start.number[:1] == (4,))
@@ -156,9 +155,10 @@ def _score(headings: Sequence[Heading], passages: Sequence[Passage]) -> float:
         + (start.level is not None)
         + 3 * min(size, 150) / 150
     )
+    return score if size else score / 20  # Under 1, so any with some text is preferred.
 
 
-def _appendix(following: Sequence[Passage]) -> tuple[Passage, ...]:
-    if following and cues.of_all_languages().find("appendix_title", following[0].text[:100]):
-        return tuple(following)
-    return ()
+def _is_contents(passages: Sequence[Passage], extent: range) -> bool:
+    """Headings with nothing under them list the report if most of it follows, else are a gap."""
+    before, after = passages[: extent.start], passages[extent.stop :]
+    return 4 * sum(map(substance, before)) < sum(map(substance, after))

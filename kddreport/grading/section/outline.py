@@ -7,14 +7,15 @@ from itertools import pairwise
 from typing import Literal
 
 from kddreport.grading import cues
-from kddreport.grading.passages import CHINESE_DIGITS, LONGEST_HEADING, Passage, count_words
+from kddreport.grading.passages import LONGEST_HEADING, Passage, count_words
 
-Topic = Literal["step", "reduce", "project", "appendix", "next"]
-TOPICS: tuple[Topic, ...] = ("step", "reduce", "project", "appendix", "next")
+Topic = Literal["step", "reduce", "project", "appendix", "next", "pca", "other"]
+STOCK: tuple[Topic, ...] = ("step", "reduce", "project", "appendix", "next")
+"""The titles that the course's template gives, each with a cue of its name."""
 OURS = frozenset({"step", "reduce", "project"})
 LAST_STEP = 12
 
-_NAMED_NUMBERS = {"four": "4", "five": "5", "iv": "4", "v": "5"}
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 _CONTENTS_LINE = re.compile(r"(?:\. ?){4}|…{2}|(?:[^\W\d]\)? |[a-z]{4})\d{1,3}$")
 _LOWER_CASE_TITLE = re.compile(r"[\d.) ]+[a-z]")
 
@@ -60,7 +61,7 @@ def _sequence(headings: Sequence[Heading], passages: Sequence[Passage]) -> set[H
     for heading, (start, stop) in zip(headings, pairwise(stops), strict=True):
         if heading.number and heading.number[0] <= LAST_STEP:
             below = sum(map(substance, passages[start + 1 : min(stop, start + 4)]))
-            weight = 1 + (heading.level is not None) + (heading.topic is not None) / 2
+            weight = 1 + (heading.level is not None) + (heading.topic in STOCK) / 2
             weight += min(below, 20) / 10 - heading.runs_on
             earlier = (run for number, run in runs.items() if number < heading.number)
             total, members = max(earlier, key=lambda run: run[0])
@@ -93,14 +94,16 @@ def _heading(position: int, passage: Passage) -> Heading | None:
     # "Appendix to Step 4" ends in the step's number, and not in a page's.
     if not is_styled and _CONTENTS_LINE.search(known.pattern("step_number").sub("", title)):
         return None
-    topic = None
-    for one in TOPICS:
+    topic: Topic | None = None
+    for one in STOCK:
         found = known.pattern(f"{one}_title").search(title.rstrip(" .:"))
         # A styled heading may lead up to its subject; plain text must open with it.
         if found and (found.start() == 0 or (is_styled and words <= LONGEST_HEADING)):
             topic = topic or one
     if topic is None and known.pattern("step_label").match(cues.fold(passage.text[:20])):
         topic = "step" if number == (4,) and not title else "next" if number == (5,) else None
+    if topic is None and words <= LONGEST_HEADING and (is_styled or not title.endswith(".")):
+        topic = _method(title)
     is_sentence = not is_styled and (words > LONGEST_HEADING or title.endswith((".", "。", ";")))
     if not is_styled and not (topic and (number or not is_sentence)):
         is_reference = _LOWER_CASE_TITLE.match(passage.text) and words > 4
@@ -111,14 +114,23 @@ def _heading(position: int, passage: Passage) -> Heading | None:
     return Heading(position, number, topic, level, runs_on=is_sentence and words > 4)
 
 
+def _method(title: str) -> Topic | None:
+    known = cues.of_all_languages()
+    if known.find("other_method", title):
+        return "other"
+    return "pca" if known.find("pca", title) else None
+
+
 def _split_number(text: str) -> tuple[tuple[int, ...], str]:
-    text = text.lstrip("#*•-[( ")
-    if label := cues.of_all_languages().pattern("step_label").match(text):
+    known, text = cues.of_all_languages(), text.lstrip("#*•-[( ")
+    if label := known.pattern("step_label").match(text):
         text = text[label.end() :].lstrip()
-    if text[:1] and text[0] in CHINESE_DIGITS and (label or text[1:2] in "、. "):
-        text = f"{CHINESE_DIGITS.index(text[0]) + 1}{text[1:]}"
-    text = re.sub(r"^(four|five|iv|v)(?=[.:)]| -|$| data)", lambda m: _NAMED_NUMBERS[m[1]], text)
-    found = re.match(r"(\d{1,2}(?:\. ?\d{1,2})*)(?![\d%]) ?(?:部分|[步章节])?[\s.:)\]、—|-]*", text)
+    word = re.match(r"[ivx]+\b", text) or known.pattern("number_word").match(text)
+    if word and (label or text[word.end() :].startswith((".", ":", ")", "、", " -"))):
+        value = _ROMAN.index(word[0]) + 1 if word[0] in _ROMAN else known.rank("number_word", text)
+        text = f"{value or ''}{text[word.end() :]}"
+    number, suffix = r"(\d{1,2}(?:\. ?\d{1,2})*)(?![\d%])", known.pattern("step_suffix").pattern
+    found = re.match(rf"{number} ?(?:{suffix})?[\s.:)\]、—|-]*", text)
     if not found:
         return (), text
     return tuple(map(int, found[1].split("."))), text[found.end() :]

@@ -1,0 +1,114 @@
+"""What a section says about each topic of `templates/grading/topics.toml`."""
+
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from kddreport.grading import cues
+from kddreport.grading.conditions import Condition, condition
+from kddreport.grading.section import Section
+from kddreport.grading.splitting import split
+from kddreport.grading.statements import Stance, Statement
+from kddreport.grading.verdict import Status, Verdict
+
+KINDS = frozenset({"@sentence", "@heading", "@code", "@output", "@figure", "@drawing", "@unnamed"})
+OUTSIDE = frozenset({"@earlier", "@earlier_step"})
+
+
+@dataclass(frozen=True)
+class Topic:
+    signs: Sequence[str] = ()
+    """Conditions on the terms and tags of one statement."""
+    hints: Sequence[str] = ()
+    """Signs too weak to decide, whose facts are doubtful."""
+    follows_from: Sequence[str] = ()
+    """Conditions on other topics."""
+    is_finding: bool = False
+
+
+@dataclass(frozen=True)
+class Fact:
+    topic: str
+    stance: Stance
+    statement: Statement
+
+    def verdict(self, status: Status, reason: str = "") -> Verdict:
+        passage = self.statement.passage
+        return Verdict(status, reason, passage.place, self.statement.text, passage.page)
+
+
+@cache
+def shipped_topics() -> dict[str, Topic]:
+    text = (files("kddreport.templates") / "grading/topics.toml").read_text("utf-8")
+    return {name: Topic(**values) for name, values in tomllib.loads(text).items()}
+
+
+class Facts:
+    """The facts of one section. Those of a topic are extracted once, when first asked for."""
+
+    def __init__(self, section: Section, phrases: Mapping[str, Sequence[str]]) -> None:
+        """`phrases` holds a course's own topics, each with the plain phrases that show it."""
+        words = " ".join(p.text for p in section.passages if p.kind in ("text", "heading"))
+        self.cues = cues.of_language(cues.likely_languages(words)[0])
+        self._topics = dict(shipped_topics())
+        for name, listed in phrases.items():
+            self.cues = self.cues.with_phrases(name, listed)
+            self._topics[name] = Topic(signs=[name])
+        self.statements = split(section, self.cues)
+        self._facts: dict[str, list[Fact]] = {}
+
+    def on(self, topic: str) -> list[Fact]:
+        """The plainest first."""
+        if topic not in self._facts:
+            self._facts[topic] = list(self._extract(topic, self._topics[topic]))
+        return self._facts[topic]
+
+    def first(self, name: str) -> Fact | None:
+        """Of "topic", which must be done, or of "topic:stance"."""
+        topic, _, stance = name.partition(":")
+        return next((fact for fact in self.on(topic) if fact.stance == (stance or "done")), None)
+
+    def hold(self, conditions: Sequence[str]) -> bool:
+        return any(condition(text).holds(self.first) for text in conditions)
+
+    def evidence(self, conditions: Sequence[str]) -> Fact | None:
+        """The fact behind the first name of the first condition that holds."""
+        holding = (one for one in map(condition, conditions) if one.holds(self.first))
+        facts = (self.first(name) for one in holding for group in one.needed for name in group)
+        return next(filter(None, facts), None)
+
+    def _extract(self, name: str, topic: Topic) -> Iterator[Fact]:
+        for text in (*topic.signs, *topic.hints):
+            sign = _with_defaults(condition(text))
+            terms = next((" ".join(one) for one in sign.needed if one[0][0] not in "@#~^"), "")
+            for said in self.statements:
+                if sign.holds(lambda atom: _has(said, atom)):  # noqa: B023
+                    is_finding = topic.is_finding and "sentence" in said.tags
+                    stance = said.stance_of_finding if is_finding else said.stance(terms)
+                    is_hint = stance == "done" and text in topic.hints
+                    yield Fact(name, "doubtful" if is_hint else stance, said)
+        if fact := self.evidence(topic.follows_from):
+            yield Fact(name, "done", fact.statement)
+
+
+def _with_defaults(sign: Condition) -> Condition:
+    """A sign reads the section's own sentences, unless its tags say otherwise."""
+    named = {name for group in sign.needed for name in group}
+    kind = () if named & KINDS else (("@sentence",),)
+    where = () if named & OUTSIDE else (("@step", "@part"),)
+    return Condition((*where, *kind, *sign.needed), sign.barred)
+
+
+def _has(said: Statement, atom: str) -> bool:
+    match atom[0]:
+        case "@":
+            return atom[1:] in said.tags
+        case "#":
+            return said.is_under(atom[1:])
+        case "~":
+            return said.is_amid(atom[1:])
+        case "^":
+            return said.comes_after(atom[1:])
+    return said.mentions(atom)

@@ -1,0 +1,122 @@
+"""Find the part of a report that is marked: Step 4, or else where it carries out PCA."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from kddreport.errors import InputError
+from kddreport.grading import cues
+from kddreport.grading.passages import Passage
+from kddreport.grading.section.by_content import densest_run
+from kddreport.grading.section.by_heading import Candidate, step_four, titled
+from kddreport.grading.section.outline import Heading, outline, substance
+
+FoundBy = Literal["grader", "heading", "content", "guess", "nothing"]
+
+ABOUT_A_PAGE = 700
+"""In words."""
+_RANGE = re.compile(r"(?:(page|cell|line)s? ?)?(\d{1,6})(?: ?(?:-|to) ?(?:\1 )?(\d{1,6}))?")
+
+
+@dataclass(frozen=True)
+class Section:
+    passages: tuple[Passage, ...]
+    """With the headings that were typed as ordinary text marked as headings."""
+    found_by: FoundBy
+    """If by nothing, the passages are the whole file."""
+    before: tuple[Passage, ...] = ()
+    appendix: tuple[Passage, ...] = ()
+    is_step: bool = False
+    """It is Step 4 of the nine, which is judged apart from the steps before it."""
+
+    @property
+    def is_found(self) -> bool:
+        return self.found_by in ("grader", "heading", "content")
+
+    @property
+    def whereabouts(self) -> str:
+        places = " to ".join(dict.fromkeys((self.passages[0].place, self.passages[-1].place)))
+        how = {
+            "grader": " (named by the grader)",
+            "content": " (found by its content)",
+            "guess": " (a guess)",
+            "nothing": " (the whole file)",
+        }
+        return places + how.get(self.found_by, "")
+
+
+def find_section(passages: Sequence[Passage], named: str = "") -> Section:
+    """`named` is the grader's choice: "12-14", "cells 3-9", "lines 40-90" or a heading's words."""
+    passages = _without_running_heads(passages)
+    headings = outline(passages)
+    step = step_four(passages, headings)
+    found_by, extent = _choose(passages, headings, step)
+    is_step = found_by == "heading"
+    if named:
+        found_by, extent = "grader", _named(passages, headings, named)
+    marked = _with_headings(passages, headings)
+    after = marked[extent.stop :]
+    is_appendix = after and cues.of_all_languages().find("appendix_title", after[0].text[:100])
+    appendix = after if is_appendix and is_step else ()
+    section = marked[extent.start : extent.stop]
+    return Section(section, found_by, marked[: extent.start], appendix, is_step)
+
+
+def _choose(
+    passages: Sequence[Passage], headings: Sequence[Heading], step: Candidate | None
+) -> tuple[FoundBy, range]:
+    if step and step.is_sure:
+        return "heading", step.extent
+    words, run = sum(map(substance, passages)), densest_run(passages, headings)
+    is_elsewhere = step and run and run.stop > step.extent.stop
+    if run and (words > ABOUT_A_PAGE or is_elsewhere):
+        return "content", run
+    if step:
+        return "heading", step.extent
+    if words > 3 * ABOUT_A_PAGE and (
+        run := densest_run(passages, headings, "selector transformation")
+    ):
+        return "guess", run
+    return "nothing", range(len(passages))
+
+
+def _without_running_heads(passages: Sequence[Passage]) -> list[Passage]:
+    """Text copied from a PDF keeps the title, in capitals, of a step that starts further down."""
+
+    def is_echo(n: int) -> bool:
+        text, below = passages[n].text, passages[n + 1 : n + 20]
+        return text.isupper() and any(one.text.upper() == text != one.text for one in below)
+
+    return [passage for n, passage in enumerate(passages) if not is_echo(n)]
+
+
+def _with_headings(passages: Sequence[Passage], headings: Sequence[Heading]) -> tuple[Passage, ...]:
+    typed = {
+        one.position
+        for one in headings
+        if not one.runs_on and (one.topic or (len(one.number) > 1 and not one.is_stray))
+    }
+    return tuple(replace(p, kind="heading") if n in typed else p for n, p in enumerate(passages))
+
+
+def _named(passages: Sequence[Passage], headings: Sequence[Heading], named: str) -> range:
+    wanted = " ".join(cues.fold(named).split())
+    span = _RANGE.fullmatch(wanted)
+    if not span:
+        if extent := titled(passages, headings, wanted):
+            return extent
+        raise InputError(f"It has no heading “{named}”. Name another, or pages such as 12-14.")
+    places = [one.place.partition(" ") for one in passages]
+    unit, first, last = span[1] or places[0][0], int(span[2]), int(span[3] or span[2])
+    inside = [
+        n
+        for n, (its_unit, _, number) in enumerate(places)
+        if its_unit == unit and number.isdecimal() and first <= int(number) <= last
+    ]
+    if not inside:
+        raise InputError(
+            f"It has nothing at “{named}”: it runs from {passages[0].place} to "
+            f"{passages[-1].place}. Name a part of that, or the words of a heading."
+        )
+    return range(inside[0], inside[-1] + 1)

@@ -1,0 +1,117 @@
+"""Split a section into statements, each tagged with what it is and where it stands."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+
+from kddreport.grading.cues import Cues, fold, of_all_languages
+from kddreport.grading.figures import figures
+from kddreport.grading.passages import BULLET, Passage, count_words
+from kddreport.grading.section import Section
+from kddreport.grading.statements import Stance, Statement, sentences
+
+LONGEST_ITEM = 15
+"""Of a list, in words."""
+LONGEST_TITLE = 8
+"""In words. Notebooks often set whole sentences as headings."""
+FEWEST_LABELS = 4
+MOST_LINES = 200
+_LONG_QUOTE = re.compile(r"""(?<!\S)["“](?=[A-Z])(?:[^\s"“”]+ ){5,120}[^\s"“”]+["”]""")
+_CALL = re.compile(r"[a-zA-Z]\([\w.$]+[\[,)=]|<-|\w\(\)")
+_ROW_OF_FIGURES = re.compile(r"(?:\d[.,]\d+%?[ ,|]+(?:\S{1,12} ){0,2}){2}\d+[.,]\d|(?:\d+ ){4}")
+_SECOND_HALF = re.compile(r"(?:\w+ )?4\. ?2(?!\d)")
+
+
+def split(section: Section, cues: Cues) -> list[Statement]:
+    passages = section.passages
+    middle = _second_half(passages)
+    halves = [(passages[:middle], "reducing"), (passages[middle:], "projecting")]
+    whole = "step" if section.is_step else "part"
+    style = {"labelled"} if sum(map(bool, map(_label, passages))) >= FEWEST_LABELS else set()
+    found: list[Statement] = []
+    for part, half in halves if middle else [(passages, whole)]:
+        tags = frozenset({whole, half, f"by_{section.found_by}"} | style)
+        found += chain(_statements(part, cues, tags), figures(part, cues, tags))
+    if section.is_step:
+        found = _tag_lost_figures(found, cues)
+        code = [passage for passage in section.before if passage.kind == "code"]
+        return [*found, *_statements(code, cues, frozenset({"earlier_step"}))]
+    return [*found, *_statements(section.before, cues, frozenset({"earlier"}))]
+
+
+def _second_half(passages: Sequence[Passage]) -> int:
+    """Where Step 4.2 starts, or 0."""
+    headings = [n for n, one in enumerate(passages) if n and one.kind == "heading"]
+    named = (n for n in headings if of_all_languages().find("project_title", passages[n].text))
+    numbered = (n for n in headings if _SECOND_HALF.match(passages[n].text))
+    return next(chain(named, numbered), 0)
+
+
+def _label(passage: Passage) -> str:
+    """Such as "Route." before a paragraph, which is then its heading."""
+    said = list(sentences(passage.text[:200])) if passage.kind == "text" else []
+    return said[0] if len(said) > 1 and said[0][0].isalpha() and count_words(said[0]) <= 3 else ""
+
+
+def _tag_lost_figures(found: Sequence[Statement], cues: Cues) -> list[Statement]:
+    """Tag what cites a figure that is not among the captioned ones, since words are no plot."""
+    label = re.compile(cues.pattern("figure_label").pattern + r"\.? ?(\d+(?:[.-]\d+)?)")
+    captions = (label.match(fold(said.text)) for said in found if said.passage.kind == "caption")
+    shown = {one.groups()[-1] for one in captions if one}
+
+    def is_lost(said: Statement) -> bool:
+        cited = {one.groups()[-1] for one in label.finditer(fold(said.text))}
+        return bool(shown and cited and not cited & shown)
+
+    return [replace(one, tags=one.tags | {"lost"}) if is_lost(one) else one for one in found]
+
+
+def _statements(
+    passages: Sequence[Passage], cues: Cues, around: frozenset[str]
+) -> Iterator[Statement]:
+    heading = ""
+    aside: Stance | None = None
+    for n, passage in enumerate(passages):
+        following = " ".join(" ".join(one.text[:400] for one in passages[n : n + 5]).split())
+        is_run = passage.kind == "code" and any(p.kind == "output" for p in passages[n : n + 2])
+        tags = around | {"tabulated"} if is_run or _ROW_OF_FIGURES.search(following) else around
+        words = count_words(passage.text[:500])
+        above = " ".join(one.text[-400:] for one in passages[max(n - 2, 0) : n])
+        # Only a list goes on from one paragraph to the next.
+        is_item = aside == "planned" and passage.kind == "text" and words <= LONGEST_ITEM
+        aside = aside if is_item or BULLET.match(passage.text) else None
+        if passage.kind == "heading":
+            heading = passage.text
+        if passage.kind in ("code", "output"):
+            yield from _lines(passage, cues, tags)
+        elif passage.kind != "picture" and not cues.find("instructions", passage.text):
+            is_title = passage.kind == "heading" and words <= LONGEST_TITLE
+            tags |= {"heading"} if is_title else {"sentence", passage.kind}
+            title = ("labelled" in tags and _label(passage)) or heading
+            for text in sentences(_LONG_QUOTE.sub("", passage.text)):
+                # A listing that is not set in a monospace font is read as text.
+                its_tags = tags | {"code"} if _CALL.search(text) else tags
+                at = _placed(text, passage)
+                said = Statement(text, at, cues, its_tags, title, above, aside)
+                is_list = aside == "planned" or text.endswith((":", "："))
+                aside = said.aside if said.aside != "planned" or is_list else None
+                if not said.mentions("prompt") or said.mentions("first_person"):
+                    yield said
+
+
+def _placed(sentence: str, passage: Passage) -> Passage:
+    if passage.page and passage.overleaf and sentence in passage.overleaf:
+        return replace(passage, place=f"page {passage.page + 1}")
+    return passage
+
+
+def _lines(passage: Passage, cues: Cues, tags: frozenset[str]) -> Iterator[Statement]:
+    """What the code does, without its imports. R sets its output as comments."""
+    unit, _, first = passage.place.partition(" ")
+    for n, line in enumerate(passage.text.splitlines()[:MOST_LINES]):
+        at = replace(passage, place=f"line {int(first) + n}") if unit == "line" else passage
+        is_output = passage.kind == "output" or line.startswith("## ")
+        text = (line if is_output else line.partition("#")[0]).strip()[:400]
+        if text and not text.startswith(("import ", "from ")):
+            yield Statement(text, at, cues, tags | {"output" if is_output else "code"})
