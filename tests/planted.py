@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kddreport.core.options import Options
 from kddreport.stats.noise import noise_columns
 from kddreport.stats.relevance import assess
-from kddreport.stats.selection import select
 from kddreport.stats.signal import hidden_signal
 from kddreport.stats.target import Target
+from kddreport.steps.selector import Selector
+from kddreport.training.candidates import Candidates
 
 SIZES = (250, 400, 800, 2000, 6000)
 TRAINING = 0.8  # the statistics see only the training rows
@@ -126,16 +128,18 @@ def noise_is_exact(rng: Rng, rows: int, task: str) -> bool:
     return set(np.flatnonzero(noise_columns(planted.columns, related))) == planted.noise
 
 
-def keeps(predictor: str) -> Callable[[Rng, int, str], bool]:
+def keeps(predictor: str, selector: str = Options.selector) -> Callable[[Rng, int, str], bool]:
     def check(rng: Rng, rows: int, task: str) -> bool:
         noises = rng.integers(4)
         if predictor == "modest":
             planted = modest(rng, rows, task, noises)
         else:
             planted = table(rng, rows, task, predictor, noises)
-        relevance = assess(planted.columns, planted.nominal, planted.target)
-        chosen = select(planted.columns, planted.nominal, relevance)
-        return not chosen.fallback and planted.useful <= set(chosen.kept)
+        names = tuple(map(str, range(len(planted.nominal))))
+        candidates = Candidates(names, planted.columns, planted.nominal, planted.target)
+        options = Options(selector=selector)
+        chosen = Selector.chosen(options).select(candidates, options)
+        return not chosen.nothing_related and planted.useful <= set(map(int, chosen.kept))
 
     return check
 

@@ -22,7 +22,7 @@ from kddreport.core.recipe import Recipe
         ({"route": "pca", "selector": "tree"}, "selects no columns"),
         ({"route": "select", "method": "fa"}, "keeps no components"),
         ({"method": "fa", "scale": "none"}, "standardised"),
-        ({"keep": 3}, "--selector"),
+        ({"keep": 3, "selector": "filter"}, "--selector"),
         ({"segments": 3, "balance": "over"}, "--balance over needs a target"),
         ({"segments": 3, "selector": "kbest"}, "--selector kbest needs a target"),
         ({"balance": "smote", "encode": "target"}, "--balance over"),

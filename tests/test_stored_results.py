@@ -3,8 +3,9 @@
 import json
 
 import pytest
-from samples import ROOT, regions_report
+from samples import REGIONS, ROOT
 
+import kddreport
 from kddreport.core.version import SAME_NUMERICS
 
 STORED = ROOT / "tests" / "fixtures" / "format-1" / "results.json"
@@ -22,7 +23,8 @@ def leaves(value, path=()):
 
 def test_every_stored_field_is_still_written_and_its_numbers_repeat():
     stored = json.loads(STORED.read_text(encoding="utf-8"))
-    then, now = dict(leaves(stored)), dict(leaves(regions_report().to_dict()))
+    report = kddreport.build(REGIONS, "health_goal", selector="filter")
+    then, now = dict(leaves(stored)), dict(leaves(report.to_dict()))
     assert stored["format"] == 1
     assert len(then) > 150
     assert {path: type(now.get(path, ...)) for path in then} == {

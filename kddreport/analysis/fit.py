@@ -64,7 +64,7 @@ def fit(training: Training) -> Fit:
         validation = ValidationRows.of(training, matrix, preparation.transform)
     candidates = _candidates(training, preparation, matrix, validation, moments)
     selects = options.route != "pca" and (validation or not selector.needs_target)
-    selection = selector.select(candidates, options) if selects else None
+    selection = selector.run(candidates, training) if selects else None
 
     decomposed = decompose(training, preparation, encoder, matrix, moments)
     components, projector = decomposed.components, decomposed.projector

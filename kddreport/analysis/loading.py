@@ -16,6 +16,7 @@ from kddreport.engines.sample import survey
 from kddreport.errors import InputError
 from kddreport.results import Dataset
 from kddreport.screens.structure import Structure, read_structure, with_copies_judged, with_target
+from kddreport.screens.unusable import screened
 from kddreport.tables.hashing import Keys, row_keys, short_hash
 from kddreport.tables.schema import Schema, missing_target_error
 from kddreport.tables.source import Data, Source
@@ -105,7 +106,8 @@ def divide(opened: Opened, test: Data | None, progress: Progress) -> Loaded:
     if usable.frame is None:
         structure = with_copies_judged(structure, training.frame)
         training = replace(training, schema=structure.schema, options=structure.options)
-    decisions = structure.decisions
+    training, set_aside = screened(training)
+    decisions = structure.decisions + set_aside
 
     rows = split.train + split.test
     dataset = Dataset(
@@ -113,7 +115,7 @@ def divide(opened: Opened, test: Data | None, progress: Progress) -> Loaded:
         rows_without_target=census.rows - rows,
         target=schema.target,
         task=schema.task,
-        columns=schema.columns,
+        columns=training.schema.columns,
         unreadable=dict(census.unreadable),
         repairs=dict(census.repairs),
         missing_codes=schema.missing_codes,

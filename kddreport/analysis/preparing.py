@@ -85,6 +85,10 @@ def _too_few_columns(preparation: Preparation, training: Training) -> InputError
         f"'{one.name}' ({one.role})" for one in training.schema.columns if one.role not in usable
     ]
     aside = f" Set aside: {', '.join(unused[:5])}{', …' * (len(unused) > 5)}." if unused else ""
-    return InputError(
-        f"{cause}{aside} Run 'kddreport inspect' to see the roles; --role changes one."
-    )
+    remedy = "Run 'kddreport inspect' to see the roles; --role changes one."
+    if training.schema.named("leak"):
+        remedy = (
+            "A leak gives the target away, so choose another --target, or name a column that "
+            "is known before the target with --keep-column."
+        )
+    return InputError(f"{cause}{aside} {remedy}")

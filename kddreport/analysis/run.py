@@ -15,6 +15,7 @@ from kddreport.analysis.points import EMBEDDED_AXES, EMBEDDED_ROWS, PLOTTED_ROWS
 from kddreport.analysis.projecting import original_columns, read_plane, read_segmented_plane
 from kddreport.analysis.segmenting import segment
 from kddreport.analysis.summary import prepared
+from kddreport.core.decision import Decision
 from kddreport.core.options import Options, flag
 from kddreport.engines.rows import Progress
 from kddreport.errors import InputError
@@ -24,7 +25,6 @@ from kddreport.steps import needing_a_target, refuse_options
 from kddreport.steps.model import Model
 from kddreport.steps.sample import sampled
 from kddreport.tables.source import Data
-from kddreport.training.candidates import Candidates
 
 if TYPE_CHECKING:
     from kddreport.analysis.diagnostics import Diagnostics
@@ -78,7 +78,7 @@ def analyse(data: Data, test: Data | None, options: Options, progress: Progress)
     training, decisions = settled(training)
     fitted = fit(training)
     refuse_absent_axes(fitted)
-    segments = members = originals = None
+    segments = members = None
     if options.segments:
         fitted, segments, members = segment(fitted, options.segments)
     if training.target and fitted.validation:
@@ -93,7 +93,7 @@ def analyse(data: Data, test: Data | None, options: Options, progress: Progress)
     _refuse_missing_columns(loaded, fitted)
     projected = loaded.test.fold(lambda frame: len(model.transform(frame)), operator.add)
 
-    findings = find_all(_evidence(fitted, projection, originals))
+    findings = find_all(_evidence(fitted, projection, loaded.decisions))
     analysis = Analysis(
         data=loaded.data,
         split=loaded.split,
@@ -131,10 +131,10 @@ def _refuse_missing_columns(loaded: Loaded, fitted: Fit) -> None:
         )
 
 
-def _evidence(fitted: Fit, projection: Projection, originals: Candidates | None) -> Evidence:
+def _evidence(fitted: Fit, projection: Projection, decisions: tuple[Decision, ...]) -> Evidence:
     training, preparation = fitted.training, fitted.model.preparation
     supervised = None
-    if training.target and fitted.validation and originals:
+    if training.target and fitted.validation:
         related = dict(
             zip(fitted.candidates.names, fitted.candidates.relevance.related, strict=True)
         )
@@ -142,9 +142,6 @@ def _evidence(fitted: Fit, projection: Projection, originals: Candidates | None)
             target=training.target,
             related=np.array([related[name] for name in preparation.sources]),
             can_tell=fitted.candidates.relevance.can_tell,
-            names=originals.names,
-            originals=originals.values,
-            nominal=originals.nominal,
             checked_target=fitted.validation.target,
             checked_matrix=fitted.validation.matrix,
             checked_scores=fitted.validation_scores,
@@ -163,4 +160,5 @@ def _evidence(fitted: Fit, projection: Projection, originals: Candidates | None)
         classes=training.classes,
         missing_codes=training.schema.missing_codes,
         supervised=supervised,
+        decisions=decisions,
     )

@@ -81,7 +81,7 @@ def cross_validate(fitted: Fit) -> Scores | Unscored:
     most = max(SCORED_CELLS // (fitted.matrix.shape[1] + len(training.labels)), FEWEST_THINNED_ROWS)
     rows = thinned(np.arange(len(validation.frame)), most, seed)
     groups = None if validation.groups is None else validation.groups[rows]
-    folds = Folds.deal(validation.target.take(rows), seed, groups)
+    folds = Folds.stratified(validation.target.take(rows), seed, groups)
     if folds is None:
         return "few-rows"
     units = (rows if groups is None else groups)[folds.rows]

@@ -92,7 +92,7 @@ class Options:
     components: int | None = option(None, REDUCTION, "Keep exactly this many components.", "K")
     scale: str = method_option("standard", REDUCTION, "How columns are scaled.")
     method: str = method_option("pca", REDUCTION, "How new columns are built.")
-    selector: str = method_option("filter", REDUCTION, "How columns are selected.")
+    selector: str = method_option("stepwise", REDUCTION, "How columns are selected.")
     keep: int | None = option(None, REDUCTION, "How many columns the selector keeps.", "N")
     sample: int | None = option(None, REDUCTION, "Keep only this many training rows.", "ROWS")
     sample_by: str = option(

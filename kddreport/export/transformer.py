@@ -20,6 +20,7 @@ from kddreport.errors import InputError
 from kddreport.export.saved import Mended, SavedModel
 from kddreport.export.tables import Output, axis_names, selected_places
 from kddreport.screens.structure import read_structure
+from kddreport.screens.unusable import screened
 from kddreport.steps import needing_a_target, refuse_options
 from kddreport.steps.encode import Encoding
 from kddreport.steps.encode.onehot import one_hot
@@ -172,7 +173,7 @@ class Reducer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         if len(structure.rows) < len(frame):
             raise InputError("y has missing values. Leave those rows out.")
         training = Training.in_memory(structure.rows, structure.schema, structure.options)
-        fitted = fit(settled(training)[0])
+        fitted = fit(settled(screened(training)[0])[0])
         self.steps_ = _Steps.of(source, fitted, self.output)
         return fitted
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from kddreport.core.arrays import Floats, Indices, Mask
+from kddreport.core.decision import Decision
 from kddreport.core.options import Names, Options
 from kddreport.results import Components, Counts, Projection
 from kddreport.stats.target import Target
@@ -21,10 +22,6 @@ class Supervised:
     """Of the rows behind tests and scores, as is everything below."""
     checked_matrix: Floats
     checked_scores: Floats
-    names: Names
-    originals: Floats
-    """The named columns in their own units."""
-    nominal: Mask
     groups: Indices | None
 
 
@@ -43,6 +40,7 @@ class Evidence:
     classes: Counts | None
     missing_codes: Mapping[str, tuple[float, ...]]
     supervised: Supervised | None
+    decisions: tuple[Decision, ...]
 
     @property
     def plotted_axes(self) -> list[int]:

@@ -4,19 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kddreport.core.arrays import Floats, Indices
 from kddreport.findings.evidence import Evidence
 from kddreport.results import Analysis, Finding
 from kddreport.stats.association import trend_test
 from kddreport.stats.noise import FEW_ROWS, noise_columns
 from kddreport.stats.separability import Score, better_plane
 from kddreport.stats.signal import hidden_signal as find_hidden_signal
-from kddreport.stats.target import Target
 
 FAITHFUL_PLANE = 0.5
-PROXY = 0.98
-PROXY_SUSPECTS = 20
-FEWEST_ROWS_FOR_PROXY = 30
 
 
 @dataclass(frozen=True)
@@ -136,45 +131,7 @@ class TargetProxy(Finding):
 
 
 def target_proxy(evidence: Evidence) -> TargetProxy | None:
-    supervised = evidence.supervised
-    if supervised is None or len(supervised.originals) < FEWEST_ROWS_FOR_PROXY:
-        return None
-    target, columns = supervised.checked_target, supervised.originals
-    likeliest = np.argsort(-target.explained(columns), kind="stable")[:PROXY_SUSPECTS]
-    agreement = {
-        supervised.names[at]: _agreement(columns[:, at], bool(supervised.nominal[at]), target)
-        for at in np.union1d(likeliest, np.flatnonzero(supervised.nominal))
-    }
-    proxies = sorted(
-        (name for name in agreement if agreement[name] >= PROXY), key=lambda name: -agreement[name]
-    )
-    return TargetProxy(tuple(proxies)) if proxies else None
-
-
-def _agreement(column: Floats, is_nominal: bool, target: Target) -> float:
-    """How nearly the column alone gives the target: 1 is exactly, and 0 no better than a guess."""
-    _, groups, sizes = np.unique(column, return_inverse=True, return_counts=True)
-    if len(sizes) < 2 or np.ptp(target.values) == 0:
-        return 0.0
-    if is_nominal and len(sizes) > len(column) / 5:
-        return 0.0
-    if target.classes is not None:
-        return _class_agreement(groups, is_nominal, target.values)
-    if is_nominal:
-        levels = Target(groups, tuple(map(str, range(len(sizes)))))
-        return float(levels.explained(target.values[:, None])[0])
-    _, ties, counts = np.unique(target.values, return_inverse=True, return_counts=True)
-    ranks = (np.cumsum(sizes) - sizes / 2)[groups], (np.cumsum(counts) - counts / 2)[ties]
-    return float(np.corrcoef(*ranks)[0, 1] ** 2)
-
-
-def _class_agreement(groups: Indices, is_nominal: bool, classes: Indices) -> float:
-    table = np.zeros((groups.max() + 1, classes.max() + 1))
-    np.add.at(table, (groups, classes), 1)
-    misses = len(classes) - table.max(axis=1).sum()
-    if not is_nominal:
-        # Classes cut from a measure lie in one run each; every further pair of changes is a miss.
-        changes = np.count_nonzero(np.diff(table.argmax(axis=1)))
-        misses += np.maximum(changes - (len(np.unique(classes)) - 1), 0) / 2
-    outside_largest = len(classes) - table.sum(axis=0).max()
-    return float(1 - misses / outside_largest) if outside_largest >= 10 else 0.0
+    """The leaks that stayed, being doubtful or kept by the user, the closest first."""
+    stayed = [one for one in evidence.decisions if one.topic == "leak" and not one.taken]
+    stayed.sort(key=lambda one: -float(one.evidence["agreement"]))
+    return TargetProxy(tuple(name for one in stayed for name in one.columns)) if stayed else None

@@ -21,14 +21,33 @@ from kddreport.results.projection import (
     Tree,
     Verdict,
 )
-from kddreport.results.selection import Pair, Selection
+from kddreport.results.selection import Comparison, Pair, Search, Selection
 from kddreport.results.table import Counts, Dataset
 from kddreport.tables.split import Split
 
 __all__ = [
-    "Analysis", "Axis", "Carriers", "Components", "Counts", "Dataset", "Finding", "Grade", "Pair",
-    "Picture", "Prepared", "Projection", "Resampling", "Reshaped", "SecondPlane", "Segments",
-    "Selection", "TextFeatures", "Tree", "Verdict",
+    "Analysis",
+    "Axis",
+    "Carriers",
+    "Comparison",
+    "Components",
+    "Counts",
+    "Dataset",
+    "Finding",
+    "Grade",
+    "Pair",
+    "Picture",
+    "Prepared",
+    "Projection",
+    "Resampling",
+    "Reshaped",
+    "Search",
+    "SecondPlane",
+    "Segments",
+    "Selection",
+    "TextFeatures",
+    "Tree",
+    "Verdict",
 ]  # fmt: skip
 
 

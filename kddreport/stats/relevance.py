@@ -38,6 +38,7 @@ class Relevance:
     detectable: float  # the weakest |r| (or η) that so many rows show four times in five
     too_few: TooFew | None  # why the tests cannot tell, if they cannot
     conditional: tuple[int, ...] = ()  # related only once the other related columns are allowed for
+    pairs: tuple[Pair, ...] = ()  # those that passed a joint test, the surest first
 
     @property
     def can_tell(self) -> bool:
@@ -49,25 +50,30 @@ def assess(columns: np.ndarray, nominal: np.ndarray, target: Target) -> Relevanc
     rows, count = columns.shape
     nominal = np.asarray(nominal, dtype=bool)
     outcome = _Outcome.of(target)
-    p, share = np.ones(count), np.zeros(count)
+    p, p_spread, share = np.ones(count), np.ones(count), np.zeros(count)
     places = np.empty((count, rows), dtype=np.int8)
     step = max(1, BLOCK_CELLS // rows)
     for block in (slice(start, start + step) for start in range(0, count, step)):
         variables = np.ascontiguousarray(columns[:, block].T, dtype=float)
-        p[block], share[block], places[block] = _test_alone(variables, nominal[block], outcome)
+        found = _test_alone(variables, nominal[block], outcome)
+        p[block], p_spread[block], share[block], places[block] = found
 
-    level = _level(rows, p, share)
-    related, partner = p < level, np.full(count, -1)
+    level = _level(rows, np.minimum(p, p_spread), share)
+    related, partner = np.minimum(p, p_spread) < level, np.full(count, -1)
     too_few = _too_few(count, target)
     can_tell = too_few is None
-    for pair in _joint_pairs(places, related, share, outcome) if can_tell else ():
-        if pair.p >= level * JOINT_TESTS:
-            break
+    pairs = _joint_pairs(places, related, share, outcome, level) if can_tell else []
+    spread_only = related & (p >= level)
+    for pair in pairs:
         # A pair is of use only whole, so the partner counts as related too.
         for one, two in ((pair.column, pair.partner), (pair.partner, pair.column)):
             if not related[one]:
                 related[one], partner[one] = True, two
                 share[one] = max(share[one], pair.share)
+    if can_tell and spread_only.any():
+        # A factor of a product widens the target's spread, so it passed alone and has no partner.
+        tried = products(places, np.flatnonzero(p >= level), outcome.coarse, outcome.ranked)
+        pairs += [pair for pair in tried if pair.p < level * JOINT_TESTS]
     conditional = np.empty(0, int)
     if can_tell and related.any() and not related.all():
         pending = np.flatnonzero(~related)
@@ -76,7 +82,13 @@ def assess(columns: np.ndarray, nominal: np.ndarray, target: Target) -> Relevanc
         related[conditional] = True
     detectable = _detectable(target, level)
     return Relevance(
-        related, np.sqrt(share), partner, detectable, too_few, tuple(conditional.tolist())
+        related,
+        np.sqrt(share),
+        partner,
+        detectable,
+        too_few,
+        tuple(conditional.tolist()),
+        tuple(pairs),
     )
 
 
@@ -120,16 +132,20 @@ class _Outcome:
 
 def _test_alone(
     variables: np.ndarray, nominal: np.ndarray, outcome: _Outcome
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Per variable: its best p-value, weighted by test; its largest share; and its places."""
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Per variable: its best p-value, weighted by test, for the target's level and for a
+    number's spread; its largest share; and its places.
+    """
     ranks = Ranks.of(variables)
     bins = ranks.bins(5, nominal)
     widths = bins.max(axis=1) + 1
     unordered = nominal & (widths > 2)
-    p, share = np.ones(len(variables)), np.zeros(len(variables))
+    p, p_spread, share = np.ones(len(bins)), np.ones(len(bins)), np.zeros(len(bins))
 
-    def record(which: np.ndarray, evidence: Evidence, weight: np.ndarray | float) -> None:
-        p[which] = np.minimum(p[which], evidence.p / weight)
+    def record(
+        which: np.ndarray, evidence: Evidence, weight: np.ndarray | float, best: np.ndarray = p
+    ) -> None:
+        best[which] = np.minimum(best[which], evidence.p / weight)
         share[which] = np.maximum(share[which], evidence.share)
 
     ordered = ~unordered
@@ -144,16 +160,18 @@ def _test_alone(
     for width in np.unique(widths[widths > 1]).tolist():
         alike = widths == width
         weight = np.where(unordered[alike], 1.0, SIDE_TESTS)
+        counts = tally(bins[alike] * classes + outcome.fine, width * classes)
+        crossed = table_test(counts.reshape(-1, 1, width, classes))
         if outcome.raw.classes is None:
             record(alike, means_test(bins[alike], width, outcome.ranked.values), weight)
-            weight = np.asarray(SIDE_TESTS / 2)
-        counts = tally(bins[alike] * classes + outcome.fine, width * classes)
-        record(alike, table_test(counts.reshape(-1, 1, width, classes)), weight)
+            record(alike, crossed, SIDE_TESTS / 2, p_spread)
+        else:
+            record(alike, crossed, weight)
 
     places = ranks.quantiles(PLACES)
     for index in np.flatnonzero(unordered):
         places[index] = commonest(bins[index], 3) * (PLACES // 3)
-    return p, share, places
+    return p, p_spread, share, places
 
 
 def _test_residuals(
@@ -191,13 +209,14 @@ def _test_residuals(
 
 
 def _joint_pairs(
-    places: np.ndarray, related: np.ndarray, share: np.ndarray, outcome: _Outcome
+    places: np.ndarray, related: np.ndarray, share: np.ndarray, outcome: _Outcome, level: float
 ) -> list[Pair]:
     """The best partners of the columns that passed no test alone, the surest pair first."""
     pending, strongest = np.flatnonzero(~related), np.argsort(-share, kind="stable")
     pairs = crossed_terciles(places // (PLACES // 3), pending, strongest, outcome.coarse)
     pairs += products(places, pending, outcome.coarse, outcome.ranked)
-    return sorted(pairs, key=lambda pair: pair.p)
+    passed = (pair for pair in pairs if pair.p < level * JOINT_TESTS)
+    return sorted(passed, key=lambda pair: pair.p)
 
 
 def _detectable(target: Target, level: float) -> float:

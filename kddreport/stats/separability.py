@@ -29,7 +29,7 @@ def separability(
     plane: np.ndarray, target: Target, seed: int, groups: np.ndarray | None = None
 ) -> Score | None:
     """The cross-validated score in the plane, or None if the rows are too few."""
-    folds = Folds.deal(target, seed, groups)
+    folds = Folds.stratified(target, seed, groups)
     return None if folds is None else _score(plane, folds)
 
 
@@ -60,7 +60,7 @@ def better_plane(
     order = np.argsort(-evidence.share, kind="stable")
     leading = sorted(order[eligible[order]][:3].tolist())
     pairs = [pair for pair in combinations(leading, 2) if pair != tuple(plotted)]
-    folds = Folds.deal(target, seed, groups)
+    folds = Folds.stratified(target, seed, groups)
     if folds is None or not pairs:
         return None
     tried = [(one, two, _score(scores[:, [one, two]], folds)) for one, two in pairs]

@@ -29,7 +29,7 @@ def best_stump(
     groups: np.ndarray | None = None,
 ) -> Stump | None:
     """The best single split, classes weighted equally, scored on the same folds as the plane."""
-    folds = Folds.deal(target, seed, groups)
+    folds = Folds.stratified(target, seed, groups)
     if folds is None:
         return None
     design = Design.of(columns[folds.rows], np.asarray(nominal, dtype=bool))

@@ -12,6 +12,8 @@ from kddreport.stats.target import Target
 FOLDS = 5
 MIN_ROWS = 10
 MAX_ROWS = 3000  # more would move a score by about 0.01
+MAX_CLASSES = 100
+SCORED_SHARE = 0.9  # of the rows, that the classes which are scored should hold
 MIXED = 0.15  # two classes overlap when this share of their rows is taken for the other
 
 
@@ -35,30 +37,37 @@ class Folds:
     sizes: np.ndarray  # of those classes before thinning; empty for a number
 
     @classmethod
-    def deal(cls, target: Target, seed: int, groups: np.ndarray | None) -> Folds | None:
-        """Stratified folds that keep groups whole; None if the rows or groups are too few."""
+    def stratified(
+        cls, target: Target, seed: int, groups: np.ndarray | None, most_rows: int = MAX_ROWS
+    ) -> Folds | None:
+        """Stratified folds that keep groups whole; None if the rows or groups are too few.
+
+        scikit-learn's splitters do not stratify a number or thin large classes, and importing
+        them would add about a second to a streamed run, which needs nothing else of it.
+        """
         rows = np.random.default_rng(seed).permutation(len(target.values))
-        rows = rows[:MAX_ROWS] if target.classes is None else rows[_scorable(target.take(rows))]
-        whole, target, sizes = target, target.take(rows), np.empty(0)
-        if len(rows) < MIN_ROWS or np.ptp(target.values) == 0:
-            return None
         if target.classes is not None:
-            scored = np.unique(target.values)
-            sizes = np.bincount(whole.values)[scored]
-            target = Target(target.present()[0], tuple(target.classes[code] for code in scored))
-        labels = rows if groups is None else groups[rows]
-        _, first, group = np.unique(labels, return_index=True, return_inverse=True)
-        if len(first) < FOLDS:
+            rows = rows[_scorable(target.take(rows), most_rows)]
+        rows = rows[:most_rows]
+        if len(rows) < MIN_ROWS:
             return None
-        # Dealing the groups out in the target's order gives every fold its share of each class.
-        turn = np.argsort(np.lexsort((first, target.values[first])))
-        fold = turn[group] % FOLDS
+        values, labels = target.values[rows], rows if groups is None else groups[rows]
+        _, first, group = np.unique(labels, return_index=True, return_inverse=True)
+        # Taking turns in the target's order gives every fold its share of each class.
+        fold = np.argsort(np.lexsort((first, values[first])))[group] % FOLDS
         if groups is not None and target.classes is not None:
             # A class that lies in one fold is unknown whenever it is scored.
-            homes = np.bincount(np.unique(target.values * FOLDS + fold) // FOLDS)
-            if homes.min() < 2:
+            is_spread = np.bincount(np.unique(values * FOLDS + fold) // FOLDS)[values] > 1
+            if is_spread.mean() < SCORED_SHARE:
                 return None
-        return cls(rows, fold, target, sizes)
+            rows, values, fold = rows[is_spread], values[is_spread], fold[is_spread]
+        if len(np.unique(fold)) < FOLDS or np.ptp(values) == 0:
+            return None
+        if target.classes is None:
+            return cls(rows, fold, target.take(rows), np.empty(0))
+        scored, codes = np.unique(values, return_inverse=True)
+        classes = tuple(target.classes[code] for code in scored)
+        return cls(rows, fold, Target(codes, classes), np.bincount(target.values)[scored])
 
     def score(self, predict: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> Score:
         """`predict` learns from the first positions in `rows` and answers for the second."""
@@ -72,15 +81,17 @@ class Folds:
         return _balanced_accuracy(truth, guess, self.target.classes, self.sizes, folds)
 
 
-def _scorable(target: Target) -> np.ndarray:
+def _scorable(target: Target, most_rows: int) -> np.ndarray:
     """Leave out the tiniest classes, whose luck would swing the score, and thin the largest."""
     codes, sizes = target.present()
     for least in (FOLDS, 3, 2):
         large = sizes >= least
-        if large.sum() >= 2 and sizes[large].sum() >= 0.9 * len(codes):
+        if large.sum() >= 2 and sizes[large].sum() >= SCORED_SHARE * len(codes):
             break
-    quotas = np.arange(FOLDS, MAX_ROWS)
-    quota = quotas[max(0, (np.minimum(sizes, quotas[:, None]).sum(axis=1) <= MAX_ROWS).sum() - 1)]
+    large[np.argsort(-sizes, kind="stable")[MAX_CLASSES:]] = False
+    quotas = np.arange(FOLDS, most_rows)
+    totals = np.minimum(sizes[large], quotas[:, None]).sum(axis=1)
+    quota = quotas[max(0, int((totals <= most_rows).sum()) - 1)]
     arrival = np.argsort(np.argsort(codes, kind="stable")) - (np.cumsum(sizes) - sizes)[codes]
     return np.asarray(large[codes] & (arrival < quota))
 

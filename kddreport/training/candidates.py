@@ -24,6 +24,8 @@ class Candidates:
     """Which rows share a fold."""
     correlation: Floats | None = None
     """Among the numeric columns, over every training row."""
+    forced: Names = ()
+    """Those that the user wants kept."""
 
     @classmethod
     def of(cls, levels: Levels, names: Names, numeric: Floats) -> "Candidates":

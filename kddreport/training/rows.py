@@ -1,6 +1,6 @@
 """`Training`, which holds no test row."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +11,8 @@ from kddreport.core.options import Names, Options
 from kddreport.engines.rows import Rows
 from kddreport.results import Counts
 from kddreport.stats.target import Target
-from kddreport.tables.schema import Schema
+from kddreport.tables.names import find_column
+from kddreport.tables.schema import Column, Schema
 from kddreport.tables.split import content_keys
 from kddreport.training.classes import in_reading_order
 from kddreport.training.stream import summarise
@@ -41,6 +42,13 @@ class Training:
         frame, tally, rare = summarise(rows, schema, options)
         return cls(schema, options, frame, tally, rows, rare)
 
+    def without(self, aside: list[Column]) -> "Training":
+        """The same rows, with these columns in roles that take no part."""
+        if not aside:
+            return self
+        tally = self.tally.without({column.name for column in aside}, self.schema)
+        return replace(self, schema=self.schema.with_columns(aside), tally=tally)
+
     @cached_property
     def measures(self) -> Names:
         """Those that vary in the training rows."""
@@ -54,6 +62,13 @@ class Training:
     def labels(self) -> Names:
         """The flags and categories that vary in the training rows."""
         return tuple(name for name, counts in self.tally.labels.items() if len(counts) > 1)
+
+    @cached_property
+    def kept_by_user(self) -> Names:
+        """The columns of `--keep-column`, as the table spells them."""
+        names = [column.name for column in self.schema.columns]
+        found = (find_column(name, names, "--keep-column") for name in self.options.keep_column)
+        return tuple(dict.fromkeys(found))
 
     @property
     def needs_labels(self) -> bool:

@@ -38,6 +38,12 @@ class Tally:
             np.fmax.reduce(values, axis=0, initial=-np.inf),
         )
 
+    def without(self, names: set[str], schema: Schema) -> "Tally":
+        stays = np.array([name not in names for name in schema.named("measure")], dtype=bool)
+        labels = {name: counts for name, counts in self.labels.items() if name not in names}
+        measures = self.gaps[stays], self.lowest[stays], self.highest[stays]
+        return Tally(self.rows, self.classes, labels, *measures)
+
     def merge(self, other: "Tally") -> "Tally":
         return Tally(
             self.rows + other.rows,

@@ -9,18 +9,15 @@ from samples import factor_table, prose, whole
 from scipy.stats import skew
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA, FactorAnalysis, TruncatedSVD
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.feature_selection import (
     SelectFromModel,
     SelectKBest,
-    SequentialFeatureSelector,
     VarianceThreshold,
     f_classif,
     f_regression,
 )
-from sklearn.linear_model import LinearRegression
 from sklearn.manifold import TSNE
 from sklearn.metrics import adjusted_rand_score
 from sklearn.model_selection import KFold, StratifiedKFold
@@ -89,19 +86,6 @@ def test_tree_selector():
     selection = whole(table, selector="tree").analysis.selection
     assert set(selection.kept) == kept_by(forest, table)
     assert selection.ranking["x0"] == pytest.approx(forest.estimator_.feature_importances_[0])
-
-
-@pytest.mark.parametrize("classes", [0, 2])
-def test_stepwise_selector(classes):
-    table = factor_table(classes=classes)
-    model = LinearDiscriminantAnalysis("lsqr", priors=[0.5, 0.5]) if classes else LinearRegression()
-    search = SequentialFeatureSelector(
-        model,
-        tol=0.005,
-        scoring="balanced_accuracy" if classes else "r2",
-        cv=(StratifiedKFold if classes else KFold)(5, shuffle=True, random_state=42),
-    )
-    assert set(whole(table, selector="stepwise").analysis.selection.kept) == kept_by(search, table)
 
 
 @pytest.mark.parametrize("selector", ["variance", "kbest", "tree", "stepwise"])

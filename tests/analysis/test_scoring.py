@@ -32,7 +32,7 @@ def best(scores):
 )
 def test_agrees_with_a_scikit_learn_pipeline(inputs, steps):
     fit = fitted(factor_table(200, 6, classes=3), components=2)
-    folds = Folds.deal(fit.training.target, 42, None)
+    folds = Folds.stratified(fit.training.target, 42, None)
     model = make_pipeline(*steps, StandardScaler(), LogisticRegression(class_weight="balanced"))
     truth = folds.target.values
     guess = cross_val_predict(model, fit.matrix[folds.rows], truth, cv=PredefinedSplit(folds.fold))
@@ -75,7 +75,7 @@ def test_groups_share_a_fold():
 def test_a_category_reaches_the_models_but_not_the_components():
     frame = noise_table(200, 3)
     frame["colour"] = np.where(frame.y == "yes", "red", np.resize(["green", "blue"], 200))
-    trials = scored(frame).trials
+    trials = scored(frame, keep_column=["colour"]).trials
     assert trials["all"].columns == (4, 4)
     assert trials["selected"].results["tree"].score == 1
     assert trials["projected"].results["tree"].against_all == "lower"

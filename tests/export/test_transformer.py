@@ -22,7 +22,7 @@ X, y = customers().drop(columns="churn"), customers()["churn"]
 
 @pytest.fixture(scope="module")
 def report():
-    return kddreport.build(customers(), "churn")
+    return kddreport.build(customers(), "churn", keep_column=["member"])
 
 
 def test_a_reports_transformer_stays_fitted_through_clone_fit_and_pickle(report, tmp_path):
@@ -69,7 +69,9 @@ def test_its_options_can_be_tuned():
 
 
 def test_fit_transform_cross_fits_target_encodings():
-    reducer = Reducer("selected", encode="target").set_output(transform="pandas")
+    reducer = Reducer("selected", encode="target", keep_column=["member"]).set_output(
+        transform="pandas"
+    )
     assert reducer.fit_transform(X, y)["member (stayed)"].nunique() > 2
     assert reducer.transform(X)["member (stayed)"].nunique() == 2
 

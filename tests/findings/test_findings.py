@@ -48,13 +48,14 @@ def test_hidden_signal():
 )
 def test_a_target_made_from_a_column(target):
     table = clean()
-    assert findings(whole(table.assign(y=target(table["x1"]))))["target-proxy"]["columns"] == ["x1"]
+    report = whole(table.assign(y=target(table["x1"])), keep_column=["x1"])
+    assert findings(report)["target-proxy"]["columns"] == ["x1"]
 
 
 def test_a_category_that_renames_the_target():
     table = clean()
     table["outcome"] = table["y"].map({"c0": "left", "c1": "stayed"})
-    report = whole(table)
+    report = whole(table, keep_column=["outcome"])
     assert findings(report)["target-proxy"]["columns"] == ["outcome"]
     assert report.analysis.projection.tree.verdict == "tree-better"
     assert "which PCA did not use" in prose(report)

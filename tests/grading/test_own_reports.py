@@ -39,7 +39,7 @@ VOICE = {
 
 @pytest.fixture(scope="module")
 def report():
-    return kddreport.build(REGIONS, target="health_goal")
+    return kddreport.build(REGIONS, target="health_goal", selector="filter")
 
 
 @pytest.fixture(scope="module")
@@ -144,7 +144,8 @@ def test_the_cautions_of_a_weak_table_do_not_stand_in_for_a_deleted_part(lang, t
     values = np.random.default_rng(1).normal(size=(300, 12))
     frame = pd.DataFrame(values, columns=list("abcdefghijkl"))
     frame["rare"] = np.where(values[:, :3].sum(axis=1) > 1.8, "yes", "no")
-    blocks = as_markdown(kddreport.build(frame, target="rare", lang=lang), tmp_path).split("\n\n")
+    report = kddreport.build(frame, target="rare", lang=lang, selector="filter")
+    blocks = as_markdown(report, tmp_path).split("\n\n")
     parts = [b for above, b in pairwise(blocks) if b.startswith("**") and above[:2] != "!["]
     owed = [
         "route",

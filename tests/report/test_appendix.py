@@ -39,7 +39,7 @@ def tables_of(document):
 
 
 def test_the_worked_example_reads_as_in_spss():
-    text = text_of(build(REGIONS, "health_goal"))
+    text = text_of(build(REGIONS, "health_goal", selector="filter"))
     for line in (
         "sampling adequacy 0.9274",
         "approximate χ² 1,143.50",
@@ -64,7 +64,7 @@ def test_every_finding_has_its_remedy():
 
 def test_penguins_get_every_figure_and_a_better_plane():
     figures = {figure.name: figure for figure in appendix_of(penguins()).figures}
-    assert list(figures) == ["correlations", "weights", "relevance", "plane", "ranking"]
+    assert list(figures) == ["correlations", "weights", "relevance", "plane"]
     assert all(figure.render("svg").count(b"<path") > 10 for figure in figures.values())
     assert re.search(r"onto PC1 and PC[34], coloured by species", text_of(penguins()))
 

@@ -132,6 +132,8 @@ def test_an_unknown_language_is_refused():
 @pytest.mark.parametrize("lang", TRANSLATIONS)
 def test_a_full_page_is_still_one_page(lang, tmp_path, pango):
     table = troubled_table(measures=20, classes=7, name_length=22)
-    report = kddreport.build(table, next(name for name in table if name[:2] == "y "), lang=lang)
+    report = kddreport.build(
+        table, next(name for name in table if name[:2] == "y "), lang=lang, selector="filter"
+    )
     assert not report.runs_over
     assert len(pdf_pages(report.save(tmp_path / "step4.pdf")[0])) == 1

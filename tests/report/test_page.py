@@ -17,7 +17,9 @@ def test_any_ordinary_table_takes_one_page_in_legible_type(
     measures, classes, name_length, tmp_path, pango
 ):
     table = troubled_table(measures, classes, name_length)
-    report = kddreport.build(table, next(name for name in table if name.startswith("y ")))
+    report = kddreport.build(
+        table, next(name for name in table if name.startswith("y ")), selector="filter"
+    )
     (path,) = report.save(tmp_path / "step4.pdf")[:1]
     (text,) = pdf_pages(path)
     assert not report.runs_over
@@ -34,7 +36,12 @@ def test_any_ordinary_table_takes_one_page_in_legible_type(
 @pytest.mark.parametrize(
     ("route", "figures", "has", "lacks"),
     [
-        ("both", ["scree", "projection"], "Feature selection is the main route", "viewing only"),
+        (
+            "both",
+            ["ranking", "scree", "projection"],
+            "Feature selection is the main route",
+            "viewing only",
+        ),
         ("pca", ["scree", "projection"], "build new columns", "Selection."),
         ("select", ["ranking", "projection"], "for viewing only", "retention criterion"),
     ],
@@ -67,7 +74,7 @@ def test_numbering_title_and_author():
     )
     text = prose(report)
     assert text.startswith("My title\n3.1 Reduce the data")
-    assert re.findall(r"Figure (\d+)", text) == ["12", "12", "13", "13"]
+    assert re.findall(r"Figure (\d+)", text) == ["12", "13", "12", "13", "14", "14"]
     assert "Step 6" not in text
     assert report.document.author == "A. Student"
 

@@ -26,7 +26,7 @@ def test_split_and_score_are_scikit_learns(seed, edges):
     assert (stump.column, stump.level) == (fitted.feature[0], None)
     assert stump.threshold == pytest.approx(fitted.threshold[0], abs=1e-6)
 
-    folds = Folds.deal(target, seed, None)
+    folds = Folds.stratified(target, seed, None)
     truth, splitter = folds.target.values, PredefinedSplit(folds.fold)
     guess = cross_val_predict(tree, columns[folds.rows], truth, cv=splitter)
     assert stump.score.raw == pytest.approx(metric(truth, guess), abs=0.01)

@@ -2,19 +2,21 @@
 
 import warnings
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
 
 from kddreport.core.arrays import Floats, Indices
-from kddreport.core.options import Names, Options
+from kddreport.core.options import Options
 from kddreport.errors import InputError
 from kddreport.results import Selection
 from kddreport.stats.indicators import Design
 from kddreport.stats.sampling import thinned
 from kddreport.stats.target import Target
 from kddreport.steps import Step
+from kddreport.training import Training
 from kddreport.training.candidates import Candidates
 
 
@@ -25,13 +27,25 @@ class Selector(Step, ABC):
     @abstractmethod
     def select(self, candidates: Candidates, options: Options) -> Selection: ...
 
+    def folds(self, candidates: Candidates, options: Options) -> Indices:
+        """Each row's fold from 0, or -1 if `select` does not cross-validate on it."""
+        return np.full(len(candidates.values), -1)
+
+    def run(self, candidates: Candidates, training: Training) -> Selection:
+        options, names = training.options, candidates.names
+        if (options.keep or 0) > len(names):
+            raise InputError(
+                f"--keep {options.keep} is more than the {len(names)} candidate columns."
+            )
+        forced = tuple(name for name in training.kept_by_user if name in names)
+        return self.select(replace(candidates, forced=forced) if forced else candidates, options)
+
 
 @dataclass(frozen=True)
 class Ranked:
     scores: Floats
     kept: Indices
     cut: float | None = None
-    shortlist: int | None = None
 
     @classmethod
     def above(cls, scores: Floats, cut: float, keep: int | None) -> "Ranked":
@@ -51,32 +65,34 @@ class RankingSelector(Selector):
     def rank(self, design: Design, target: Target | None, options: Options) -> Ranked: ...
 
     def select(self, candidates: Candidates, options: Options) -> Selection:
-        names = candidates.names
-        if (options.keep or 0) > len(names):
-            raise InputError(
-                f"--keep {options.keep} is more than the {len(names)} candidate columns."
-            )
         rows = thinned(np.arange(len(candidates.values)), self.most_rows, options.seed)
         design = Design.of(candidates.values[rows], candidates.nominal)
         with warnings.catch_warnings():
             # Rare classes and levels leave constant columns, which score as nothing.
             warnings.simplefilter("ignore")
             result = self.rank(design, candidates.target and candidates.target.take(rows), options)
-        kept = set(result.kept.tolist())
-        return Selection(
-            selector=self.name,
-            kept=tuple(names[at] for at in result.kept),
-            dropped=tuple(name for at, name in enumerate(names) if at not in kept),
-            ranking=ranking(names, result.scores),
-            rows=len(rows),
-            cut=result.cut,
-            shortlist=result.shortlist,
-        )
+        kept = [candidates.names[at] for at in result.kept]
+        if options.keep:
+            others = [name for name in kept if name not in candidates.forced]
+            kept = others[: max(options.keep - len(candidates.forced), 0)]
+        selection = selection_of(self, candidates, kept, result.scores)
+        return replace(selection, rows=len(rows), cut=result.cut)
+
+
+def selection_of(
+    selector: Selector, candidates: Candidates, chosen: Iterable[str], scores: Floats
+) -> Selection:
+    """What every selector reports. The user's columns are kept, whatever was chosen."""
+    names, kept = candidates.names, dict.fromkeys([*chosen, *candidates.forced])
+    return Selection(
+        selector=selector.name,
+        kept=tuple(kept),
+        dropped=tuple(name for name in names if name not in kept),
+        ranking={names[at]: float(scores[at]) for at in best(scores, len(scores))},
+        rows=len(candidates.values),
+        forced=candidates.forced,
+    )
 
 
 def best(scores: Floats, count: int) -> Indices:
     return np.argsort(-scores, kind="stable")[:count]
-
-
-def ranking(names: Names, scores: Floats) -> dict[str, float]:
-    return {names[at]: float(scores[at]) for at in best(scores, len(scores))}

@@ -1,0 +1,97 @@
+"""Signs that several columns together are a leak."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from kddreport.core.arrays import Floats, Mask
+from kddreport.core.options import Names
+from kddreport.screens.leaks.variables import EXACT, Variable, agreement
+from kddreport.stats.identities import Identity, product, resolution, weighted_sum
+
+RARE = 0.25  # a class this small is an event, which flags may be kinds of
+FEWEST_EXPECTED = 5  # rows that two flags would share by chance, for none to be remarkable
+_LEVEL_SUFFIX = re.compile(r"(?<=.)([_.=: ][^_.=:]*|\d+)$")
+
+
+@dataclass(frozen=True)
+class Together:
+    columns: Names
+    agreement: float
+    helpers: Names = ()
+    """Honest columns that the leak needs to give the target. They stay."""
+
+
+def summed(columns: list[Variable], target: Variable) -> Together | None:
+    """The target is their sum or mean, or a part of a total among them."""
+    columns, numbers = _quantities(columns)
+    if not columns or target.numbers is None:
+        return None
+    if (found := weighted_sum(numbers, target.numbers)) is None:
+        return None
+    # Indicators that predict a class well come close to a formula, so only a plain sum counts.
+    is_plain = np.ptp(found.weights) <= 0.25 * np.abs(found.weights).max()
+    if not target.is_measure and not (is_plain and found.agreement >= EXACT):
+        return None
+    adds = found.weights > 0
+    is_part = adds.sum() == 1 and np.nanmin(target.numbers) >= 0
+    return _together(columns, found, adds if is_part else np.ones_like(adds))
+
+
+def multiplied(columns: list[Variable], target: Variable) -> Together | None:
+    """The target is their product or ratio, or one of them is a rate computed from it."""
+    columns, numbers = _quantities([column for column in columns if column.is_measure])
+    found = product(numbers, target.values) if columns and target.is_measure else None
+    if found is None:
+        return None
+    # Whichever was computed from the others has the most decimals.
+    steps = np.array([resolution(numbers[:, at]) for at in found.columns])
+    is_computed = (steps == steps.min()) & (steps < resolution(target.values))
+    return _together(columns, found, is_computed | ~is_computed.any())
+
+
+def shared(columns: list[Variable], target: Variable) -> Together | None:
+    """The target is one column's share of the sum of two, as a rate of wins is."""
+    columns, numbers = _quantities([column for column in columns if column.is_measure])
+    highest = np.nanmax(target.values)
+    if not columns or not target.is_measure or highest > 100:
+        return None
+    found = product(numbers, target.values, 1 if highest <= 1 else 100)
+    return _together(columns, found, np.ones(len(found.columns), bool)) if found else None
+
+
+def siblings(columns: list[Variable], target: Variable) -> Together | None:
+    """Indicators of the same category as the target: named alike, and never on with it."""
+    stem = _LEVEL_SUFFIX.sub("", target.name)
+    if not target.is_flag or stem == target.name:
+        return None
+    on = target.values == 1
+    named = [one for one in columns if one.is_flag and _LEVEL_SUFFIX.sub("", one.name) == stem]
+    flags = np.array([one.values == 1 for one in named]).reshape(len(named), len(on))
+    if (flags.sum(axis=0) + on).max() > 1 or flags.sum() * on.mean() < FEWEST_EXPECTED:
+        return None
+    return Together(tuple(one.name for one in named), 1.0)
+
+
+def kinds(columns: list[Variable], target: Variable) -> Together | None:
+    """Flags that are on only in a rare class and between them cover it, as kinds of failure do."""
+    event = target.levels == target.sizes.argmin()
+    if not target.is_flag or event.mean() > RARE:
+        return None
+    flags = {one.name: one.values == one.sizes[:2].argmin() for one in columns if one.is_flag}
+    within = {name: on for name, on in flags.items() if on.sum() > 2 and event[on].all()}
+    covered = np.any([*within.values(), np.zeros_like(event)], axis=0)
+    return Together(tuple(within), agreement(event.sum() - covered.sum(), int(event.sum())))
+
+
+def _quantities(columns: list[Variable]) -> tuple[list[Variable], Floats]:
+    numbers = [(one, one.numbers) for one in columns if one.numbers is not None]
+    return [one for one, _ in numbers], np.array([values for _, values in numbers]).T
+
+
+def _together(columns: list[Variable], found: Identity, is_leak: Mask) -> Together:
+    leaks, helpers = (
+        tuple(columns[at].name for at in found.columns[m]) for m in (is_leak, ~is_leak)
+    )
+    return Together(leaks, found.agreement, helpers)

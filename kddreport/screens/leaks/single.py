@@ -1,0 +1,181 @@
+"""Signs that one column is a leak. Each gives its agreement with the target, from 0 to 1."""
+
+from bisect import bisect_right
+from itertools import pairwise
+
+import numpy as np
+
+from kddreport.core.arrays import Floats, Indices, Mask
+from kddreport.screens.leaks.variables import Context, Variable, agreement
+from kddreport.stats.correlation import unit_rows
+
+FEWEST_ROWS = 30  # with fewer, an honest column can put the rows in the target's order
+ROWS_A_LEVEL = 4  # levels with fewer name rows or subjects, and so give any target
+MOST_CODES = 20  # a measure with more values is not read as a list of codes
+SAME_CURVE = 0.9999  # R²; series that merely trend together stay below it
+TRENDING = 0.8
+NEAR_THE_CUT = 2.0  # standard deviations; an even spread has its mean 1.73 from its edge
+
+
+def copy(column: Variable, target: Variable, context: Context) -> float:
+    """It equals the target wherever it is filled."""
+    column, target = _where_filled(column, target)
+    if column.is_measure or target.is_measure:
+        if column.numbers is None or target.numbers is None:
+            return 0.0
+        same = np.isclose(column.numbers, target.numbers, rtol=1e-6, atol=0)
+    else:
+        ours, theirs = (np.array(one.labels, object) for one in (column, target))
+        same = ours[column.values.astype(int)] == theirs[target.values.astype(int)]
+    return agreement(np.count_nonzero(~same), target.telling)
+
+
+def transform(column: Variable, target: Variable, context: Context) -> float:
+    """It is the target on another scale: it puts the rows in the same order."""
+    if not (column.is_measure and target.is_measure):
+        return 0.0
+    column, target = _where_filled(column, target)
+    telling = min(column.telling, target.telling)
+    if not agreement(0, telling) or abs(rho := _correlation(column.ranks, target.ranks)) < 0.5:
+        return 0.0
+    ordered = target.values[np.lexsort((target.values, column.values * np.sign(rho)))]
+    in_order = agreement(len(ordered) - _longest_rise(ordered), telling)
+    trend = abs(_correlation(target.ranks, np.arange(len(ordered), dtype=float)))
+    if context.is_series or trend >= TRENDING or min(telling, context.subjects) < FEWEST_ROWS:
+        # Here an honest column can have the same order, but not follow a known curve.
+        return in_order if _best_curve(column.values, target.values) >= SAME_CURVE else 0.0
+    return rho**2 if rho**2 >= SAME_CURVE else in_order
+
+
+def cut(column: Variable, target: Variable, context: Context) -> float:
+    """The classes are bands of this measure."""
+    is_possible = column.is_measure and not target.is_measure
+    return _sharp_bands(*_where_filled(column, target), context) if is_possible else 0.0
+
+
+def banded(column: Variable, target: Variable, context: Context) -> float:
+    """Its levels are bands of the target."""
+    if not target.is_measure or (column.is_measure and len(column.sizes) > MOST_CODES):
+        return 0.0
+    column, target = _where_filled(column, target)
+    return _sharp_bands(target, column, context)
+
+
+def recoded(column: Variable, target: Variable, context: Context) -> float:
+    """Each of its levels belongs to one value of the target."""
+    if column.is_measure and (len(column.sizes) > MOST_CODES or (column.values % 1 > 0).any()):
+        return 0.0
+    return _determines(*_where_filled(column, target), context)
+
+
+def merged(column: Variable, target: Variable, context: Context) -> float:
+    """It is the classes with some of them merged, as an indicator of one class is."""
+    if column.is_measure or target.is_measure:
+        return 0.0
+    column, target = _where_filled(column, target)
+    return _determines(target, column, context)
+
+
+def gaps(column: Variable, target: Variable, context: Context) -> float:
+    """Whether it is filled tells the class, or whether the target has its usual value."""
+    if column.filled.all():
+        return 0.0
+    classes = target.levels == target.sizes.argmax() if target.is_measure else target.levels
+    return _marks(column.filled, classes.astype(int))
+
+
+def zeros(column: Variable, target: Variable, context: Context) -> float:
+    """It is zero for one of two classes, and not for the other."""
+    if not (column.is_measure and target.is_flag):
+        return 0.0
+    return _marks(np.nan_to_num(column.values) != 0, target.levels)
+
+
+def near(column: Variable, target: Variable, context: Context) -> float:
+    """It all but gives the target, as an honest column may."""
+    column, target = _where_filled(column, target)
+    if len(target.values) < FEWEST_ROWS:
+        return 0.0
+    if not column.is_measure and len(column.sizes) * ROWS_A_LEVEL > context.subjects:
+        return 0.0
+    if target.is_measure and column.is_measure:
+        return _correlation(column.ranks, target.ranks) ** 2
+    if target.is_measure:
+        means = np.bincount(column.levels, target.values) / column.sizes
+        return _correlation(means[column.levels], target.values) ** 2
+    return _bands(column, target)[0] if column.is_measure else _determines(column, target, context)
+
+
+def _where_filled(column: Variable, target: Variable) -> tuple[Variable, Variable]:
+    return column.take(column.filled), target.take(column.filled)
+
+
+def _correlation(one: Floats, other: Floats) -> float:
+    return float(np.clip(unit_rows(one) @ unit_rows(other), -1, 1))
+
+
+def _best_curve(one: Floats, other: Floats) -> float:
+    """The best R² between one variable and the other, its logarithm, root or reciprocal."""
+    fits = [0.0]
+    with np.errstate(all="ignore"):
+        for plain, bent in ((one, other), (other, one)):
+            for curve in (bent, np.log(bent), np.log1p(bent), np.sqrt(bent), 1 / bent):
+                defined = np.isfinite(curve)
+                if defined.mean() > 0.5:
+                    fits.append(_correlation(plain[defined], curve[defined]) ** 2)
+    return max(fits)
+
+
+def _longest_rise(values: Floats) -> int:
+    """The length of the longest subsequence that never falls, by patience sorting."""
+    tails: list[float] = []
+    for value in values.tolist():
+        at = bisect_right(tails, value)
+        tails[at : at + 1] = [value]
+    return len(tails)
+
+
+def _determines(one: Variable, other: Variable, context: Context) -> float:
+    """How well each level's commonest value of `other` stands for the level."""
+    if len(one.sizes) * ROWS_A_LEVEL > min(context.subjects, len(one.values)):
+        return 0.0
+    cells, counts = np.unique(one.levels * len(other.sizes) + other.levels, return_counts=True)
+    hits = np.zeros(len(one.sizes), int)
+    np.maximum.at(hits, cells // len(other.sizes), counts)
+    return agreement(len(one.values) - hits.sum(), other.telling)
+
+
+def _bands(measure: Variable, groups: Variable) -> tuple[float, list[Floats]]:
+    """How well the groups follow each other along the measure, and the measure cut to match."""
+    places = np.bincount(groups.levels, measure.ranks) / groups.sizes
+    sequence = np.argsort(places)
+    # Rows of equal value are shuffled, since the table may be sorted by group.
+    luck = np.random.default_rng(0).random(len(measure.values))
+    order = np.argsort(measure.levels + luck)
+    strays = groups.levels[order] != np.repeat(sequence, groups.sizes[sequence])
+    bands = np.split(measure.values[order], np.cumsum(groups.sizes[sequence])[:-1])
+    # A stray row pushes one other over the border.
+    return agreement(np.count_nonzero(strays) / 2, groups.telling), bands
+
+
+def _sharp_bands(measure: Variable, groups: Variable, context: Context) -> float:
+    """A cut runs through the thick of the values. Species that differ have thin tails between."""
+    if min(len(measure.values), context.subjects) < max(FEWEST_ROWS, 2 * len(groups.sizes)):
+        return 0.0
+    found, bands = _bands(measure, groups)
+    if found < 0.9 or len(measure.sizes) < 2:
+        return 0.0
+    step = np.median(np.diff(np.unique(measure.values)))
+    sharp = [
+        low.mean() + NEAR_THE_CUT * low.std() >= high[0] - step
+        or high.mean() - NEAR_THE_CUT * high.std() <= low[-1] + step
+        for low, high in pairwise(bands)
+    ]
+    return found if np.mean(sharp) > 0.5 else 0.0
+
+
+def _marks(mark: Mask, classes: Indices) -> float:
+    """How well the marked rows are exactly those of some classes."""
+    marked, sizes = np.bincount(classes, mark), np.bincount(classes)
+    misses = np.minimum(marked, sizes - marked).sum()
+    return agreement(misses, int(min(mark.sum(), (~mark).sum())))

@@ -1,0 +1,110 @@
+"""Forward selection under cross-validation."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from kddreport.core.arrays import Floats, Indices
+from kddreport.core.options import Names, Options
+from kddreport.errors import InputError
+from kddreport.results import Comparison, Search, Selection
+from kddreport.stats.forward import Path, forward_selection, interacting
+from kddreport.stats.validation import Folds
+from kddreport.steps.code import Code, Run
+from kddreport.steps.selector import Selector, selection_of
+from kddreport.steps.selector.stepwise import cell
+from kddreport.training.candidates import Candidates
+
+MOST_ROWS = 10_000
+MOST_CELLS = 2_000_000
+ROWS_IF_WIDE = 2_000
+NEGLIGIBLE = 0.01  # a difference in R²
+
+
+class Stepwise(Selector):
+    title = "forward selection"
+
+    def folds(self, candidates: Candidates, options: Options) -> Indices:
+        fold = super().folds(candidates, options)
+        if folds := _folds(candidates, options):
+            fold[folds.rows] = folds.fold
+        return fold
+
+    def select(self, candidates: Candidates, options: Options) -> Selection:
+        names, forced = candidates.names, candidates.forced
+        folds = _folds(candidates, options)
+        if folds is None:
+            if options.keep:
+                raise InputError(
+                    "There are too few rows or groups to cross-validate a stepwise search. "
+                    "Leave out --keep, or use --selector kbest."
+                )
+            return selection_of(self, candidates, names, np.zeros(len(names)))
+
+        columns, start = candidates.values[folds.rows], [names.index(name) for name in forced]
+        path = forward_selection(
+            columns, candidates.nominal, folds.target, folds.fold, options.keep, start
+        )
+        search = _search(path, names)
+        kept, joint = search.order[: search.chosen], Names()
+        is_baseless = False
+        if not options.keep:
+            pairs = [(pair.column, pair.partner) for pair in candidates.relevance.pairs]
+            chosen = path.order[: path.chosen]
+            missed = interacting(columns, candidates.nominal, folds.target, chosen, pairs)
+            joint = tuple(names[at] for at in missed)
+            is_baseless = not joint and not _beats_chance(path, candidates)
+        return replace(
+            selection_of(self, candidates, names if is_baseless else kept + joint, path.gains),
+            rows=len(folds.rows),
+            cut=None if options.keep else path.cut,
+            joint=joint,
+            nothing_related=is_baseless,
+            shortlist=path.shortlist,
+            search=search,
+        )
+
+    def scikit_learn(self, run: Run) -> Code:
+        return cell.in_scikit_learn(run)
+
+    def spark(self, run: Run) -> Code:
+        return cell.on_spark(run)
+
+
+def _folds(candidates: Candidates, options: Options) -> Folds | None:
+    assert candidates.target is not None
+    rows = int(np.clip(MOST_CELLS // len(candidates.names), ROWS_IF_WIDE, MOST_ROWS))
+    return Folds.stratified(candidates.target, options.seed, candidates.groups, rows)
+
+
+def _search(path: Path, names: Names) -> Search:
+    lead = path.kept_by_fold - path.all_by_fold
+    comparison: Comparison = "same"
+    if abs(lead.mean()) > max(2 * _standard_error(lead), NEGLIGIBLE):
+        comparison = "higher" if lead.mean() > 0 else "lower"
+    return Search(
+        order=tuple(names[at] for at in path.order),
+        scores=tuple(path.scores),
+        chosen=path.chosen,
+        repeats=tuple(names[at] for at in path.repeats),
+        folds=len(lead),
+        kept_score=float(path.kept_by_fold.mean()),
+        all_score=float(path.all_by_fold.mean()),
+        comparison=comparison,
+    )
+
+
+def _beats_chance(path: Path, candidates: Candidates) -> bool:
+    """Some column nearly always gains by luck, so the honest score or a test must vouch for it."""
+    if not path.chosen:
+        return False
+    if path.kept_by_fold.mean() > 2 * _standard_error(path.kept_by_fold):
+        return True
+    return candidates.relevance.can_tell and bool(candidates.relevance.related.any())
+
+
+def _standard_error(by_fold: Floats) -> float:
+    return float(by_fold.std(ddof=1) / np.sqrt(len(by_fold)))
+
+
+STEP = Stepwise()

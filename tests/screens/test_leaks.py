@@ -1,0 +1,217 @@
+"""Each sign of a leak, and the honest columns that look like one."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from samples import IRIS, PENGUINS
+
+from kddreport.core.dtypes import TEXT
+from kddreport.screens.leaks import Context, find_leaks
+
+ROWS = 400
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+@pytest.fixture
+def score(rng):
+    return rng.normal(60, 12, ROWS).round(1)
+
+
+def judged(y, is_series=False, subjects=None, target="y", **columns):
+    """The decisions on these columns and on two honest ones. Text and booleans are labels."""
+    rng = np.random.default_rng(1)
+    honest = {"a": rng.normal(size=len(y)), "b": rng.integers(1, 6, len(y))}
+    table = pd.DataFrame({target: y, **columns, **honest})
+    for name in table.select_dtypes(exclude="float"):
+        column = table[name]
+        is_number = column.dtype.kind == "i"
+        table[name] = column.astype(float) if is_number else column.map(str, "ignore").astype(TEXT)
+    names = tuple(table.columns.drop(target))
+    return find_leaks(table, names, target, Context(subjects or len(y), is_series))
+
+
+def leaks(y, **columns):
+    return {name: one.sign for one in judged(y, **columns) if one.taken for name in one.columns}
+
+
+def only_where(values, mask):
+    return pd.Series(values).where(mask)
+
+
+def test_a_copy_with_gaps(rng, score):
+    reported = rng.random(ROWS) < 0.3
+    assert leaks(score, reported=only_where(score, reported)) == {"reported": "copy"}
+    labels = rng.choice(["lost", "won", "open"], ROWS)
+    assert leaks(labels, reported=only_where(labels, reported)) == {"reported": "copy"}
+
+
+@pytest.mark.parametrize(
+    "scale",
+    [np.log, lambda y: (y * 0.92).round(2), lambda y: -(y**3), lambda y: pd.Series(y).rank()],
+)
+def test_the_target_on_another_scale(score, scale):
+    assert leaks(score, other=scale(score)) == {"other": "transform"}
+
+
+def test_series_that_trend_together_stay_but_a_logarithm_of_one_does_not(rng):
+    cases, deaths, doses = rng.gamma(2, 40, (3, ROWS)).round().cumsum(axis=1) + 1
+    found = judged(cases, deaths=deaths, doses=doses**2, logged=np.log1p(cases))
+    assert {one.columns: one.taken for one in found} == {
+        ("logged",): True,
+        ("deaths",): False,
+        ("doses",): False,
+    }
+
+
+def test_a_days_prices_are_no_formula_for_its_close(rng):
+    close = (100 * np.exp(rng.normal(0.01, 0.01, ROWS).cumsum())).round(2)
+    opening = np.append(close[0], close[:-1])
+    high = (np.maximum(close, opening) * (1 + rng.exponential(0.003, ROWS))).round(2)
+    low = (np.minimum(close, opening) * (1 - rng.exponential(0.003, ROWS))).round(2)
+    assert not leaks(close, is_series=True, opening=opening, high=high, low=low)
+
+
+@pytest.mark.parametrize("edges", [[60], [40], [50, 60, 70, 80]])
+def test_classes_cut_from_a_score(score, edges):
+    grade = np.array(list("FDCBA"))[np.searchsorted(edges, score)]
+    assert leaks(grade, score=score) == {"score": "cut"}
+
+
+def test_the_terms_of_a_score_that_the_classes_are_cut_from(rng):
+    maths, reading = rng.normal(65, 15, (2, ROWS)).round()
+    mean = (maths + reading) / 2
+    found = leaks(mean >= 60, maths=maths, reading=reading, mean=mean)
+    assert found == {"mean": "cut", "maths": "formula", "reading": "formula"}
+
+
+def test_bands_of_the_target(score):
+    found = leaks(score, low=score < 45, band=pd.cut(score, 4, labels=list("wxyz")))
+    assert found == {"low": "recoded", "band": "recoded"}
+
+
+def test_the_classes_recoded_finely_or_coarsely(rng):
+    area = rng.integers(9, size=ROWS)
+    region = np.array(["north", "south", "isles"])[area % 3]
+    found = leaks(region, area=area, town=[f"t{one}" for one in area], isle=region == "isles")
+    assert found == dict.fromkeys(["area", "town", "isle"], "recoded")
+
+
+def test_levels_that_name_subjects_give_any_target_and_stay(rng):
+    subject = np.repeat(np.arange(20), 20)
+    sick, ward = rng.random(20)[subject] < 0.5, [f"w{one}" for one in subject]
+    assert not leaks(sick, subjects=20, ward=ward)
+
+
+def test_gaps_and_zeros_that_mark_the_class(rng, score):
+    left = rng.random(ROWS) < 0.3
+    reason = only_where(rng.choice(["price", "moved"], ROWS), left)
+    refund = np.where(left & (rng.random(ROWS) < 0.95), score, 0)
+    found = leaks(left, reason=reason, tenure=only_where(score, ~left), refund=refund)
+    assert found == dict.fromkeys(["reason", "tenure", "refund"], "gaps")
+
+
+@pytest.mark.parametrize("baseline", [True, False])
+def test_one_hot_siblings(rng, baseline):
+    flags = pd.get_dummies(rng.choice(list("abcd"), ROWS), prefix="job", drop_first=not baseline)
+    other = rng.random(ROWS) < 0.3
+    found = leaks(flags.pop("job_d"), target="job_d", union=other, **flags)
+    assert found == dict.fromkeys(flags, "recoded")
+
+
+def test_flags_for_the_kinds_of_a_rare_event(rng):
+    wear, heat, other = rng.random((3, ROWS)) < 0.04
+    assert leaks(wear | heat, wear=wear, heat=heat, other=other) == {"wear": "gaps", "heat": "gaps"}
+
+
+FORMULAS = {
+    "a sum": lambda u, v, w: u + v + w,
+    "a difference": lambda u, v, w: u - v - w,
+    "a rounded mean": lambda u, v, w: ((u + v + w) / 3).round(),
+    "a weighted mean": lambda u, v, w: (0.2 * u + 0.3 * v + 0.5 * w).round(1),
+    "a product and ratio": lambda u, v, w: (1e4 * u * v / w**2).round(1),
+}
+
+
+@pytest.mark.parametrize("formula", FORMULAS)
+def test_terms_that_give_the_target_despite_gaps_and_a_typing_error(rng, formula):
+    u, v, w, near = (rng.normal(60, 8, (4, ROWS)) + rng.normal(0, 8, ROWS)).round()
+    y = FORMULAS[formula](u, v, w)
+    y[7] *= 2
+    found = leaks(y, u=u, v=only_where(v, rng.random(ROWS) < 0.9), w=w, near=near)
+    assert found == dict.fromkeys("uvw", "formula")
+
+
+def test_a_rating_that_is_the_rounded_mean_of_others(rng):
+    items = np.clip((rng.normal(3, 0.8, (3, ROWS)) + rng.normal(0, 0.8, ROWS)).round(), 1, 5)
+    overall = items.mean(axis=0).round().astype(int).astype(str)
+    assert leaks(overall, **dict(zip("uvw", items, strict=True))) == dict.fromkeys("uvw", "formula")
+
+
+def test_a_share_of_two_counts(rng):
+    won, lost = rng.integers(5, 90, (2, ROWS))
+    rate = (won / (won + lost)).round(3)
+    assert leaks(rate, won=won, lost=lost) == {"won": "formula", "lost": "formula"}
+
+
+def test_of_a_total_or_rate_that_holds_the_target_only_that_goes(rng):
+    casual, registered = rng.poisson(rng.gamma(3, 200, (2, ROWS))) + 1
+    assert leaks(casual, registered=registered, count=casual + registered) == {"count": "total"}
+    assert leaks(casual, area=registered, rate=(casual / registered).round(4)) == {"rate": "total"}
+
+
+def test_a_leak_is_found_among_thousands_of_columns(rng):
+    genes = pd.DataFrame(rng.normal(size=(150, 3000))).add_prefix("g")
+    y = genes["g5"] + genes["g2500"]
+    found = leaks(y, echo=only_where(y, y.index % 3 == 0), **genes)
+    assert found == {"echo": "copy", "g5": "formula", "g2500": "formula"}
+
+
+@pytest.mark.parametrize(
+    "species", [["setosa", "versicolor", "virginica"], ["setosa", "versicolor"]]
+)
+def test_a_petal_stays_even_where_it_parts_the_species_perfectly(species):
+    iris = pd.read_csv(IRIS).query("species in @species")
+    labels = iris.pop("species")
+    assert not leaks(labels, **iris)
+    assert not leaks(labels == "setosa", **iris)
+    assert not leaks(pd.factorize(labels)[0].astype(str), **iris)
+
+
+def test_strong_honest_predictors_stay(rng, score):
+    penguins = pd.read_csv(PENGUINS)
+    assert not leaks(penguins.pop("species"), **penguins)
+    odour = rng.choice(["almond", "foul", "none", "spicy"], 4000)
+    poisonous = np.isin(odour, ["foul", "spicy"]) | ((odour == "none") & (rng.random(4000) < 0.04))
+    assert not leaks(poisonous, odour=odour, **pd.get_dummies(odour))
+    party = rng.random(ROWS) < 0.4
+    assert not leaks(party, **{f"vote {at}": party ^ (rng.random(ROWS) < 0.02) for at in range(5)})
+    second = rng.normal(60, 12, ROWS).round(1)
+    assert not leaks((score + second + rng.normal(size=ROWS)).round(1), one=score, two=second)
+
+
+def test_a_near_copy_is_only_doubted(rng, score):
+    (found,) = judged(score, guess=score + rng.normal(size=ROWS))
+    assert (found.sign, found.taken, found.overrule) == ("near", False, {"exclude": ("guess",)})
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(
+    rows=st.integers(4, 120),
+    values=st.lists(st.sampled_from([1, 2, 3, 40, 10**6]), min_size=2, max_size=6),
+    empty=st.sampled_from([0, 0.3, 0.97]),
+    seed=st.integers(0, 999),
+)
+@pytest.mark.filterwarnings("error")
+def test_unrelated_columns_of_any_shape_are_no_leak(rows, values, empty, seed):
+    rng = np.random.default_rng(seed)
+    table = pd.DataFrame(np.floor(rng.random((rows, len(values))) ** 3 * values)).add_prefix("x")
+    for name in table.columns[rng.random(len(values)) < 0.4]:
+        table[name] = table[name].astype(str)
+    y = table.pop("x0")
+    assert not leaks(y, **table.mask(rng.random(table.shape) < empty))

@@ -1,0 +1,89 @@
+"""Leaks and mostly empty columns, through the whole analysis."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from samples import factor_table, findings
+from streaming import small_limits
+
+import kddreport
+from kddreport.cli.inspect import describe
+from kddreport.core.options import Options
+
+ASIDE = {"logged": "leak", "zinc": "sparse", "note": "sparse"}
+
+
+def troubled(rows=300):
+    table = factor_table(rows, classes=0, labels=True)
+    return table.assign(
+        logged=np.log(table["y"] + 10),
+        zinc=table["x0"].where(table.index % 5 == 0),
+        note=table["size"].where(table.index % 4 == 0),
+        gappy=table["x1"].where(table.index % 3 > 0) ** 2,
+    )
+
+
+def roles(results):
+    return {one["name"]: one["role"] for one in results["columns"]}
+
+
+@pytest.mark.parametrize("rows", [300, 3000])
+def test_they_take_no_part_and_the_results_say_why(rows, monkeypatch):
+    small_limits(monkeypatch)
+    report = kddreport.build(troubled(rows), "y")
+    results, analysis = report.to_dict(), report.analysis
+    assert bool(analysis.preparation.streamed_sample) == (rows == 3000)
+    assert roles(results["data"]).items() >= (ASIDE | {"gappy": "measure"}).items()
+    decisions = (one for one in results["decisions"] if one["topic"] in ("leak", "sparse"))
+    reasons = {one["columns"][0]: one for one in decisions}
+    assert {name: one["topic"] for name, one in reasons.items()} == ASIDE
+    assert reasons["zinc"]["evidence"]["empty"] == pytest.approx(0.8, abs=0.03)
+    assert not ASIDE.keys() & {*analysis.selection.ranking, *analysis.pca.sources}
+
+
+def test_inspect_and_a_reducer_agree(tmp_path):
+    table = troubled()
+    table.to_csv(path := tmp_path / "table.csv", index=False)
+    assert roles(describe(str(path), Options(target="y"))).items() >= ASIDE.items()
+    target = table.pop("y")
+    reducer = kddreport.Reducer().fit(table, target)
+    without = table.drop(columns=list(ASIDE))
+    assert reducer.transform(without) == pytest.approx(reducer.transform(table))
+
+
+def test_keep_column_undoes_it_and_the_leak_is_still_named():
+    report = kddreport.build(troubled(), "y", keep_column=["logged", "zinc"])
+    assert {"logged", "zinc"} <= set(report.analysis.selection.kept)
+    assert findings(report)["target-proxy"]["columns"] == ["logged"]
+    decisions = (one for one in report.analysis.decisions if one.topic in ("leak", "sparse"))
+    taken = {one.columns[0]: one.taken for one in decisions}
+    assert taken == {"logged": False, "zinc": False, "note": True}
+
+
+def test_a_term_that_is_kept_stays_while_the_other_goes():
+    table = factor_table(classes=0).round(2)
+    table["y"] = table["x0"] + table["x2"]
+    decisions = kddreport.build(table, "y", keep_column=["x0"]).analysis.decisions
+    (found,) = (one for one in decisions if one.topic == "leak")
+    assert (found.sign, found.columns, found.evidence["other"]) == ("total", ("x2",), "x0")
+
+
+def test_the_test_rows_play_no_part():
+    train, test = factor_table(100, classes=0), factor_table(9000, classes=0, seed=1)
+    test["x0"], test["x1"] = test["y"], np.nan
+    found = roles(kddreport.build(train, "y", test=test).to_dict()["data"])
+    assert (found["x0"], found["x1"]) == ("measure", "measure")
+
+
+def test_a_table_of_nothing_but_leaks_is_refused_with_the_way_out():
+    marks = pd.DataFrame(np.random.default_rng(0).integers(20, 100, (200, 3)), columns=list("uvw"))
+    with pytest.raises(kddreport.InputError, match=r"'u' \(leak\).*keep.column"):
+        kddreport.build(marks.assign(y=marks.mean(axis=1)), "y")
+
+
+def test_mostly_empty_columns_stay_if_there_are_no_others():
+    table = factor_table(measures=3)
+    table[["x0", "x1"]] = table[["x0", "x1"]].where(table["x2"].abs() < 1.5)
+    analysis = kddreport.build(table, "y").analysis
+    assert [one.taken for one in analysis.decisions if one.topic == "sparse"] == [False, False]
+    assert analysis.pca.columns == ("x0", "x1", "x2")
