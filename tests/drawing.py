@@ -19,9 +19,11 @@ def assert_legible(canvas):
     """No label over another, and nothing clipped."""
     boxes = [(label.text, ink(label)) for label in canvas.labels]
     page = canvas.box.grown(0.15, 0.15)
-    assert [text for text, box in boxes if not page.holds(box.corners).all()] == []
+    clipped = [text for text, box in boxes if not page.holds(box.corners).all()]
+    assert not clipped, clipped
     pairs = combinations(boxes, 2)
-    assert [(one, two) for (one, a), (two, b) in pairs if a.grown(-0.1, -0.1).overlaps(b)] == []
+    overlapping = [(one, two) for (one, a), (two, b) in pairs if a.grown(-0.1, -0.1).overlaps(b)]
+    assert not overlapping, overlapping
     for shapes in canvas.shapes:
         assert canvas.box.grown(0.3, 0.3).holds(np.vstack(shapes.outlines)).all()
 

@@ -2,8 +2,7 @@
 
 import io
 import string
-from functools import cache, partial
-from itertools import count, takewhile
+from functools import cache
 from pathlib import Path
 
 from hypothesis import strategies as st
@@ -15,12 +14,13 @@ from kddreport.core.document import (
     Figure,
     Heading,
     Paragraph,
+    Row,
     Span,
     Table,
 )
 from kddreport.core.options import Options
 from kddreport.core.recipe import Recipe
-from kddreport.report.fitting import fits_one_page
+from kddreport.report.one_page import filled
 
 AWKWARD = (
     "a_b_%&$#",
@@ -55,9 +55,13 @@ def _draw(width_mm, height_mm, image_format):
     return result.getvalue()
 
 
-def figure(name, number, beside=True, label="Figure", size=(84, 52)):
+def figure(name, number, label="Figure", size=(85.5, 52)):
     caption = Caption(label, number, (Span("Shares by "), Span("health_goal", True), Span(".")))
-    return Figure(name, caption, f'A "{name}" <plot>', *size, partial(_draw, *size), beside)
+    return Figure(name, caption, f'A "{name}" <plot>', *size, _draw)
+
+
+def row(first, label="Figure"):
+    return Row(tuple(figure(f"plot{number}", number, label) for number in (first, first + 1)))
 
 
 def prose(text, lead=""):
@@ -79,20 +83,19 @@ def document(*blocks, lang="en", author=None, paper="a4"):
 
 
 def page(names=AWKWARD, lang="en", first_figure=1, appendix=False):
-    """One page with every kind of block, and two figures stacked beside a short section."""
+    """One page with every kind of block."""
     sentence, label = (CHINESE, "图") if lang == "zh" else (SENTENCE, "Figure")
     blocks = [
         Heading(1, "Step 4: Reduction & projection"),
         Heading(2, "4.1 Reduce the data"),
-        figure("scree", first_figure, label=label),
         prose(sentence * 3 + f"See {label} {first_figure}.", "Route."),
         Paragraph((Span("Kept: "), *naming(names))),
         Bullets(((Span("[x] " + sentence * 2),), (Span(sentence),))),
         prose(sentence * 7, "Components."),
+        figure("scree", first_figure, label=label),
         Heading(2, "4.2 Project the data"),
-        figure("projection", first_figure + 1, label=label),
         prose(sentence * 3, "Reading."),
-        figure("embedding", first_figure + 2, label=label),
+        row(first_figure + 1, label),
         prose(sentence * 2),
         Heading(2, "检查" if lang == "zh" else "Checks"),
         prose(sentence * 2),
@@ -102,26 +105,22 @@ def page(names=AWKWARD, lang="en", first_figure=1, appendix=False):
         long_names = [f"row{n}_" + "Wide" * (n % 25) for n in range(120)]
         blocks += [
             Heading(1, "Appendix", new_page=True),
-            figure("weights", first_figure + 3, beside=False, label=label, size=(170, 60)),
+            figure("weights", first_figure + 3, label=label, size=(170, 60)),
             table(names, columns=2),
             table(long_names, number=2),
         ]
     return document(*blocks, lang=lang, author="A. N_Other")
 
 
-def full_page(lang):
-    """The longest page of its kind that the report would still count as one."""
+def full_page(lang, length=150, paper="a4"):
+    """A page whose figures have taken all the room that its text leaves."""
     sentence, label = (CHINESE, "图") if lang == "zh" else (SENTENCE, "Figure")
-
-    def of_length(length):
-        blocks = [Heading(1, "Step 4")]
-        for number in (1, 2):
-            blocks += [Heading(2, "Part"), figure(f"plot{number}", number, label=label)]
-            blocks += [prose((sentence * 40)[: length + 11 * n], "Lead.") for n in range(4)]
-        last = Paragraph((Span(RECIPE.line()),), style="small")
-        return document(*blocks, last, lang=lang, author="A. N_Other")
-
-    return [*takewhile(fits_one_page, map(of_length, count(100, 3)))][-1]
+    blocks = [Heading(1, "Step 4")]
+    for number in (1, 3):
+        texts = [prose((sentence * 40)[: length // 2 + 23 * n], "Lead.") for n in range(4)]
+        blocks += [Heading(2, "Part"), *texts, row(number, label)]
+    last = Paragraph((Span(RECIPE.line()),), style="small")
+    return filled(document(*blocks, last, lang=lang, author="A. N_Other", paper=paper))
 
 
 def save(writer, content, path: Path, **options) -> Path:

@@ -107,7 +107,7 @@ def test_loose_figures(tmp_path):
     paths = regions_report().save_figures(tmp_path)
     starts = {".png": b"\x89PNG", ".pdf": b"%PDF", ".svg": b"<?xml"}
     assert {path.name for path in paths} == {
-        name + end for name in ("ranking", "scree", "projection") for end in starts
+        name + end for name in ("ranking", "scree", "projection", "loadings") for end in starts
     }
     assert all(path.read_bytes().startswith(starts[path.suffix]) for path in paths)
 

@@ -50,16 +50,6 @@ class Points:
         names = None if self.names is None else self.names.take(rows)
         return Points(scores, self.colour.take(rows), names)
 
-    @cached_property
-    def coincide(self) -> bool:
-        """So many rows share a spot that a plot of them would hide most of the table."""
-        spots = np.round(self.scores / np.maximum(np.ptp(self.scores, axis=0), 1e-300) * 1e6)
-        return len(np.unique(spots @ np.array([1, 1j]))) < 0.6 * len(spots)
-
-    def jittered(self) -> "Points":
-        nudges = np.random.default_rng(0).normal(0, 0.009, self.scores.shape)
-        return Points(self.scores + nudges * np.ptp(self.scores, axis=0), self.colour)
-
 
 def _names(frame: pd.DataFrame, fit: Fit) -> pd.Series | None:
     """Words say more than numbers do."""

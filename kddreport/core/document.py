@@ -8,10 +8,10 @@ ImageFormat = Literal["png", "svg", "pdf"]
 
 # The page that every format follows, so that what fits in one fits in all.
 PAPER_MM = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
-MARGIN_MM = 17.0
+MARGIN_MM = 15.0
 POINTS_PER_MM = 72 / 25.4
 GUTTER_MM = 5.0
-"""Between a figure and the text beside it."""
+"""Between the figures of a row."""
 
 
 @dataclass(frozen=True)
@@ -25,11 +25,11 @@ class Style:
 
 
 STYLES = {
-    "title": Style(15, 19, after=2),
-    "heading": Style(11.5, 15, before=6, after=3),
-    "body": Style(9.5, 12.2, after=4),
-    "caption": Style(9, 11, before=2, after=5),
-    "small": Style(9, 11, before=2),
+    "title": Style(15, 18),
+    "heading": Style(11.5, 14, before=5, after=2.5),
+    "body": Style(9.5, 11.8, after=3.5),
+    "caption": Style(9, 10.6, before=2, after=5),
+    "small": Style(9, 10.6, before=1),
 }
 
 
@@ -86,9 +86,11 @@ class Figure:
     alt: str
     width_mm: float
     height_mm: float
-    render: Callable[[ImageFormat], bytes] = field(compare=False, repr=False)
-    beside: bool = False
-    """Set at the right margin, with the paragraphs up to the next heading flowing round it."""
+    paint: Callable[[float, float, ImageFormat], bytes] = field(compare=False, repr=False)
+    """At any width and height, so that a figure can grow into the page's spare room."""
+
+    def render(self, format: ImageFormat) -> bytes:
+        return self.paint(self.width_mm, self.height_mm, format)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import count
 
 from kddreport.analysis.diagnostics import Diagnostics
@@ -23,10 +22,6 @@ from kddreport.core.options import Options
 from kddreport.findings.usefulness import WeakPlane
 from kddreport.report import diagnostic_plots as plots
 from kddreport.report import diagnostic_tables as tables
-from kddreport.report.canvas import Picture
-from kddreport.report.charts import ranked_columns, ranking_plot
-from kddreport.report.compose import FIGURE_MM
-from kddreport.report.scatter import scatter_plot
 from kddreport.report.statements.findings import finding_key
 from kddreport.report.statements.terms import left_out
 from kddreport.report.wording import Brevity, Wording
@@ -76,8 +71,7 @@ class _Appendix:
     def _correlation(self) -> Iterator[Block]:
         words, diagnostics = self.words, self.diagnostics
         correlations, adequacy = diagnostics.correlations, diagnostics.adequacy
-        picture, is_numbered = plots.heat_map(words, correlations)
-        figure = self._figure("correlations", picture, len(correlations.columns), is_numbered)
+        figure = self._figure("correlations", plots.heat_map(words, correlations))
         yield self._heading("correlation")
         yield self._paragraph("correlation", figure.caption.number)
         yield figure
@@ -104,7 +98,7 @@ class _Appendix:
     def _loadings(self) -> Iterator[Block]:
         loadings = self.diagnostics.loadings
         parts = [self._table(grid) for grid in tables.loadings_tables(self.words, loadings)]
-        figure = self._figure("weights", *plots.weights_plot(self.words))
+        figure = self._figure("weights", plots.weights_plot(self.words))
         numbers = [part.caption.number for part in parts]
         yield self._heading("loadings")
         yield self._paragraph(
@@ -128,23 +122,15 @@ class _Appendix:
         relevance = self.diagnostics.relevance
         if relevance is None:
             return
-        figure = self._figure("relevance", *plots.relevance_plot(self.words, relevance), relevance)
+        figure = self._figure("relevance", plots.relevance_plot(self.words, relevance))
         yield self._heading("relevance")
         yield self._paragraph("relevance", relevance, figure.caption.number)
         yield figure
         weak = self.words.analysis.finding(WeakPlane.code)
         if isinstance(weak, WeakPlane) and weak.better_axes:
-            plane = self._plane(weak.better_axes)
-            yield plane
-            yield self._paragraph("better_plane", weak, plane.caption.number)
+            yield self._paragraph("better_plane", weak, self.words.figures["projection"])
         elif self.words.analysis.projection.score and len(relevance) > 2:
             yield self._paragraph("no_better_plane")
-
-    def _plane(self, axes: tuple[int, int]) -> Figure:
-        words, points = self.words, self.outcome.plane(axes)
-        labels = [plots.axis_label(words, number) for number in axes]
-        picture = scatter_plot(words, points.colour, lambda: points, labels, FIGURE_MM)
-        return self._figure("plane", picture, axes, len(points.scores))
 
     def _scores(self) -> Iterator[Block]:
         scores, reason = self.diagnostics.scores, self.diagnostics.no_scores
@@ -167,12 +153,6 @@ class _Appendix:
             words.text("appendix.left_out_columns", *one) for one in left_out(analysis).items()
         ]
         yield Bullets(tuple(filter(None, items)))
-        if analysis.selection and "ranking" not in words.figures:
-            shown = len(ranked_columns(analysis.selection))
-            picture = ranking_plot(words, FIGURE_MM[0])
-            figure = self._figure("ranking", picture, shown, file="figures")
-            yield self._paragraph("ranking", figure.caption.number)
-            yield figure
         if analysis.preparation.reshaped:
             table = self._table(tables.skewness_table(words))
             yield self._paragraph("skewness", table.caption.number)
@@ -202,16 +182,12 @@ class _Appendix:
     def _paragraph(self, name: str, *values: object) -> Paragraph:
         return Paragraph(self.words.text(f"appendix.{name}", *values))
 
-    def _figure(
-        self, name: str, picture: Picture, *values: object, file: str = "appendix"
-    ) -> Figure:
+    def _figure(self, name: str, plot: plots.Plot) -> Figure:
         words = self.words
-        text = words.text(f"{file}.{name}_caption", *values)
+        text = words.text(f"appendix.{name}_caption", *plot.facts)
         caption = Caption(words.plain("terms.figure"), next(self.figure_numbers), text)
-        alt = words.plain(f"{file}.{name}_alt")
-        return Figure(
-            name, caption, alt, picture.width_mm, picture.height_mm, cache(picture.render)
-        )
+        alt = words.plain(f"appendix.{name}_alt")
+        return Figure(name, caption, alt, plot.width_mm, plot.height_mm, plot.picture)
 
     def _table(self, grid: tables.Grid) -> Table:
         text = self.words.text(f"appendix.{grid.name}_caption", *grid.facts)

@@ -1,38 +1,19 @@
 """The order of the page."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass
 
-from kddreport.analysis.points import Points
 from kddreport.analysis.run import Outcome
-from kddreport.core.document import Block, Caption, Figure, Heading, Paragraph, Span, Table
-from kddreport.core.options import Options
+from kddreport.core.document import Block, Caption, Heading, Paragraph, Span, Table
 from kddreport.core.recipe import Recipe
 from kddreport.core.text import visible
-from kddreport.report.canvas import Picture
-from kddreport.report.charts import ranked_columns, ranking_plot, scree_plot
-from kddreport.report.scatter import scatter_plot
+from kddreport.report.illustrations import Illustrations
 from kddreport.report.statements.findings import finding_key
-from kddreport.report.wording import Brevity, Wording
+from kddreport.report.wording import Wording
 from kddreport.results import Finding
 
-FIGURE_MM = 88.0, 62.0
 CENTRE_ROWS = 12
 SEGMENTS_PER_TABLE = 6
-
-
-def figure_numbers(outcome: Outcome, options: Options) -> dict[str, int]:
-    ranks = options.route == "select" or options.selector != "filter"
-    present = {
-        "ranking": ranks and outcome.analysis.selection is not None,
-        "scree": options.route != "select",
-        "projection": outcome.target_points is not None,
-        "segments": outcome.segment_points is not None,
-        "embedding": outcome.embedding is not None,
-    }
-    shown = (name for name, is_present in present.items() if is_present)
-    return {name: number for number, name in enumerate(shown, options.first_figure)}
 
 
 @dataclass(frozen=True)
@@ -40,22 +21,17 @@ class Page:
     outcome: Outcome
     words: Wording
     recipe: Recipe
-
-    @classmethod
-    def of(cls, outcome: Outcome, options: Options, recipe: Recipe, brevity: Brevity) -> "Page":
-        words = Wording(outcome.analysis, options, brevity, figure_numbers(outcome, options))
-        return cls(outcome, words, recipe)
+    illustrations: Illustrations
 
     @property
     def title(self) -> str:
         return visible(self.words.options.title or self.words.plain("terms.title"))
 
-    def blocks(self, reduction: "Page | None" = None) -> Iterator[Block]:
-        """`reduction` words the first section, where that has room to say more."""
+    def blocks(self) -> Iterator[Block]:
         words = self.words
         yield Heading(1, self.title)
         yield Heading(2, words.plain("terms.reduce_heading"))
-        yield from (reduction or self)._reduction()
+        yield from self._reduction()
         yield Heading(2, words.plain("terms.project_heading"))
         yield from self._projection()
         if words.options.tool_statement:
@@ -69,13 +45,6 @@ class Page:
 
     def _reduction(self) -> Iterator[Block]:
         words, options = self.words, self.words.options
-        width, height = self._figure_size
-        if "ranking" in words.figures and (selection := words.analysis.selection):
-            yield self._figure(
-                "ranking", ranking_plot(words, width), len(ranked_columns(selection))
-            )
-        if "scree" in words.figures:
-            yield self._figure("scree", scree_plot(words, width, height))
         yield from self._own_or("reduction.route", options.route_text, options.route_note)
         if words.analysis.preparation.sampling:
             yield self._paragraph("methods.sampling")
@@ -85,18 +54,19 @@ class Page:
             yield self._step_paragraph("reduction.selection", options.selector)
         if "scree" in words.figures:
             yield self._step_paragraph("reduction.components", options.method)
+        yield from self.illustrations.reduction
 
     def _projection(self) -> Iterator[Block]:
         options, outcome = self.words.options, self.outcome
         if outcome.target_points:
-            yield self._plane("projection", outcome.target_points)
             yield from self._own_or(
                 "projection.reading", options.reading_text, options.reading_note
             )
+            yield self.illustrations.projection
             yield self._paragraph("projection.cross_check")
         else:
-            yield self._segment_plane()
             yield from self._own_or("methods.segments", options.reading_text, options.reading_note)
+            yield self.illustrations.projection
         yield self._paragraph("projection.discipline")
         yield self._paragraph("projection.caveat")
         if cautions := self._cautions():
@@ -104,8 +74,7 @@ class Page:
         if not outcome.target_points:
             yield from self._centres()
         numbers = self.words.figures
-        plane = numbers.get("projection") or numbers["segments"]
-        if later := [number for number in numbers.values() if number > plane]:
+        if later := [number for number in numbers.values() if number > numbers["loadings"]]:
             yield Paragraph(self.words.text("projection.further_views", later))
 
     def further_views(self) -> Iterator[Block]:
@@ -113,15 +82,12 @@ class Page:
         words, outcome = self.words, self.outcome
         if outcome.segment_points and outcome.target_points:
             yield Heading(2, words.plain("terms.segments_heading"))
-            yield self._segment_plane()
+            yield self.illustrations.segments()
             yield Paragraph(words.text("methods.segments"))
             yield from self._centres()
         if embedding := outcome.embedding:
-            labels = [words.plain("figures.embedding_axis", number) for number in (1, 2)]
-            colour, size = embedding.points.colour, self._figure_size
-            picture = scatter_plot(words, colour, lambda: embedding.plane, labels, size, False)
             yield Heading(2, words.plain("terms.embedding_heading"))
-            yield self._figure("embedding", picture, len(colour.values))
+            yield self.illustrations.embedding(embedding)
             axes = embedding.points.scores.shape[1]
             yield Paragraph(words.text("methods.embedding", embedding.neighbours, axes))
 
@@ -130,11 +96,6 @@ class Page:
         options = self.words.options
         chosen = (options.transform, options.encode, options.balance) != ("none",) * 3
         return chosen or bool(options.polynomial or options.text)
-
-    @property
-    def _figure_size(self) -> tuple[float, float]:
-        scale = self.words.brevity.figure_scale
-        return FIGURE_MM[0] * scale, FIGURE_MM[1] * scale
 
     def _paragraph(self, key: str, *values: object) -> Paragraph:
         return Paragraph(self.words.text(key, *values), self.words.plain(f"{key}_lead"))
@@ -161,32 +122,10 @@ class Page:
         chosen = [one for one in analysis.findings if one.changes_reading(analysis)]
         return [(finding_key(one), one) for one in chosen[: self.words.brevity.findings]]
 
-    def _plane(self, name: str, points: Points) -> Figure:
-        words = self.words
-        labels = [words.plain("figures.axis", axis) for axis in words.analysis.projection.axes]
-        shown = points.jittered if points.coincide else lambda: points
-        picture = scatter_plot(words, points.colour, shown, labels, self._figure_size)
-        return self._figure(name, picture, len(points.scores), points.coincide)
-
-    def _segment_plane(self) -> Figure:
-        points = self.outcome.segment_points
-        assert points is not None
-        colour = replace(points.colour, classes=self._segment_names)
-        return self._plane("segments", replace(points, colour=colour))
-
     @property
     def _segment_names(self) -> tuple[str, ...]:
         numbers = range(1, (self.words.options.segments or 0) + 1)
         return tuple(self.words.plain("methods.segment", number) for number in numbers)
-
-    def _figure(self, name: str, picture: Picture, *values: object) -> Figure:
-        words = self.words
-        text = words.text(f"figures.{name}_caption", *values)
-        caption = Caption(words.plain("terms.figure"), words.figures[name], text)
-        alt = words.plain(f"figures.{name}_alt")
-        return Figure(
-            name, caption, alt, picture.width_mm, picture.height_mm, cache(picture.render), True
-        )
 
     def _centres(self) -> Iterator[Table]:
         words, segments = self.words, self.words.analysis.segments

@@ -8,7 +8,8 @@ import numpy as np
 from kddreport.analysis.diagnostics import Diagnostics, Loadings, Reconstruction
 from kddreport.analysis.scoring import Result, Scores
 from kddreport.core.arrays import Indices
-from kddreport.report.diagnostic_plots import heaviest, room_for
+from kddreport.report.diagnostic_plots import room_for
+from kddreport.report.figures.loadings import heaviest
 from kddreport.report.statements.terms import has_singular_values
 from kddreport.report.wording import Wording
 from kddreport.stats.adequacy import Adequacy
@@ -138,7 +139,7 @@ def _cells(words: Wording, macro: str) -> list[str]:
 
 
 def _listed(loadings: Loadings) -> Indices:
-    return heaviest(loadings.values[:MOST_AXES])
+    return heaviest(loadings.values[:MOST_AXES], room_for(loadings.values.shape[1]))
 
 
 def _by_column(words: Wording, values: np.ndarray, listed: Indices) -> list[list[str]]:

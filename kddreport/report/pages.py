@@ -10,8 +10,9 @@ from kddreport.core.options import Options
 from kddreport.core.recipe import Recipe
 from kddreport.core.text import visible
 from kddreport.report.compose import Page
-from kddreport.report.fitting import LEVELS, fits_one_page
-from kddreport.report.wording import Brevity
+from kddreport.report.illustrations import Illustrations
+from kddreport.report.one_page import LEVELS, filled, fits_one_page
+from kddreport.report.wording import Brevity, Wording
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Pages:
     @cached_property
     def document(self) -> Document:
         """If no wording holds one page, nothing is gained by cutting."""
-        return self._with_appendix(self._one_page or self._page(LEVELS[0]))
+        return self._with_appendix(filled(self._one_page or self._page(LEVELS[0])))
 
     @property
     def runs_over(self) -> bool:
@@ -34,21 +35,20 @@ class Pages:
 
     @cached_property
     def _one_page(self) -> Document | None:
-        for at, level in enumerate(LEVELS):
-            if fits_one_page(page := self._page(level)):
-                # Where figures set the first section's height, its lists can stay long for free.
-                fuller = (replace(one, figure_scale=level.figure_scale) for one in LEVELS[:at])
-                return next(filter(fits_one_page, (self._page(level, one) for one in fuller)), page)
-        return None
+        return next(filter(fits_one_page, map(self._page, LEVELS)), None)
 
-    def _page(self, brevity: Brevity, reduction: Brevity | None = None) -> Document:
+    @cached_property
+    def _illustrations(self) -> Illustrations:
+        return Illustrations(self.outcome, self.options)
+
+    def _page(self, brevity: Brevity) -> Document:
         options, page = self.options, self._composer(brevity)
-        blocks = tuple(page.blocks(self._composer(reduction) if reduction else None))
         author = visible(options.author) if options.author else None
-        return Document(page.title, author, options.lang, options.paper, blocks)
+        return Document(page.title, author, options.lang, options.paper, tuple(page.blocks()))
 
     def _composer(self, brevity: Brevity) -> Page:
-        return Page.of(self.outcome, self.options, self.recipe, brevity)
+        words = Wording(self.outcome.analysis, self.options, brevity, self._illustrations.numbers)
+        return Page(self.outcome, words, self.recipe, self._illustrations)
 
     def _with_appendix(self, page: Document) -> Document:
         return replace(page, blocks=page.blocks + self._appendix)

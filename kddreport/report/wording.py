@@ -48,12 +48,11 @@ _UNBROKEN_EQUATIONS = (" = ", "\xa0=\xa0"), (" ≥ ", "\xa0≥\xa0")
 
 @dataclass(frozen=True)
 class Brevity:
-    """How much a page may say. See `fitting`."""
+    """How much a page may say. See `one_page`."""
 
     names: int = 8
     name_length: int = 48
     findings: int = 3
-    figure_scale: float = 1.0
 
 
 @dataclass(frozen=True)

@@ -84,7 +84,7 @@ def _refuse_broken_xml(files: dict[str, bytes], sources: dict[str, str]) -> None
 def _context(document: Document, language: languages.Language) -> dict[str, object]:
     captions = editable.captions(document)
     room = editable.text_width(document)
-    blocks = editable.flowed(editable.with_author(document))
+    blocks = editable.with_author(document)
     return {
         "document": document,
         "blocks": [(type(block).__name__, block) for block in blocks],

@@ -4,7 +4,6 @@ import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 
 from kddreport.core import fonts
@@ -15,9 +14,7 @@ from kddreport.core.document import (
     Caption,
     Document,
     Figure,
-    Heading,
     Paragraph,
-    Row,
     Span,
     Table,
     Text,
@@ -29,22 +26,6 @@ CELL_PADDING = 4.0
 
 _BREAKS = re.compile(r"[\t-\r\x85\u2028\u2029]+")
 _UNWRITABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
-
-
-@dataclass(frozen=True)
-class Stack:
-    """The figures that stand at the right of one section's text, one above the other."""
-
-    figures: tuple[Figure, ...]
-
-    @property
-    def width_mm(self) -> float:
-        return max(figure.width_mm for figure in self.figures)
-
-
-@dataclass(frozen=True)
-class Clear:
-    """What follows starts below the last `Stack`."""
 
 
 @dataclass(frozen=True)
@@ -90,27 +71,6 @@ def with_author(document: Document) -> list[Block]:
     if document.author:
         blocks.insert(1, Paragraph((Span(document.author),)))
     return blocks
-
-
-def flowed(blocks: list[Block]) -> Iterator[Block | Stack | Clear]:
-    """The blocks, with each section's side figures gathered where the first of them stands."""
-
-    def needs_full_width(block: Block) -> bool:
-        match block:
-            case Heading() | Table() | Row() | Figure(beside=False) | Paragraph(style="small"):
-                return True
-        return False
-
-    for is_wide, group in groupby(blocks, needs_full_width):
-        section = list(group)
-        stack = () if is_wide else tuple(one for one in section if isinstance(one, Figure))
-        for block in section:
-            if not (stack and isinstance(block, Figure)):
-                yield block
-            elif block is stack[0]:
-                yield Stack(stack)
-        if stack:
-            yield Clear()
 
 
 def pieces(text: Text, cited: list[Caption]) -> Iterator[Span | Mention]:

@@ -1,6 +1,7 @@
 """One HTML file that needs no network and no scripts."""
 
 from base64 import b64encode
+from collections.abc import Callable
 from pathlib import Path
 
 from kddreport.core import document as model
@@ -14,11 +15,17 @@ def write(document: Document, path: Path, options: Options) -> dict[Path, bytes]
     return {path: page(document, options).encode()}
 
 
-def page(document: Document, options: Options) -> str:
+def _data_url(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{b64encode(content).decode()}"
+
+
+def page(
+    document: Document, options: Options, address: Callable[[str, bytes], str] = _data_url
+) -> str:
+    """`address` gives the URL of a font or a picture, from its media type and its content."""
     text = " ".join([document.author or "", *document.texts()])
     faces = [
-        (face, _data_url("font/ttf", fonts.embeddable(face, text)))
-        for face in fonts.faces_for(text)
+        (face, address("font/ttf", fonts.embeddable(face, text))) for face in fonts.faces_for(text)
     ]
     return render(
         "page.html.j2",
@@ -26,9 +33,7 @@ def page(document: Document, options: Options) -> str:
         document=document,
         language=languages.load(document.lang, options.templates),
         blocks=[(type(block).__name__.lower(), block) for block in document.blocks],
-        images={
-            one.name: _data_url("image/svg+xml", one.render("svg")) for one in document.figures
-        },
+        images={one.name: address("image/svg+xml", one.render("svg")) for one in document.figures},
         faces=faces,
         families=list(dict.fromkeys(face.family for face, _ in faces)),
         styles=model.STYLES,
@@ -36,7 +41,3 @@ def page(document: Document, options: Options) -> str:
         margin=model.MARGIN_MM,
         gutter=model.GUTTER_MM,
     )
-
-
-def _data_url(kind: str, content: bytes) -> str:
-    return f"data:{kind};base64,{b64encode(content).decode()}"

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from kddreport.core import fonts, languages
 from kddreport.core.document import (
-    GUTTER_MM,
     MARGIN_MM,
     STYLES,
     Block,
@@ -27,7 +26,7 @@ from kddreport.core.document import (
 from kddreport.core.options import Options
 from kddreport.core.templating import render
 from kddreport.writers import editable
-from kddreport.writers.editable import Clear, Mention, Stack, file_beside
+from kddreport.writers.editable import Mention, file_beside
 from kddreport.writers.tex_text import Escaper, command_for, for_contents
 
 FRAGMENT_TABLE_WIDTH = 410.0
@@ -40,7 +39,7 @@ def write(document: Document, path: Path, options: Options) -> dict[Path, bytes]
     language = languages.load(document.lang, options.templates)
     body = _Body(document, path, options.standalone, language.full_width)
     blocks = editable.with_author(document)
-    text = "\n\n".join(map(body.block, editable.flowed(blocks) if options.standalone else blocks))
+    text = "\n\n".join(map(body.block, blocks))
     font_files = {face: file_beside(path, face.path.name) for face in body.escape.needed}
     source = render(
         "latex/page.tex.j2" if options.standalone else "latex/fragment.tex.j2",
@@ -49,7 +48,6 @@ def write(document: Document, path: Path, options: Options) -> dict[Path, bytes]
         document=document,
         styles=STYLES,
         margin_mm=MARGIN_MM,
-        gutter_mm=GUTTER_MM,
         cell_padding=editable.CELL_PADDING,
         patterns=language.latex,
         fonts={command_for(face): file.name for face, file in font_files.items()},
@@ -73,7 +71,7 @@ class _Body:
     def picture(self, figure: Figure) -> Path:
         return file_beside(self.path, f"{figure.name}.pdf")
 
-    def block(self, block: Block | Stack | Clear) -> str:
+    def block(self, block: Block) -> str:
         match block:
             case Heading():
                 return self._heading(block)
@@ -86,14 +84,9 @@ class _Body:
                 items = [rf"\item{{}} {self._text(item)}" for item in block.items]
                 return _environment("itemize", "", items) if items else ""
             case Figure():
-                return _environment("figure", "[htbp]", [r"\centering", self._figure(block)])
+                return _environment("figure", "[!htbp]", [r"\centering", self._figure(block)])
             case Row():
                 return self._row(block)
-            case Stack():
-                figures = map(self._figure, block.figures)
-                return _environment("kddbeside", f"{{{block.width_mm:g}mm}}", figures)
-            case Clear():
-                return r"\kddclear"
             case Table():
                 return self._table(block)
 

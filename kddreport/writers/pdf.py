@@ -36,16 +36,30 @@ def write(document: Document, path: Path, options: Options) -> dict[Path, bytes]
         with redirect_stdout(io.StringIO()):  # A failed import prints a banner.
             from weasyprint import HTML
             from weasyprint.text.fonts import FontConfiguration
-            from weasyprint.urls import FatalURLFetchingError, URLFetcher
+            from weasyprint.urls import FatalURLFetchingError, URLFetcher, URLFetcherResponse
     except OSError as error:
         raise PangoMissing(
             f"PDF needs the Pango library, which is missing. Install it with: {install_line()}\n"
             "Or write HTML or Word instead, and print that to PDF."
         ) from error
-    fetcher = URLFetcher(allowed_protocols={"data"}, fail_on_errors=True)
+    # Fonts and pictures are handed over as they are: parsing data: URLs is a sixth of the work.
+    parts: dict[str, tuple[str, bytes]] = {}
+
+    def address(kind: str, content: bytes) -> str:
+        parts[url := f"report:{len(parts)}"] = kind, content
+        return url
+
+    class Fetcher(URLFetcher):  # type: ignore[misc]
+        def fetch(self, url: str, headers: object = None) -> object:
+            if url not in parts:
+                return super().fetch(url, headers)
+            kind, content = parts[url]
+            return URLFetcherResponse(url, content, {"Content-Type": kind})
+
+    fetcher = Fetcher(allowed_protocols={"data"}, fail_on_errors=True)
     fonts = FontConfiguration()
     try:
-        html = HTML(string=page(document, options), url_fetcher=fetcher)
+        html = HTML(string=page(document, options, address), url_fetcher=fetcher)
         with _fixed_clock():
             return {path: html.write_pdf(font_config=fonts)}
     except FatalURLFetchingError as error:

@@ -66,7 +66,12 @@ def test_the_variance_selector_needs_no_target(keep, tmp_path):
     assert selection == whole(table, selector="variance", keep=keep).analysis.selection
     assert "x3" in selection.dropped
     assert f"from 8 to {keep or 7}" in prose(alone)
-    assert [figure.name for figure in alone.document.figures] == ["ranking", "scree", "segments"]
+    assert [figure.name for figure in alone.document.figures] == [
+        "ranking",
+        "scree",
+        "segments",
+        "loadings",
+    ]
     alone.export(tmp_path)
     assert tuple(pd.read_csv(tmp_path / "train_selected.csv")) == selection.kept
 
@@ -235,7 +240,7 @@ def test_segments_need_no_target():
     assert adjusted_rand_score(found, expected) > 0.98
     centres = report.analysis.segments.centres["x0"]
     assert centres == pytest.approx(table["x0"].groupby(found).mean().tolist(), abs=0.03)
-    assert [figure.name for figure in report.document.figures] == ["scree", "segments"]
+    assert [figure.name for figure in report.document.figures] == ["scree", "segments", "loadings"]
 
 
 def test_tsne():

@@ -11,7 +11,7 @@ from samples import PENGUINS, REGIONS, factor_table
 
 import kddreport
 from kddreport.core.document import Figure, Heading, Table
-from kddreport.report.diagnostic_plots import heaviest
+from kddreport.report.figures.loadings import heaviest
 
 
 def build(data, target="y", **options):
@@ -64,9 +64,11 @@ def test_every_finding_has_its_remedy():
 
 def test_penguins_get_every_figure_and_a_better_plane():
     figures = {figure.name: figure for figure in appendix_of(penguins()).figures}
-    assert list(figures) == ["correlations", "weights", "relevance", "plane"]
-    assert all(figure.render("svg").count(b"<path") > 10 for figure in figures.values())
-    assert re.search(r"onto PC1 and PC[34], coloured by species", text_of(penguins()))
+    assert list(figures) == ["correlations", "weights", "relevance"]
+    assert all(figure.render("svg").count(b"\nz") > 100 for figure in figures.values())
+    assert re.search(
+        r"plane of PC\d and PC\d \(Figure 3\) separates species better", text_of(penguins())
+    )
 
 
 def test_numbers_follow_on_from_the_page_and_every_mention_exists():
@@ -128,7 +130,7 @@ def test_a_tiny_table_says_what_it_cannot_show():
 def test_every_axis_gets_its_own_heaviest_columns():
     weights = np.zeros((2, 100))
     weights[0, :50], weights[1, 50:] = np.linspace(0.9, 0.8, 50), np.linspace(-0.1, -0.2, 50)
-    assert heaviest(weights).tolist() == [*range(10), *range(90, 100)]
+    assert heaviest(weights, 20).tolist() == [*range(10), *range(90, 100)]
 
 
 @pytest.mark.slow

@@ -16,7 +16,10 @@ from kddreport.report.figures.painting import DPI, paint
 from kddreport.report.figures.projection import Plane, Scatter
 from kddreport.report.figures.scree import Level, Scree, components_shown
 from kddreport.report.figures.selection import Entry, SelectionChart
+from kddreport.report.illustrations import PROJECTION_MM, REDUCTION_MM
+from kddreport.report.one_page import MOST_GROWTH_MM
 
+GROWTH = (0, 0, 9, MOST_GROWTH_MM)
 SEEDS = range(25)
 TITLES = ("PC1 (55.8%)", "PC2 (19.8%)")
 STEMS = ("x", "age", "家庭年收入", "flipper_length_mm", "How often do you feel that work is " * 3)
@@ -39,8 +42,8 @@ def by_class(codes, classes=None):
     return ByClass("kind", codes, classes or [f"c{at}" for at in range(codes.max() + 1)], more)
 
 
-def scatter(scores, colouring, row_names=None):
-    return Scatter([Plane(scores, TITLES)], colouring, write, row_names)
+def scatter(scores, colouring, row_name=lambda row: ""):
+    return Scatter([Plane(scores, TITLES)], colouring, write, row_name)
 
 
 def loadings(columns, values, is_category=False):
@@ -63,7 +66,7 @@ def test_the_first_share_is_clear_of_the_line_and_the_bars(seed):
     shown = shares[: components_shown(len(shares), kept)]
     level = Level(80, "80%", True) if seed % 2 else Level(shares.mean(), "λ = 1", False)
     plot = Scree(shown, kept, level, f"K = {kept}", "Component", "Share (%)", "Total (%)", write)
-    canvas = plot.draw(85, random.uniform(36, 60))
+    canvas = plot.draw(85, REDUCTION_MM + random.choice(GROWTH))
     assert_legible(canvas)
     label = next(one for one in canvas.labels if one.text == write(shares[0], 1))
     lines = [line for one in canvas.shapes if not one.fill for line in one.outlines]
@@ -80,10 +83,10 @@ def test_the_selection_accounts_for_every_column_on_its_side_of_the_cut(seed):
     values = np.sort(random.uniform(-0.1, 1, kept + dropped))
     entries = list(map(Entry, names(random, kept + dropped), values))
     chart = SelectionChart(
-        entries[:kept], entries[kept:], bool(seed % 2), "R²", "kept", "dropped", more, write,
+        entries[:kept], entries[kept:], bool(seed % 2), "R²", "cut", more, write,
         lambda value: write(value, 3),
     )  # fmt: skip
-    canvas = chart.draw(85, random.uniform(36, 60))
+    canvas = chart.draw(85, REDUCTION_MM + random.choice(GROWTH))
     assert_legible(canvas)
     edge = canvas.labels[0].x
     cut = next((one.outlines[0][0, 1] for one in canvas.shapes if one.dashes), canvas.height)
@@ -102,7 +105,7 @@ def test_loadings_never_overlap_and_a_circle_names_every_column(seed):
     values /= np.maximum(np.linalg.norm(values, axis=0), 1)
     chart = loadings(names(random, count), values, random.random(count) < 0.5 * (seed % 4 == 0))
     width = 80 if axes == 2 else 64
-    canvas = chart.draw(width, random.uniform(42, 70))
+    canvas = chart.draw(width, PROJECTION_MM + random.choice(GROWTH))
     assert_legible(canvas)
     if chart.form(width) == "circle":
         assert set(chart.names) < set(texts(canvas))
@@ -130,8 +133,8 @@ def test_a_projection_is_legible_and_loses_no_row(seed):
     colouring = ByNumber("price", random.lognormal(size=rows) * size, write)
     if classes:
         colouring = by_class(random.integers(0, classes, rows), names(random, classes))
-    plot = Scatter(planes, colouring, write, names(random, rows))
-    canvas = plot.draw(88 if count == 1 else 108, random.uniform(42, 70))
+    plot = Scatter(planes, colouring, write, names(random, rows).__getitem__)
+    canvas = plot.draw(88 if count == 1 else 108, PROJECTION_MM + random.choice(GROWTH))
     assert_legible(canvas)
     assert colouring.title in texts(canvas)
     heads = [one for one in canvas.shapes if one.stroke == INK and one.fill not in (None, "white")]
@@ -141,7 +144,7 @@ def test_a_projection_is_legible_and_loses_no_row(seed):
 def test_a_far_row_is_named_at_the_edge_and_squashes_nothing():
     scores = np.random.default_rng(0).normal(size=(200, 2))
     scores[7, 0] = 300
-    plot = scatter(scores, by_class(np.arange(200) % 2), [f"row {at}" for at in range(200)])
+    plot = scatter(scores, by_class(np.arange(200) % 2), "row {}".format)
     canvas = plot.draw(88, 55)
     assert plot.far_rows == 1
     assert "row 7 (300)" in texts(canvas)

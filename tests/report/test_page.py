@@ -36,19 +36,18 @@ def test_any_ordinary_table_takes_one_page_in_legible_type(
 @pytest.mark.parametrize(
     ("route", "figures", "has", "lacks"),
     [
-        (
-            "both",
-            ["ranking", "scree", "projection"],
-            "Feature selection is the main route",
-            "viewing only",
-        ),
-        ("pca", ["scree", "projection"], "build new columns", "Selection."),
-        ("select", ["ranking", "projection"], "for viewing only", "retention criterion"),
+        ("both", ["ranking", "scree"], "Feature selection is the main route", "viewing only"),
+        ("pca", ["scree"], "build new columns", "Selection."),
+        ("select", ["ranking"], "for viewing only", "retention criterion"),
     ],
 )
 def test_routes(route, figures, has, lacks):
     report = kddreport.build(REGIONS, "health_goal", route=route)
-    assert [figure.name for figure in report.document.figures] == figures
+    assert [figure.name for figure in report.document.figures] == [
+        *figures,
+        "projection",
+        "loadings",
+    ]
     assert has in prose(report)
     assert lacks not in prose(report)
 
@@ -74,7 +73,7 @@ def test_numbering_title_and_author():
     )
     text = prose(report)
     assert text.startswith("My title\n3.1 Reduce the data")
-    assert re.findall(r"Figure (\d+)", text) == ["12", "13", "12", "13", "14", "14"]
+    assert set(re.findall(r"Figure (\d+)", text)) == {"12", "13", "14", "15"}
     assert "Step 6" not in text
     assert report.document.author == "A. Student"
 

@@ -75,7 +75,7 @@ def test_captions_count_on_unless_a_first_number_is_given(first, restart):
     codes = [code.strip() for code in body.xpath("//w:instrText/text()")]
     counting = r"SEQ Figure \* ARABIC"
     assert [code for code in codes if "SEQ" in code] == [counting + restart, counting, counting]
-    (citation,) = (code.split()[0] for code in codes if "SEQ" not in code)
+    (citation,) = (code.split()[1] for code in codes if "SEQ" not in code)
     assert citation == body.xpath("//w:bookmarkStart/@w:name")[0]
 
 
@@ -87,7 +87,11 @@ def test_paper(paper, size):
 
 def test_figures_keep_their_size_and_alt_text():
     word = opened(page())
-    assert [(one.width.mm, one.height.mm) for one in word.inline_shapes] == [(84, 52)] * 3
+    alone, *row = ((one.width.mm, one.height.mm) for one in word.inline_shapes)
+    assert alone == (85.5, 52)
+    # A row fits the line of an A4 report with Word's usual margins.
+    assert [width / height for width, height in row] == pytest.approx([85.5 / 52] * 2)
+    assert 158 < sum(column.width.mm for column in word.tables[0].columns) < 165
     assert word.element.xpath("//wp:docPr/@descr")[0] == 'A "scree" <plot>'
 
 

@@ -2,16 +2,13 @@ import re
 from pathlib import Path
 
 import pytest
-from sample_documents import figure, prose, table
+from sample_documents import figure, table
 
-from kddreport.core.document import Heading, Span
+from kddreport.core.document import Span
 from kddreport.writers.editable import (
-    Clear,
     Mention,
-    Stack,
     column_widths,
     file_beside,
-    flowed,
     pieces,
 )
 
@@ -25,13 +22,6 @@ def test_odd_stems_give_safe_names_that_differ():
     names = {file_beside(Path(f"{stem}.tex"), "scree.pdf").name for stem in stems}
     assert len(names) == len(stems)
     assert all(re.fullmatch(r"\w[\w-]+\.pdf", name, re.ASCII) for name in names)
-
-
-def test_side_figures_stack_and_end_with_their_section():
-    one, two, text, head = figure("a", 1), figure("b", 2), prose("x"), Heading(2, "h")
-    assert list(flowed([text, one, text, two, head, text])) == [
-        *(text, Stack((one, two)), text, Clear(), head, text)
-    ]
 
 
 def test_only_our_own_captions_are_cited():

@@ -35,7 +35,7 @@ class Page(HTMLParser):
 def test_the_page_is_self_contained(tmp_path):
     page = Page(*regions_report().save(tmp_path / "step4.html"))
     images = [attributes for tag, attributes in page.tags if tag == "img"]
-    assert len(images) == 2
+    assert len(images) == 4
     assert all(image["src"].startswith("data:") and image["alt"] for image in images)
     assert not {"script", "link", "a"} & {tag for tag, _ in page.tags}
     assert set(re.findall(r"url\((.{5})", page.text)) == {"data:"}
@@ -54,7 +54,7 @@ def test_names_and_labels_stay_text(tmp_path, pango):
     for name in (*AWKWARD[:3], "收入"):
         assert name in page.text
         assert name.replace(" ", "") in printed.replace(" ", "")
-    assert b"<!-- _$1$ -->" in report.document.figures[1].render("svg")
+    assert b"\n_$1$\n" in report.document.figures[1].render("svg")
 
 
 @pytest.mark.slow
@@ -100,7 +100,7 @@ def test_a_browser_shows_all_of_the_page(width, tmp_path, program):
     framed = regions_report()._repr_html_().replace(" sandbox", "", 1)
     framed = re.sub(r'style="[^"]*"></iframe>$', f'style="width: {width}px"></iframe>', framed)
     (tmp_path / "frame.html").write_text(f"<meta charset=utf-8>{framed}{MEASURE_LAYOUT}", "utf-8")
-    assert "<title>overflow 0, images 2</title>" in chromium(
+    assert "<title>overflow 0, images 4</title>" in chromium(
         program, tmp_path, "--dump-dom", "frame.html"
     )
 

@@ -155,7 +155,7 @@ class Recomputed:
 
 
 def _texts(document: Document, write: Callable[[Text], str]) -> Iterator[str]:
-    for block in document.blocks:
+    for block in document.in_reading_order():
         match block:
             case Paragraph():
                 yield f"{block.lead} {write(block.text)}"

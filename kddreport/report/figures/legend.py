@@ -65,7 +65,9 @@ class ByClass:
     def listed(self) -> list[int]:
         """The classes that have a look of their own: the largest, in their own order."""
         sizes = np.bincount(self.codes, minlength=len(self.classes))
-        return sorted(np.argsort(-sizes, kind="stable")[: min(len(COLOURS), np.sum(sizes > 0))])
+        present = np.count_nonzero(sizes)
+        count = present if present <= len(COLOURS) else len(COLOURS) - 1
+        return sorted(np.argsort(-sizes, kind="stable")[:count])
 
     @cached_property
     def looks(self) -> Indices:
@@ -99,7 +101,7 @@ class ByClass:
             room = min(0.3 * canvas.width, 30)
             title, names = trimmed(title, room, "bold"), trimmed_names(names, room - KEY_MM)
             x = canvas.width - max(text_width([title], "bold"), KEY_MM + text_width(names))
-            step = min(canvas.height / (len(names) + 1), LINE_MM + 0.5)
+            step = min((canvas.height - LINE_MM) / len(names), LINE_MM + 0.5)
             places = [(x, LINE_MM / 2 + step * at) for at in range(len(names) + 1)]
             left = Box(0, 0, x - 1, canvas.height)
         canvas.write(Label(title, *places[0], style="bold"))

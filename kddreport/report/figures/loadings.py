@@ -52,6 +52,8 @@ class LoadingsChart:
     """Of the scale of correlations."""
     more: Callable[[int], str]
     write: Format
+    reach: float = 1
+    """How far the scale of the bars runs each way."""
 
     def form(self, width: float) -> Form:
         """A circle if it can name every column; curves for a spectrum; bars for the rest."""
@@ -65,10 +67,8 @@ class LoadingsChart:
         return "bars" if is_crowded or self._widest_circle(width) < SMALLEST_CIRCLE_MM else "circle"
 
     def draw(self, width: float, height: float) -> Canvas:
-        canvas = Canvas(width, height)
-        forms = {"circle": self._circle, "bars": self.draw_bars, "curves": self._curves}
-        forms[self.form(width)](canvas)
-        return canvas
+        forms = {"circle": self.circle, "bars": self.bars, "curves": self.curves}
+        return forms[self.form(width)](width, height)
 
     @property
     def _is_smooth(self) -> bool:
@@ -91,10 +91,11 @@ class LoadingsChart:
     def _widest_circle(self, width: float) -> float:
         return width - sum(self._margins)
 
-    def _circle(self, canvas: Canvas) -> None:
-        floor = canvas.height - LINE_MM - 0.3
-        radius = min(self._widest_circle(canvas.width), floor - 2) / 2
-        spare = self._widest_circle(canvas.width) - 2 * radius
+    def circle(self, width: float, height: float) -> Canvas:
+        canvas = Canvas(width, height)
+        floor = height - LINE_MM - 0.3
+        radius = min(self._widest_circle(width), floor - 2) / 2
+        spare = self._widest_circle(width) - 2 * radius
         start = spare / 2
         centre = np.array([start + self._margins[0] + radius, floor / 2])
         canvas.stroke([centre + radius * RING], MUTED)
@@ -116,40 +117,44 @@ class LoadingsChart:
         heads = [arrowhead(centre + one, one, min(1.6, np.hypot(*one))) for one in shown]
         canvas.stroke(([centre, head[1:].mean(axis=0)] for head in heads), DARK, 0.7)
         canvas.fill(heads, DARK)
-        x_title, y_title = trimmed(self.axis_titles[0], canvas.width), self.axis_titles[1]
+        x_title, y_title = trimmed(self.axis_titles[0], width), self.axis_titles[1]
         low = max(centre[1] + radius + 1, *(label.box.bottom for label in canvas.labels))
         canvas.write(axes.centred(canvas, x_title, centre[0], low + 0.3 + LINE_MM / 2))
         x = start + LINE_MM / 2
         canvas.write(Label(trimmed(y_title, floor), x, centre[1], "centre", is_turned=True))
+        return canvas
 
-    def draw_bars(self, canvas: Canvas) -> None:
-        top, floor = LINE_MM + 0.6, canvas.height - X_AXIS_MM
+    def bars(self, width: float, height: float) -> Canvas:
+        canvas = Canvas(width, height)
+        top, floor = LINE_MM + 0.6, height - X_AXIS_MM
         room = int((floor - top) / LINE_MM + 1e-6)
         shown = heaviest(self.values, room if len(self.names) <= room else room - 1)
         # Each axis's own columns stand together, the strongest first.
         size = np.abs(self.values[:, shown])
         shown = shown[np.lexsort((-size.max(axis=0), size.argmax(axis=0)))]
         left_out = [self.more(len(self.names) - len(shown))] * (len(shown) < len(self.names))
-        name_room = max(canvas.width - 19 * len(self.values), 0.4 * canvas.width)
+        name_room = max(width - 19 * len(self.values), 0.4 * width)
         names = [*trimmed_names([self.names[at] for at in shown], name_room), *left_out]
         step = min((floor - top) / len(names), TALLEST_ROW_MM)
         top = floor - step * len(names)
         ys, left = top + step * (np.arange(len(names)) + 0.5), text_width(names) + 0.2
         canvas.write(*(Label(name, left, y, "right") for name, y in zip(names, ys, strict=True)))
-        panel = (canvas.width - left) / len(self.values)
+        panel = (width - left) / len(self.values)
         for at, (name, values) in enumerate(zip(self.axis_names, self.values, strict=True)):
             plot = Box(left + at * panel + 1.6, top, left + (at + 1) * panel - 0.2, floor)
+            name = trimmed(name, plot.width)
             canvas.write(Label(name, plot.left + plot.width / 2, top - 0.4 - LINE_MM / 2, "centre"))
             self._panel(canvas, plot, ys[: len(shown)], step, values[shown], shown)
-        middle = (left + canvas.width) / 2
-        title = trimmed(self.title, canvas.width)
-        canvas.write(axes.centred(canvas, title, middle, canvas.height - LINE_MM / 2))
+        middle = (left + width) / 2
+        title = trimmed(self.title, width)
+        canvas.write(axes.centred(canvas, title, middle, height - LINE_MM / 2))
+        return canvas
 
     def _panel(
         self, canvas: Canvas, plot: Box, ys: Floats, step: float, values: Floats, columns: Indices
     ) -> None:
         """A category has levels at both ends of an axis, so its bar reaches both ways."""
-        scale, half = Scale(-1, 1, plot.left, plot.right), min(0.4 * step, 1.9)
+        scale, half = Scale(-self.reach, self.reach, plot.left, plot.right), min(0.4 * step, 1.9)
         zero, is_category = scale.at(0), self.is_category[columns]
         starts = scale(np.where(is_category, -values, 0))
         ends = zip(starts, scale(values), ys, strict=True)
@@ -161,10 +166,12 @@ class LoadingsChart:
         measures = ys[~is_category]
         canvas.stroke(([(zero, y - step / 2), (zero, y + step / 2)] for y in measures), INK, 0.4)
         axes.draw_x_axis(canvas, plot, scale, {0: self.write(0, 0)}, "")
-        canvas.stroke([(x, plot.bottom), (x, plot.bottom + axes.TICK_MM)] for x in scale([-1, 1]))
+        sides = (plot.left, plot.right)
+        canvas.stroke([(x, plot.bottom), (x, plot.bottom + axes.TICK_MM)] for x in sides)
+        decimals = 0 if self.reach == 1 else 1
         level = plot.bottom + axes.TICK_MM + LINE_MM / 2 + 0.2
-        canvas.write(Label(self.write(-1, 0), plot.left, level))
-        canvas.write(Label(self.write(1, 0), plot.right, level, "right"))
+        canvas.write(Label(self.write(-self.reach, decimals), plot.left, level))
+        canvas.write(Label(self.write(self.reach, decimals), plot.right, level, "right"))
         if plot.width / 2 < text_width([self.write(-0.88, 2)]) + 0.8:
             return
         for value, y, has_no_sign in zip(values, ys, is_category, strict=True):
@@ -176,10 +183,11 @@ class LoadingsChart:
                 x = zero + (-0.7 if is_left else 0.7)
                 canvas.write(Label(text, x, y, "right" if is_left else "left"))
 
-    def _curves(self, canvas: Canvas) -> None:
+    def curves(self, width: float, height: float) -> Canvas:
+        canvas = Canvas(width, height)
         count, ticks = len(self.names), {at: self.write(at, 1) for at in (-1, -0.5, 0, 0.5, 1)}
-        left, floor = axes.y_axis_room(ticks), canvas.height - axes.TICK_MM - LINE_MM - 0.3
-        plot = Box(left, LINE_MM + 1.5, canvas.width - 1, floor)
+        left, floor = axes.y_axis_room(ticks), height - axes.TICK_MM - LINE_MM - 0.3
+        plot = Box(left, LINE_MM + 1.5, width - 1, floor)
         x, y = Scale(0, count - 1, plot.left, plot.right), Scale(-1.05, 1, plot.bottom, plot.top)
         canvas.stroke([[(plot.left, y.at(0)), (plot.right, y.at(0))]], PALE)
         shown = np.linspace(0, count - 1, min(count, CURVE_POINTS)).round().astype(int)
@@ -195,6 +203,7 @@ class LoadingsChart:
         named = np.linspace(0, count - 1, 5).round().astype(int)
         names = trimmed_names([self.names[at] for at in named], plot.width / 5.5)
         axes.draw_x_axis(canvas, plot, x, dict(zip(named, names, strict=True)), "")
+        return canvas
 
 
 def heaviest(values: Floats, most: int) -> Indices:

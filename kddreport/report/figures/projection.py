@@ -1,6 +1,6 @@
 """The rows in one plane or two, with each class's centre and ellipse, and far rows at the edge."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -49,7 +49,7 @@ class Scatter:
     planes: Sequence[Plane]
     colouring: Colouring
     write: Format
-    row_names: Sequence[str] | None = None
+    row_name: Callable[[int], str] = lambda row: ""
     is_map: bool = False
     """A non-linear map, whose coordinates, centres and distances mean nothing."""
 
@@ -222,8 +222,8 @@ class _View:
         for row in far[:MOST_NAMED]:
             outside = self.plane.scores[row, beyond[row] != 0]
             text = "; ".join(self.scatter.write(one, 0 if abs(one) >= 20 else 1) for one in outside)
-            if names := self.scatter.row_names:
-                text = f"{trimmed(names[row], 0.4 * plot.width)} ({text})"
+            if name := self.scatter.row_name(row):
+                text = f"{trimmed(name, 0.4 * plot.width)} ({text})"
             choices = _around(text, *heads[row].mean(axis=0))
             # Over a few rows, rather than not at all.
             for avoid in (np.vstack([marks, points]), marks):

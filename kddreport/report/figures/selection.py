@@ -23,10 +23,12 @@ from kddreport.report.figures.canvas import (
     Label,
     along,
     text_width,
+    trimmed,
     trimmed_names,
 )
 
 TALLEST_ROW_MM = 9
+TOP_MM, CUT_MM = 0.5, 3.0
 LEAST_DROPPED_ROWS = 3
 LEAST_SPAN = 0.1
 """Of the axis of scores: a narrower one would draw chance differences as large."""
@@ -37,6 +39,8 @@ class Entry:
     name: str
     value: float | None
     """`None` for a column that was not scored."""
+    note: str = ""
+    """Shown in place of a value."""
 
 
 @dataclass(frozen=True)
@@ -46,26 +50,30 @@ class SelectionChart:
     is_path: bool
     """Each value is the score of all the columns so far, rather than one column's own."""
     title: str
-    kept_label: str
-    dropped_label: str
+    cut_label: str
     more: Callable[[int], str]
     write: Format
     write_value: Callable[[float], str]
 
     def draw(self, width: float, height: float) -> Canvas:
         canvas, bottom = Canvas(width, height), height - X_AXIS_MM
-        above, below = self._rows(int(bottom / LINE_MM))
+        gap = CUT_MM if self.dropped else 0
+        above, below = self._rows(int((bottom - gap - TOP_MM) / LINE_MM))
         rows = [*above, *below]
-        step = min(bottom / len(rows), TALLEST_ROW_MM)
+        step = min((bottom - gap - TOP_MM) / len(rows), TALLEST_ROW_MM)
         ys = bottom - step * (np.arange(len(rows))[::-1] + 0.5)
+        ys[: len(above)] -= gap
         names = trimmed_names([row.name for row in rows], 0.42 * width)
         texts = ["" if row.value is None else self.write_value(row.value) for row in rows]
         right = width - text_width(texts) - 2
         plot = Box(text_width(names) + 1.5, ys[0] - step / 2, right, bottom)
-        for at, (name, text, y) in enumerate(zip(names, texts, ys, strict=True)):
+        for at, (row, name, text, y) in enumerate(zip(rows, names, texts, ys, strict=True)):
             colour = INK if at < len(above) else MUTED
             canvas.write(Label(name, plot.left - 1.2, y, "right", colour))
-            canvas.write(Label(text, width - 0.2, y, "right", colour))
+            text = text or trimmed(row.note, plot.width)
+            canvas.write(
+                Label(text, width - 0.2, y, "right", MUTED if row.value is None else colour)
+            )
 
         scored = np.flatnonzero([row.value is not None for row in rows])
         values = np.array([rows[at].value for at in scored], float)
@@ -77,7 +85,8 @@ class SelectionChart:
             drawn = _draw_bars(canvas, scale.at(0), points, min(0.36 * step, 2), is_kept)
         ticks = axes.ticks_across(scale.low, scale.high, plot.width * 0.8, self.write)
         axes.draw_x_axis(canvas, plot, scale, ticks, self.title)
-        self._draw_cut(canvas, plot, plot.top + step * len(above), drawn)
+        if self.dropped:
+            self._draw_cut(canvas, ys[len(above)] - (step + gap) / 2, drawn)
         return canvas
 
     def _rows(self, room: int) -> tuple[list[Entry], list[Entry]]:
@@ -97,19 +106,13 @@ class SelectionChart:
         span = max(high - low, LEAST_SPAN)
         return high - 1.08 * span, high + 0.04 * span
 
-    def _draw_cut(self, canvas: Canvas, plot: Box, y: float, avoid: Floats) -> None:
-        sides = [(self.kept_label, -1)]
-        if self.dropped:
-            canvas.stroke([[(0, y), (canvas.width, y)]], ACCENT, 0.7, DASHED)
-            sides.append((self.dropped_label, 1))
-        for text, side in sides:
-            level = y + side * LINE_MM / 2
-            ends = [
-                Label(text, plot.left + 0.8, level, "left", ACCENT),
-                Label(text, plot.right - 0.5, level, "right", ACCENT),
-            ]
-            if label := canvas.write_where_free(ends, avoid, plot):
-                canvas.fill([label.box.grown(0.4, -0.25)], "white")
+    def _draw_cut(self, canvas: Canvas, y: float, avoid: Floats) -> None:
+        """A dashed line, with its label in a gap that the marks leave free."""
+        choices = (Label(self.cut_label, x, y, colour=ACCENT) for x in range(4, int(canvas.width)))
+        label = canvas.write_where_free(choices, avoid)
+        ends = [0, *((label.box.left - 1, label.box.right + 1) if label else ()), canvas.width]
+        pieces = np.reshape(np.minimum(ends, canvas.width), (-1, 2))
+        canvas.stroke(([(start, y), (end, y)] for start, end in pieces), ACCENT, 0.7, DASHED)
 
 
 def _draw_path(

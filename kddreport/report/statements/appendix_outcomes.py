@@ -42,12 +42,6 @@ def better_plane(run: Run, weak: WeakPlane, figure: int) -> Statements:
 
 
 @passage
-def plane_caption(run: Run, axes: tuple[int, int], shown: int) -> Statement:
-    first, second = (say("terms.axis", number) for number in axes)
-    return say(".rows", rows=say("terms.rows", shown), first=first, second=second)
-
-
-@passage
 def scoring(run: Run, scores: Scores, table: int) -> Statements:
     analysis, prepared = run.analysis, run.analysis.preparation
     yield say(
@@ -177,11 +171,6 @@ def unencoded_columns(run: Run) -> Statements:
 @passage
 def left_out_columns(run: Run, role: str, columns: Sequence[str]) -> Statement:
     return say(".list", role=say("terms.role", role, len(columns)), columns=names(columns))
-
-
-@passage
-def ranking(run: Run, figure: int) -> Statement:
-    return say(".figure", figure=str(figure))
 
 
 @passage

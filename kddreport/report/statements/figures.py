@@ -1,6 +1,11 @@
 """Captions, alternative texts, and the words inside the figures."""
 
+from collections.abc import Sequence
+
+from kddreport.report.figures.loadings import Form
+from kddreport.report.figures.projection import ELLIPSE_SHARE, Scatter
 from kddreport.report.statement import (
+    Level,
     Name,
     Run,
     Share,
@@ -10,10 +15,25 @@ from kddreport.report.statement import (
     passages_of,
     say,
 )
-from kddreport.report.statements.terms import title_of
-from kddreport.results import Axis
+from kddreport.report.statements.terms import axes, title_of
 
 passage = passages_of("figures")
+
+
+@passage
+def caption(run: Run, key: str, facts: Sequence[object], scatter: Scatter | None) -> Statements:
+    """What a figure shows and, for a scatter plot, what its further marks mean."""
+    yield say(key, *facts)
+    if scatter is None:
+        return
+    if len(scatter.planes) > 1 and (second := run.analysis.second_plane):
+        yield say(f".second.{second.reason}", axes=axes(second.axes))
+    if scatter.has_centres:
+        yield say(
+            ".ellipses" if scatter.has_ellipses else ".centres", share=Share(ELLIPSE_SHARE, 0)
+        )
+    if scatter.far_rows:
+        yield say(".far", count=scatter.far_rows)
 
 
 @passage
@@ -24,7 +44,8 @@ def scree_x(run: Run, shown: int) -> Statement:
 
 @passage
 def scree_cut(run: Run) -> Statement:
-    return say(".at", count=run.analysis.pca.retained)
+    pca = run.analysis.pca
+    return say(".at", count=pca.retained, share=Share(pca.cumulative[pca.retained - 1]))
 
 
 @passage
@@ -41,19 +62,57 @@ def ranking_x(run: Run) -> Statement:
 
 @passage
 def ranking_caption(run: Run, shown: int) -> Statement:
-    assert run.analysis.selection is not None
-    return say(".all" if shown == len(run.analysis.selection.ranking) else ".some")
+    return say(".cut" if _drops(run) else ".all_kept")
+
+
+@passage
+def path_caption(run: Run, shown: int) -> Statement:
+    return say(".cut" if _drops(run) else ".all_kept")
+
+
+def _drops(run: Run) -> bool:
+    return bool(run.analysis.selection and run.analysis.selection.dropped)
+
+
+@passage
+def path_alt(run: Run) -> Statement:
+    selection = run.analysis.selection
+    assert selection is not None and selection.search is not None
+    first, kept = Name(selection.search.order[0]), len(selection.kept)
+    return say(".line", first=first, kept=kept, count=kept + len(selection.dropped))
+
+
+@passage
+def more(run: Run, count: int) -> Statement:
+    return say(".rows", count=count)
+
+
+@passage
+def level(run: Run, label: str) -> Level:
+    return Level(label)
+
+
+@passage
+def loadings_caption(run: Run, form: Form, has_categories: bool) -> Statements:
+    yield say(f".{form}")
+    if has_categories:
+        yield say(".categories")
+    if not run.analysis.pca.centred:
+        yield say(".uncentred")
+
+
+@passage
+def loadings_alt(run: Run) -> Statement:
+    pca, numbers = run.analysis.pca, run.analysis.projection.numbers
+    links = (pca.by_candidate(number) for number in numbers)
+    across, up = (Name(max(one, key=lambda name: abs(one[name]))) for one in links)
+    return say(".leaders", across=across, up=up)
 
 
 @passage
 def ranking_alt(run: Run) -> Statement:
     assert run.analysis.selection is not None
     return say(".bars", first=Name(next(iter(run.analysis.selection.ranking))))
-
-
-@passage
-def axis(run: Run, axis: Axis) -> Statement:
-    return say("appendix.axis_label", axis.number, axis.share)
 
 
 def axis_title(run: Run, number: int, share: float) -> Statement:

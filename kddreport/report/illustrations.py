@@ -1,0 +1,247 @@
+"""The page's figures: the analysis as charts, with their words and their places in rows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+import pandas as pd
+
+from kddreport.analysis.points import Embedding, Points
+from kddreport.analysis.run import Outcome
+from kddreport.core.document import GUTTER_MM, Caption, Figure, Row, text_width_mm
+from kddreport.core.options import Options
+from kddreport.core.text import visible
+from kddreport.report.figures import Picture
+from kddreport.report.figures.canvas import Canvas
+from kddreport.report.figures.legend import ByClass, ByNumber, Colouring
+from kddreport.report.figures.loadings import LoadingsChart
+from kddreport.report.figures.projection import Plane, Scatter
+from kddreport.report.figures.scree import Level, Scree, components_shown
+from kddreport.report.figures.selection import Entry, SelectionChart
+from kddreport.report.wording import Brevity, Wording
+from kddreport.results import Selection
+from kddreport.tables.numbers import number_text
+
+# The least heights: the page's spare room is added to them.
+REDUCTION_MM, PROJECTION_MM = 30.0, 40.0
+ALONE_MM = 112.0
+"""The width of a figure that has no neighbour."""
+FURTHER_VIEW_MM = 72.0
+PLANE_SHARES = {1: 0.53, 2: 0.635}
+"""Of its row, for a projection with one plane and with two."""
+NAMES_IN_FULL = Brevity(name_length=200)
+"""A chart cuts names to the room that it has."""
+
+
+def figure_numbers(outcome: Outcome, options: Options) -> dict[str, int]:
+    selection, has_target = outcome.analysis.selection, outcome.target_points is not None
+    present = {
+        "ranking": selection is not None and _is_scored(selection),
+        "scree": options.route != "select",
+        "projection" if has_target else "segments": True,
+        "loadings": True,
+    }
+    further = ["segments"] * bool(has_target and outcome.segment_points)
+    further += ["embedding"] * bool(outcome.embedding)
+    shown = [name for name, is_present in present.items() if is_present] + further
+    return {name: number for number, name in enumerate(shown, options.first_figure)}
+
+
+def _is_scored(selection: Selection) -> bool:
+    return bool(selection.search.scores if selection.search else any(selection.ranking.values()))
+
+
+@dataclass(frozen=True)
+class Illustrations:
+    """They are the same however brief the text is, and are drawn only when they are written."""
+
+    outcome: Outcome
+    options: Options
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return figure_numbers(self.outcome, self.options)
+
+    @cached_property
+    def reduction(self) -> tuple[Figure | Row, ...]:
+        """The selection beside the scree plot, or whichever of them the route has."""
+        makers = {"ranking": self._ranking, "scree": self._scree}
+        present = [make for name, make in makers.items() if name in self.numbers]
+        if len(present) < 2:
+            return tuple(make((ALONE_MM, REDUCTION_MM)) for make in present)
+        return (Row(tuple(make((self._row_width / 2, REDUCTION_MM)) for make in present)),)
+
+    @cached_property
+    def projection(self) -> Row:
+        analysis, points = self.outcome.analysis, self.outcome.target_points
+        planes = [analysis.projection.numbers]
+        planes += [analysis.second_plane.axes] if analysis.second_plane else []
+        width = self._row_width * PLANE_SHARES[len(planes)]
+        size = width, PROJECTION_MM
+        if points is None:
+            rows = self.segments(size)
+        else:
+            views = [points, *map(self.outcome.plane, planes[1:])]
+            rows = self._scatter("projection", views, planes, self._colouring(points), size)
+        axes = sorted({number for plane in planes for number in plane})
+        return Row((rows, self._loadings(axes, (self._row_width - width, PROJECTION_MM))))
+
+    def segments(self, size: tuple[float, float] = (ALONE_MM, FURTHER_VIEW_MM)) -> Figure:
+        points, plane = self.outcome.segment_points, self.outcome.analysis.projection.numbers
+        assert points is not None
+        return self._scatter("segments", [points], [plane], self._by_segment(points), size)
+
+    def embedding(self, embedding: Embedding) -> Figure:
+        points, has_target = embedding.points, self.outcome.target_points is not None
+        colouring = self._colouring(points) if has_target else self._by_segment(points)
+        titles = [self._labels.plain("figures.embedding_axis", number) for number in (1, 2)]
+
+        def draw(width: float, height: float) -> Canvas:
+            planes = [Plane(embedding.plane.scores, titles)]
+            return Scatter(planes, colouring, self._amount, is_map=True).draw(width, height)
+
+        return self._figure("embedding", draw, (ALONE_MM, FURTHER_VIEW_MM), len(points.scores))
+
+    @cached_property
+    def _words(self) -> Wording:
+        return Wording(self.outcome.analysis, self.options, figures=self.numbers)
+
+    @cached_property
+    def _labels(self) -> Wording:
+        return replace(self._words, brevity=NAMES_IN_FULL)
+
+    @property
+    def _row_width(self) -> float:
+        return text_width_mm(self.options.paper) - GUTTER_MM
+
+    def _amount(self, value: float, decimals: int) -> str:
+        return self._labels.numbers.amount(round(value, decimals), 9)
+
+    def _figure(
+        self,
+        name: str,
+        draw: Callable[[float, float], Canvas],
+        size: tuple[float, float],
+        *facts: object,
+        kind: str = "",
+        notes: Scatter | None = None,
+    ) -> Figure:
+        """`kind` names its caption, where a figure can take several forms."""
+        words, key = self._words, f"figures.{kind or name}"
+        text = words.text("figures.caption", f"{key}_caption", facts, notes)
+        caption = Caption(words.plain("terms.figure"), self.numbers[name], text)
+        return Figure(name, caption, words.plain(f"{key}_alt"), *size, Picture(draw))
+
+    def _ranking(self, size: tuple[float, float]) -> Figure:
+        words, selection = self._labels, self.outcome.analysis.selection
+        assert selection is not None
+        search, style, kept = selection.search, words.numbers, set(selection.kept)
+        values, notes = dict(selection.ranking), dict.fromkeys(selection.joint, "joint")
+        notes |= dict.fromkeys(selection.forced, "forced")
+        if search:
+            notes |= dict.fromkeys(search.repeats, "repeat")
+            # A column that was kept in spite of the search has no place on its path.
+            steps = enumerate(zip(search.order, search.scores, strict=False))
+            cut = search.chosen if selection.dropped else len(search.order)
+            values = {name: score for at, (name, score) in steps if at < cut or name not in kept}
+        entries: dict[bool, list[Entry]] = {True: [], False: []}
+        for name in dict.fromkeys([*values, *selection.kept, *selection.dropped]):
+            note = words.plain(f"figures.unscored.{notes[name]}") if name in notes else ""
+            entries[name in kept].append(Entry(words.label(name), values.get(name), note))
+        is_large = max(map(abs, values.values())) > 1
+        decimals = 4 if search else 3
+        chart = SelectionChart(
+            entries[True],
+            entries[False],
+            is_path=search is not None,
+            title=words.plain("figures.path_x" if search else "figures.ranking_x"),
+            cut_label=words.plain("figures.cut", kept=len(kept), dropped=len(selection.dropped)),
+            more=partial(words.plain, "figures.more"),
+            write=self._amount,
+            write_value=lambda one: style.amount(one, 3) if is_large else style.num(one, decimals),
+        )
+        kind = "path" if search else "ranking"
+        return self._figure("ranking", chart.draw, size, len(selection.ranking), kind=kind)
+
+    def _scree(self, size: tuple[float, float]) -> Figure:
+        words, pca, options = self._labels, self.outcome.analysis.pca, self.options
+        shown, level = components_shown(len(pca.shares), pca.retained), None
+        if options.criterion == "cumulative" and options.components is None:
+            level = Level(100 * options.threshold, words.numbers.pct(options.threshold, None), True)
+        elif options.criterion == "kaiser" and pca.standardised and pca.eigenvalues[0] >= 1:
+            level = Level(100 * pca.shares[0] / pca.eigenvalues[0], "λ = 1", False)
+        chart = Scree(
+            100 * pca.shares[:shown],
+            pca.retained,
+            level,
+            cut_label=words.plain("figures.scree_cut"),
+            x_title=words.plain("figures.scree_x", shown),
+            share_title=words.plain("figures.scree_y"),
+            total_title=words.plain("figures.scree_total"),
+            write=words.numbers.num,
+        )
+        return self._figure("scree", chart.draw, size)
+
+    def _scatter(
+        self,
+        name: str,
+        views: Sequence[Points],
+        axes: Sequence[tuple[int, int]],
+        colouring: Colouring,
+        size: tuple[float, float],
+    ) -> Figure:
+        planes = [
+            Plane(points.scores, self._axis_titles(numbers))
+            for points, numbers in zip(views, axes, strict=True)
+        ]
+        chart = Scatter(planes, colouring, self._amount, _row_names(views[0].names))
+        rows = len(views[0].scores)
+        return self._figure(name, chart.draw, size, rows, chart.is_jittered, notes=chart)
+
+    def _axis_titles(self, numbers: Sequence[int]) -> list[str]:
+        shares = self.outcome.analysis.pca.axis_shares
+        return [self._labels.plain("appendix.axis_label", n, shares[n - 1]) for n in numbers]
+
+    def _colouring(self, points: Points) -> Colouring:
+        words, target = self._labels, points.colour
+        title = words.label(self.outcome.analysis.data.target or "")
+        if target.classes is None:
+            return ByNumber(title, target.values, self._amount)
+        classes = [words.plain("figures.level", label) for label in target.classes]
+        return ByClass(title, target.values, classes, partial(words.plain, "figures.other_classes"))
+
+    def _by_segment(self, points: Points) -> ByClass:
+        names = [str(number + 1) for number in range(self.options.segments or 0)]
+        return ByClass(self._labels.plain("figures.segment"), points.colour.values, names, str)
+
+    def _loadings(self, axes: Sequence[int], size: tuple[float, float]) -> Figure:
+        """A category's indicators are summed up as one row; any other column has its own."""
+        words, pca = self._labels, self.outcome.analysis.pca
+        sources = pd.Index(pca.sources)
+        is_level = sources.duplicated(keep=False) & (pca.level_shares > 0)
+        shown = np.flatnonzero(~(is_level & sources.duplicated()))
+        names, values = np.where(is_level, sources, pca.columns), pca.loadings[np.add(axes, -1)]
+        for row, axis in enumerate(axes if is_level.any() else ()):
+            values[row, is_level] = sources[is_level].map(pca.by_candidate(axis))
+        chart = LoadingsChart(
+            [words.label(name) for name in names[shown]],
+            values[:, shown],
+            is_level[shown],
+            axis_names=[words.plain("terms.axis", number) for number in axes],
+            axis_titles=self._axis_titles(axes),
+            title=words.plain("figures.correlation"),
+            more=partial(words.plain, "figures.more"),
+            write=words.numbers.num,
+        )
+        facts = chart.form(size[0]), bool(is_level.any())
+        return self._figure("loadings", chart.draw, size, *facts)
+
+
+def _row_names(ids: pd.Series | None) -> Callable[[int], str]:
+    def name(row: int) -> str:
+        if ids is None or pd.isna(value := ids.iloc[row]):
+            return ""
+        return visible(value) if isinstance(value, str) else f"#{number_text(value)}"
+
+    return name

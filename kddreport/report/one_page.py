@@ -1,0 +1,136 @@
+"""Holding the report to one page.
+
+The height is worked out from the fonts' widths rather than by typesetting, so that every format
+says the same, and so that HTML needs no Pango.
+"""
+
+import math
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from kddreport.core import fonts
+from kddreport.core.document import (
+    MARGIN_MM,
+    PAPER_MM,
+    POINTS_PER_MM,
+    STYLES,
+    Block,
+    Bullets,
+    Caption,
+    Document,
+    Figure,
+    Heading,
+    Paragraph,
+    Row,
+    Span,
+    Style,
+    Table,
+    Text,
+)
+from kddreport.core.text import CHINESE
+from kddreport.report.wording import Brevity
+
+# First shorter lists, then fewer findings. The figures start at their least height.
+LEVELS = (
+    Brevity(),
+    Brevity(names=5),
+    Brevity(names=3, name_length=40),
+    Brevity(names=2, name_length=32),
+    Brevity(names=2, name_length=32, findings=2),
+    Brevity(names=2, name_length=32, findings=1),
+    Brevity(names=2, name_length=28, findings=0),
+    Brevity(names=1, name_length=24, findings=0),
+)
+
+# Word and LaTeX set the same text a little differently.
+SPARE_WIDTH, SPARE_HEIGHT_PT = 1.01, 14
+TABLE_ROW_PT = 15
+MOST_GROWTH_MM = 32
+"""Any taller, and a figure would be narrow for its height."""
+
+_WORD = re.compile(f"[{CHINESE}][，。；：、）]* *|[^ {CHINESE}]+ *| +")
+
+
+def fits_one_page(document: Document) -> bool:
+    return spare_mm(document) >= 0
+
+
+def filled(document: Document) -> Document:
+    """The page with its spare room shared among its figures, or a usual share if it runs over."""
+    count = sum(isinstance(block, Figure | Row) for block in document.blocks)
+    spare = spare_mm(document)
+    extra = min(spare / max(count, 1), MOST_GROWTH_MM) if spare >= 0 else MOST_GROWTH_MM / 2
+
+    def taller(figure: Figure) -> Figure:
+        return replace(figure, height_mm=math.floor((figure.height_mm + extra) * 10) / 10)
+
+    def grown(block: Block) -> Block:
+        if isinstance(block, Row):
+            return Row(tuple(map(taller, block.figures)))
+        return taller(block) if isinstance(block, Figure) else block
+
+    return replace(document, blocks=tuple(map(grown, document.blocks)))
+
+
+def spare_mm(document: Document) -> float:
+    """The room left below the last block; negative if the page runs over."""
+    width, height = ((side - 2 * MARGIN_MM) * POINTS_PER_MM for side in PAPER_MM[document.paper])
+    used = STYLES["body"].leading + STYLES["body"].after if document.author else 0.0
+    used += sum(_height(block, width) for block in document.blocks)
+    return (height - SPARE_HEIGHT_PT - used) / POINTS_PER_MM
+
+
+def _height(block: Block, width: float) -> float:
+    """In points, as is the width."""
+    match block:
+        case Heading():
+            style = STYLES["title" if block.level == 1 else "heading"]
+            return _text_height(style, block.text, (), width)
+        case Paragraph():
+            return _text_height(STYLES[block.style], block.lead, block.text, width)
+        case Bullets():
+            return sum(_text_height(STYLES["body"], "–", item, width) for item in block.items)
+        case Figure():
+            caption = _caption_height(block.caption, block.width_mm * POINTS_PER_MM)
+            return block.height_mm * POINTS_PER_MM + caption
+        case Row():
+            return max(_height(figure, width) for figure in block.figures)
+        case Table():
+            return _caption_height(block.caption, width) + (len(block.rows) + 1) * TABLE_ROW_PT
+
+
+def _caption_height(caption: Caption, width: float) -> float:
+    lead = f"{caption.label} {caption.number}."
+    return _text_height(STYLES["caption"], lead, caption.text, width)
+
+
+def _text_height(style: Style, lead: str, text: Text, width: float) -> float:
+    lines = _lines(_words(text, lead), width / style.size / SPARE_WIDTH)
+    return style.before + lines * style.leading + style.after
+
+
+def _words(text: Text, lead: str) -> Iterator[float]:
+    """The widths, in ems, of the pieces between which a line may break."""
+    width, spans = 0.0, [(Span(lead + " "), "bold")] if lead else []
+    for span, style in spans + [(span, "italic" if span.is_name else "regular") for span in text]:
+        for piece in _WORD.findall(span.text):
+            width += _width(piece, style)
+            if piece[-1] == " " or piece[-1] >= "\u2e80":
+                yield width
+                width = 0.0
+    yield width
+
+
+_width = lru_cache(maxsize=4096)(fonts.width)
+
+
+def _lines(words: Iterable[float], room: float) -> int:
+    lines, used = 1, 0.0
+    for word in words:
+        if used and used + word > room:
+            lines, used = lines + 1, 0.0
+        more, used = divmod(used + word, room)
+        lines += int(more)
+    return lines
