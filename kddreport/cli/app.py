@@ -105,6 +105,41 @@ def build(
     run(given | options | {"open": open_, "watch": watch}, config)
 
 
+@app.command("app")
+def browser_app(
+    opened: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="[FILE_OR_FOLDER]",
+            help="A table to report on, or a class to mark.",
+            exists=True,
+            show_default=False,
+        ),
+    ] = None,
+    port: Annotated[
+        int, typer.Option(metavar="N", min=0, max=65535, help="With 0, any that is free.")
+    ] = 0,
+    open_: Annotated[bool, typer.Option("--open/--no-open", help="Open the browser.")] = True,
+    folder: Annotated[
+        Path, typer.Option("--folder", metavar="FOLDER", help="Where your work is kept.")
+    ] = Path("kddreport-app"),
+) -> None:
+    """Write or mark a report in the browser. Nothing leaves this machine."""
+    import threading
+    import webbrowser
+
+    from kddreport.app.server import Server
+    from kddreport.app.workspace import Workspace
+
+    server = Server(Workspace(folder.resolve(), opened and opened.resolve()), port)
+    typer.echo(server.link)
+    typer.echo(f"Your work is kept in {folder}. Press Ctrl-C to stop.", err=True)
+    if open_:  # Some browsers return only when they are closed.
+        threading.Thread(target=webbrowser.open, args=[server.link], daemon=True).start()
+    gc.set_threshold(50_000)  # A server runs for hours, so its garbage must go.
+    server.run()
+
+
 @app.command()
 def demo(
     output: Annotated[
@@ -161,7 +196,7 @@ def templates(folder: Annotated[Path, typer.Argument(help="Where to copy them.")
         name.as_posix(): path.read_bytes()
         for path in sorted(SHIPPED.rglob("*"))
         if path.is_file() and path.suffix != ".py"
-        if not {"__pycache__", "fonts"} & set((name := path.relative_to(SHIPPED)).parts)
+        if not {"__pycache__", "app", "fonts"} & set((name := path.relative_to(SHIPPED)).parts)
     }
     show_copies(write_folder(folder, files, kind="templates"))
     console.print(safe(f"Copied the templates. Edit them, then build with --templates {folder}"))
