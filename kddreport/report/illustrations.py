@@ -116,7 +116,13 @@ class Illustrations:
         return text_width_mm(self.options.paper) - GUTTER_MM
 
     def _amount(self, value: float, decimals: int) -> str:
-        return self._labels.numbers.amount(round(value, decimals), 9)
+        """With those decimals; a year has no separator, and an extreme value has an exponent."""
+        style = self._labels.numbers
+        return (
+            style.num(value, decimals)
+            if 0 < decimals < 5
+            else style.amount(round(value, decimals), 9)
+        )
 
     def _figure(
         self,

@@ -87,8 +87,10 @@ def draw_y_axis(
     for y, text in zip(places, ticks.values(), strict=True):
         canvas.write_where_free([Label(text, edge, y, "left" if on_right else "right")])
     x += outwards * (y_axis_room(ticks) - LINE_MM / 2)
-    title = trimmed(title, plot.height)
-    canvas.write(Label(title, x, (plot.top + plot.bottom) / 2, "centre", is_turned=True))
+    # A long title runs on past the plot's foot, into the corner that is free there.
+    title = trimmed(title, canvas.height - plot.top)
+    middle = max((plot.top + plot.bottom) / 2, plot.top + text_width([title]) / 2)
+    canvas.write(Label(title, x, middle, "centre", is_turned=True))
 
 
 def centred(canvas: Canvas, text: str, x: float, y: float) -> Label:

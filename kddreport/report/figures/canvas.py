@@ -4,8 +4,10 @@ Every label has its box before anything is painted, so a layout can keep labels 
 can measure that it did.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Literal
 
 import numpy as np
@@ -14,7 +16,7 @@ from numpy.typing import ArrayLike
 from kddreport.core import fonts
 from kddreport.core.arrays import Floats, Indices
 from kddreport.core.document import POINTS_PER_MM
-from kddreport.core.text import abbreviations, shortened
+from kddreport.core.text import shortened
 
 TYPE_PT = 8
 LINE_MM = 3.0
@@ -179,6 +181,17 @@ def arrowhead(tip: Floats, direction: Floats, length: float) -> Floats:
     return np.array([tip, tip + back + side, tip + back - side])
 
 
+def around(text: str, x: float, y: float, colour: str = INK) -> list[Label]:
+    """The places for a point's label, the best first."""
+    rise = LINE_MM / 2 + 1.4
+    offsets: list[tuple[float, float, Align]] = [
+        *((-1.9, down, "right") for down in (0, 1.2, -1.2)),
+        *((1.9, down, "left") for down in (0, 1.2, -1.2)),
+        *((0, down, align) for down in (rise, -rise) for align in SHARE_BEFORE),
+    ]
+    return [Label(text, x + across, y + down, align, colour) for across, down, align in offsets]
+
+
 def along(line: Floats) -> Floats:
     """Points close together on a line, for labels to avoid."""
     travelled = np.append(0, np.hypot(*np.diff(line, axis=0).T).cumsum())
@@ -200,9 +213,22 @@ def trimmed(text: str, room: float, style: fonts.FontStyle = "regular") -> str:
 
 def trimmed_names(names: Sequence[str], room: float) -> list[str]:
     """Names cut to fit, in such a way that those which differ can still be told apart."""
-    plain = [trimmed(name, room) for name in names]
-    cut = [name for name, short in zip(names, plain, strict=True) if short != name]
-    if len(set(plain)) == len(set(names)) or not cut:
-        return plain
-    distinct = abbreviations(cut, min(len(trimmed(name, room)) for name in cut) - 1)
-    return [trimmed(distinct.get(name, name), room) for name in names]
+    alike: dict[str, list[str]] = {}
+    for name in dict.fromkeys(names):
+        alike.setdefault(trimmed(name, room), []).append(name)
+    short = {}
+    for group in alike.values():
+        # Survey questions differ in the middle, so the words that they share give way.
+        words = [re.findall(r"[A-Za-z]+|.", name) for name in group]
+        head = _shared(words)
+        tail = _shared([one[head:][::-1] for one in words])
+        for name, own in zip(group, words, strict=True):
+            middle = "".join(own[head : len(own) - tail]).strip()
+            short[name] = trimmed("…" * bool(head) + middle + "…" * bool(tail), room)
+    return [short[name] for name in names]
+
+
+def _shared(lists: Sequence[Sequence[str]]) -> int:
+    """How many opening items two or more lists have in common."""
+    alike = takewhile(lambda items: len(set(items)) == 1, zip(*lists, strict=False))
+    return len(list(alike)) if len(lists) > 1 else 0

@@ -24,7 +24,10 @@ from kddreport.report.figures.canvas import (
     Box,
     Canvas,
     Label,
+    along,
+    around,
     arrowhead,
+    polygon,
     text_width,
     trimmed,
     trimmed_names,
@@ -34,9 +37,8 @@ Form = Literal["circle", "bars", "curves"]
 
 MOST_ARROWS, MOST_ARROWS_A_SIDE = 16, 10
 SMALLEST_CIRCLE_MM = 28
-FEWEST_FOR_CURVES, SMOOTH = 50, 0.8
-CURVE_POINTS = 400
-TALLEST_ROW_MM = 10
+FEWEST_FOR_CURVES, SMOOTH_STEP = 50, 0.25
+CURVE_POINTS = 600
 CURVE_LOOKS = ((DARK, None), (ACCENT, DASHED), (INK, DOTTED), (MUTED, None))
 
 
@@ -73,8 +75,8 @@ class LoadingsChart:
     @property
     def _is_smooth(self) -> bool:
         """Whether neighbouring columns load alike, as wavelengths or days do."""
-        steps = np.mean(np.diff(self.values) ** 2, axis=1).sum()
-        return bool(1 - steps / (2 * self.values.var(axis=1).sum() + 1e-12) > SMOOTH)
+        steps = np.quantile(np.abs(np.diff(self.values)), 0.9, axis=1)
+        return bool(steps.sum() < SMOOTH_STEP * self.values.std(axis=1).sum())
 
     @cached_property
     def _sides(self) -> tuple[Indices, Indices]:
@@ -122,7 +124,18 @@ class LoadingsChart:
         canvas.write(axes.centred(canvas, x_title, centre[0], low + 0.3 + LINE_MM / 2))
         x = start + LINE_MM / 2
         canvas.write(Label(trimmed(y_title, floor), x, centre[1], "centre", is_turned=True))
+        lines = [*leaders, *([centre, centre + arrow] for arrow in arrows)]
+        self._label_rings(
+            canvas, centre, radius, np.vstack([along(np.array(one)) for one in lines])
+        )
         return canvas
+
+    def _label_rings(self, canvas: Canvas, centre: Floats, radius: float, avoid: Floats) -> None:
+        """Their radii, just inside them, wherever no arrow passes."""
+        for share, text in ((1, self.write(1, 0)), (0.5, self.write(0.5, 1))):
+            places = centre + (share * radius - 1.2 - text_width([text]) / 2) * polygon(8, 0.5)
+            choices = (Label(text, x, y, "centre", MUTED) for x, y in places)
+            canvas.write_where_free(choices, avoid)
 
     def bars(self, width: float, height: float) -> Canvas:
         canvas = Canvas(width, height)
@@ -135,8 +148,7 @@ class LoadingsChart:
         left_out = [self.more(len(self.names) - len(shown))] * (len(shown) < len(self.names))
         name_room = max(width - 19 * len(self.values), 0.4 * width)
         names = [*trimmed_names([self.names[at] for at in shown], name_room), *left_out]
-        step = min((floor - top) / len(names), TALLEST_ROW_MM)
-        top = floor - step * len(names)
+        step = (floor - top) / len(names)
         ys, left = top + step * (np.arange(len(names)) + 0.5), text_width(names) + 0.2
         canvas.write(*(Label(name, left, y, "right") for name, y in zip(names, ys, strict=True)))
         panel = (width - left) / len(self.values)
@@ -154,7 +166,7 @@ class LoadingsChart:
         self, canvas: Canvas, plot: Box, ys: Floats, step: float, values: Floats, columns: Indices
     ) -> None:
         """A category has levels at both ends of an axis, so its bar reaches both ways."""
-        scale, half = Scale(-self.reach, self.reach, plot.left, plot.right), min(0.4 * step, 1.9)
+        scale, half = Scale(-self.reach, self.reach, plot.left, plot.right), min(0.4 * step, 2.5)
         zero, is_category = scale.at(0), self.is_category[columns]
         starts = scale(np.where(is_category, -values, 0))
         ends = zip(starts, scale(values), ys, strict=True)
@@ -191,18 +203,24 @@ class LoadingsChart:
         x, y = Scale(0, count - 1, plot.left, plot.right), Scale(-1.05, 1, plot.bottom, plot.top)
         canvas.stroke([[(plot.left, y.at(0)), (plot.right, y.at(0))]], PALE)
         shown = np.linspace(0, count - 1, min(count, CURVE_POINTS)).round().astype(int)
-        key = left + 2
+        key, drawn = left + 2, []
         for name, values, look in zip(self.axis_names, self.values, CURVE_LOOKS, strict=False):
             curve = np.column_stack([x(shown), y(values[shown])])
             canvas.stroke(
                 [curve, [(key, LINE_MM / 2), (key + 4, LINE_MM / 2)]], look[0], 0.9, look[1]
             )
+            drawn.append(along(curve))
             canvas.write(Label(name, key + 4.7, LINE_MM / 2))
             key = canvas.labels[-1].box.right + 2.5
         axes.draw_y_axis(canvas, plot, y, ticks, self.title)
         named = np.linspace(0, count - 1, 5).round().astype(int)
         names = trimmed_names([self.names[at] for at in named], plot.width / 5.5)
         axes.draw_x_axis(canvas, plot, x, dict(zip(named, names, strict=True)), "")
+        for values, (colour, _) in zip(self.values, CURVE_LOOKS, strict=False):
+            peak = int(np.abs(values).argmax())
+            name = trimmed(self.names[peak], plot.width / 3)
+            choices = around(name, x.at(peak), y.at(values[peak]), colour)
+            canvas.write_where_free(choices, np.vstack(drawn), plot)
         return canvas
 
 

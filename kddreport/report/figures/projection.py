@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
+from statistics import NormalDist
 
 import numpy as np
 
@@ -12,15 +13,13 @@ from kddreport.report.figures import axes
 from kddreport.report.figures.axes import X_AXIS_MM, Format, Scale
 from kddreport.report.figures.canvas import (
     INK,
-    LINE_MM,
     MARKERS,
     PALE,
     RING,
-    Align,
     Box,
     Canvas,
     Dots,
-    Label,
+    around,
     arrowhead,
     trimmed,
 )
@@ -29,8 +28,8 @@ from kddreport.report.figures.legend import COLOURS, ByClass, Colouring, as_hex
 ELLIPSE_SHARE = 0.8
 FEWEST_FOR_ELLIPSE, MOST_ELLIPSES = 8, 6
 FEWEST_FOR_CENTRE = 3
-FAR_SHARE, FAR_REACH = 0.02, 0.5
-"""Without this share of rows at each end, the rest span a range; far rows lie so far beyond it."""
+FAR_SHARE, FAR_DEVIATIONS = 0.02, 4
+"""Far rows lie so many deviations out, judged from the range without this share at each end."""
 SQUASHED = 0.7
 """They are moved to the edge if the rest would get less than this share of an axis."""
 MOST_NAMED = 4
@@ -108,7 +107,8 @@ class _View:
             if len(rows) >= FEWEST_FOR_ELLIPSE:
                 quartiles = np.quantile(scores[rows], [0.25, 0.75], axis=0, method="nearest")
                 core = np.sort(np.vstack([core, quartiles]), axis=0)[[0, -1]]
-        reach = FAR_REACH * (core[1] - core[0])
+        z = max(-NormalDist().inv_cdf((int(ends) + 1) / (len(scores) + 1)), 0.5)
+        reach = max((FAR_DEVIATIONS - z) / (2 * z), 0.5) * (core[1] - core[0])
         is_beyond = (scores < core[0] - reach) | (scores > core[1] + reach)
         near = np.where(is_beyond, core[0], scores)
         span, whole = np.ptp(near, axis=0), np.ptp(scores, axis=0)
@@ -200,8 +200,9 @@ class _View:
 
     def _draw_centres(self, canvas: Canvas, points: Floats) -> None:
         """All the white rims go first, so that centres which coincide still show each other."""
+        size = 1 if self.scatter.has_ellipses else 0.8
         centres = {
-            look: (points[near].mean(axis=0), MARKERS[look % len(MARKERS)])
+            look: (points[near].mean(axis=0), size * MARKERS[look % len(MARKERS)])
             for look, rows in self.scatter.classes.items()
             if len(near := rows[~self.is_far[rows]])
         }
@@ -224,22 +225,12 @@ class _View:
             text = "; ".join(self.scatter.write(one, 0 if abs(one) >= 20 else 1) for one in outside)
             if name := self.scatter.row_name(row):
                 text = f"{trimmed(name, 0.4 * plot.width)} ({text})"
-            choices = _around(text, *heads[row].mean(axis=0))
+            choices = around(text, *heads[row].mean(axis=0))
             # Over a few rows, rather than not at all.
             for avoid in (np.vstack([marks, points]), marks):
                 if label := canvas.write_where_free(choices, avoid, plot):
                     canvas.fill([label.box.grown(0.2, -0.3)] * (avoid is marks), "white")
                     break
-
-
-def _around(text: str, x: float, y: float) -> list[Label]:
-    rise = LINE_MM / 2 + 1.4
-    offsets: list[tuple[float, float, Align]] = [
-        *((-1.9, down, "right") for down in (0, 1.2, -1.2)),
-        *((1.9, down, "left") for down in (0, 1.2, -1.2)),
-        *((0, down, align) for down in (rise, -rise) for align in ("centre", "right", "left")),
-    ]
-    return [Label(text, x + across, y + down, align) for across, down, align in offsets]
 
 
 def ellipse(points: Floats, is_outlying: Mask) -> Floats:

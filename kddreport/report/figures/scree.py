@@ -57,7 +57,7 @@ class Scree:
         top, bottom = LINE_MM + 1.2, height - X_AXIS_MM
         is_flat = self.percents.max() < FLAT_PERCENT
         total = Scale(0, 100, bottom, top)
-        share = Scale(0, 1.3 * self.percents.max(), bottom, top) if is_flat else total
+        share = Scale(0, 1.12 * self.percents.max(), bottom, top) if is_flat else total
         share_ticks, total_ticks = (
             axes.ticks_down(0, scale.high, bottom - top, self.write) for scale in (share, total)
         )
@@ -117,7 +117,7 @@ class Scree:
 def _draw_level(canvas: Canvas, plot: Box, y: float, text: str, drawn: list[Floats]) -> None:
     """A dashed line that stops short of the labels in its way."""
     ends = [plot.left, plot.right]
-    for box in (label.box.grown(0.4, -0.3) for label in canvas.labels):
+    for box in (label.box.grown(0.4, 0.1) for label in canvas.labels):
         if box.top < y < box.bottom and plot.left < box.left < box.right < plot.right:
             ends += [box.left, box.right]
     pieces = np.reshape(sorted(ends), (-1, 2))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kddreport.core.arrays import Floats
+from kddreport.core.arrays import Floats, Mask
 from kddreport.report.figures import axes
 from kddreport.report.figures.axes import X_AXIS_MM, Format, Scale
 from kddreport.report.figures.canvas import (
@@ -27,9 +27,8 @@ from kddreport.report.figures.canvas import (
     trimmed_names,
 )
 
-TALLEST_ROW_MM = 9
 TOP_MM, CUT_MM = 0.5, 3.0
-LEAST_DROPPED_ROWS = 3
+LEAST_DROPPED_ROWS = 2
 LEAST_SPAN = 0.1
 """Of the axis of scores: a narrower one would draw chance differences as large."""
 
@@ -41,6 +40,9 @@ class Entry:
     """`None` for a column that was not scored."""
     note: str = ""
     """Shown in place of a value."""
+
+
+Row = Sequence[Entry]
 
 
 @dataclass(frozen=True)
@@ -60,51 +62,64 @@ class SelectionChart:
         gap = CUT_MM if self.dropped else 0
         above, below = self._rows(int((bottom - gap - TOP_MM) / LINE_MM))
         rows = [*above, *below]
-        step = min((bottom - gap - TOP_MM) / len(rows), TALLEST_ROW_MM)
+        step = (bottom - gap - TOP_MM) / len(rows)
         ys = bottom - step * (np.arange(len(rows))[::-1] + 0.5)
         ys[: len(above)] -= gap
-        names = trimmed_names([row.name for row in rows], 0.42 * width)
-        texts = ["" if row.value is None else self.write_value(row.value) for row in rows]
-        right = width - text_width(texts) - 2
-        plot = Box(text_width(names) + 1.5, ys[0] - step / 2, right, bottom)
-        for at, (row, name, text, y) in enumerate(zip(rows, names, texts, ys, strict=True)):
-            colour = INK if at < len(above) else MUTED
-            canvas.write(Label(name, plot.left - 1.2, y, "right", colour))
-            text = text or trimmed(row.note, plot.width)
-            canvas.write(
-                Label(text, width - 0.2, y, "right", MUTED if row.value is None else colour)
-            )
+        plot = self._write_rows(canvas, rows, ys, len(above))
 
-        scored = np.flatnonzero([row.value is not None for row in rows])
-        values = np.array([rows[at].value for at in scored], float)
+        marks = [
+            (entry.value, y + step * ((at + 1) / (len(row) + 1) - 0.5), len(row) == 1)
+            for row, y in zip(rows, ys, strict=True)
+            for at, entry in enumerate(row)
+            if entry.value is not None
+        ]
+        values, levels, is_named = map(np.array, zip(*marks, strict=True))
         scale = Scale(*self._limits(values), plot.left, plot.right)
-        points, is_kept = np.column_stack([scale(values), ys[scored]]), scored < len(above)
+        points = np.column_stack([scale(values), levels])
+        cut = TOP_MM + step * len(above) + gap / 2
         if self.is_path:
-            drawn = _draw_path(canvas, plot, points, scored, is_kept)
+            drawn = _draw_path(canvas, plot, points, is_named, cut)
         else:
-            drawn = _draw_bars(canvas, scale.at(0), points, min(0.36 * step, 2), is_kept)
+            drawn = _draw_bars(canvas, scale.at(0), points[is_named], min(0.36 * step, 2.5), cut)
         ticks = axes.ticks_across(scale.low, scale.high, plot.width * 0.8, self.write)
         axes.draw_x_axis(canvas, plot, scale, ticks, self.title)
         if self.dropped:
-            self._draw_cut(canvas, ys[len(above)] - (step + gap) / 2, drawn)
+            self._draw_cut(canvas, cut, drawn)
         return canvas
 
-    def _rows(self, room: int) -> tuple[list[Entry], list[Entry]]:
-        """Where there are too many, the first ones and those next to the cut."""
-        kept, dropped = list(self.kept), list(self.dropped)
+    def _rows(self, room: int) -> tuple[list[Row], list[Row]]:
+        """Where there are too many, all but the first and those next to the cut share one row."""
+        kept: list[Row] = [[entry] for entry in self.kept]
+        dropped: list[Row] = [[entry] for entry in self.dropped]
         below = min(len(dropped), max(LEAST_DROPPED_ROWS, room - len(kept)))
         if len(kept) > (above := room - below):
-            kept[above - 2 : -1] = [Entry(self.more(len(kept) - above + 1), None)]
+            kept[above - 2 : -1] = [self.kept[above - 2 : -1]]
         if len(dropped) > below:
-            dropped[below - 1 :] = [Entry(self.more(len(dropped) - below + 1), None)]
+            dropped[below - 1 :] = [self.dropped[below - 1 :]]
         return kept, dropped
+
+    def _write_rows(self, canvas: Canvas, rows: list[Row], ys: Floats, kept: int) -> Box:
+        """Names at the left and values at the right. Returns the room between them."""
+        shown = [row[0] if len(row) == 1 else Entry(self.more(len(row)), None) for row in rows]
+        names = trimmed_names([entry.name for entry in shown], 0.42 * canvas.width)
+        texts = ["" if entry.value is None else self.write_value(entry.value) for entry in shown]
+        right = canvas.width - text_width(texts) - 2
+        plot = Box(text_width(names) + 1.5, TOP_MM, right, canvas.height - X_AXIS_MM)
+        for at, (entry, name, text, y) in enumerate(zip(shown, names, texts, ys, strict=True)):
+            colour = INK if at < kept else MUTED
+            canvas.write(Label(name, plot.left - 1.2, y, "right", colour))
+            canvas.write(Label(text, canvas.width - 0.2, y, "right", colour))
+            if not text:
+                canvas.write(Label(trimmed(entry.note, plot.width), plot.left, y, colour=MUTED))
+        return plot
 
     def _limits(self, values: Floats) -> tuple[float, float]:
         low, high = float(values.min()), float(values.max())
         if not self.is_path:
             return min(low, 0), max(high, 0) or 1
         span = max(high - low, LEAST_SPAN)
-        return high - 1.08 * span, high + 0.04 * span
+        start = max(high - span, min(low, 0))
+        return start - 0.06 * span, start + 1.04 * span
 
     def _draw_cut(self, canvas: Canvas, y: float, avoid: Floats) -> None:
         """A dashed line, with its label in a gap that the marks leave free."""
@@ -115,24 +130,19 @@ class SelectionChart:
         canvas.stroke(([(start, y), (end, y)] for start, end in pieces), ACCENT, 0.7, DASHED)
 
 
-def _draw_path(
-    canvas: Canvas, plot: Box, points: Floats, rows: np.ndarray, is_kept: np.ndarray
-) -> Floats:
-    canvas.stroke(([(plot.left, y), (plot.right, y)] for y in points[:, 1]), GUIDE, 0.4)
-    links = [points[at : at + 2] for at in range(len(points) - 1)]
-    is_solid = is_kept[1:] & (np.diff(rows) == 1)
-    canvas.stroke((links[at] for at in np.flatnonzero(~is_solid)), PALE, 1)
-    canvas.stroke((links[at] for at in np.flatnonzero(is_solid)), DARK, 1)
+def _draw_path(canvas: Canvas, plot: Box, points: Floats, is_named: Mask, cut: float) -> Floats:
+    canvas.stroke(([(plot.left, y), (plot.right, y)] for y in points[is_named, 1]), GUIDE, 0.4)
+    is_kept = points[:, 1] < cut
+    canvas.stroke([points], PALE, 1)
+    canvas.stroke([points[is_kept]] if is_kept.any() else [], DARK, 1)
     discs = points[:, None] + 0.75 * DISC
-    canvas.fill(discs[is_kept], DARK)
-    canvas.fill(discs[~is_kept], "white", MUTED)
-    return np.vstack([along(points), *discs])
+    canvas.fill(discs[is_named & is_kept], DARK)
+    canvas.fill(discs[is_named & ~is_kept], "white", MUTED)
+    return along(points)
 
 
-def _draw_bars(
-    canvas: Canvas, zero: float, points: Floats, half: float, is_kept: np.ndarray
-) -> Floats:
-    bars = np.array([Box(zero, y - half, x, y + half).corners for x, y in points])
-    canvas.fill(bars[is_kept], DARK)
-    canvas.fill(bars[~is_kept], PALE)
-    return np.vstack([along(bar) for bar in bars])
+def _draw_bars(canvas: Canvas, zero: float, points: Floats, half: float, cut: float) -> Floats:
+    bars = [Box(zero, y - half, x, y + half) for x, y in points]
+    canvas.fill((bar for bar in bars if bar.top < cut), DARK)
+    canvas.fill((bar for bar in bars if bar.top > cut), PALE)
+    return np.vstack([along(bar.corners) for bar in bars])
