@@ -28,7 +28,8 @@ def split(section: Section, cues: Cues) -> list[Statement]:
     middle = _second_half(passages)
     halves = [(passages[:middle], "reducing"), (passages[middle:], "projecting")]
     whole = "step" if section.is_step else "part"
-    style = {"labelled"} if sum(map(bool, map(_label, passages))) >= FEWEST_LABELS else set()
+    labels = [bool(_label(passage)) for passage in passages if passage.kind == "text"]
+    style = {"labelled"} if sum(labels) >= max(FEWEST_LABELS, len(labels) / 2) else set()
     found: list[Statement] = []
     for part, half in halves if middle else [(passages, whole)]:
         tags = frozenset({whole, half, f"by_{section.found_by}"} | style)
@@ -37,7 +38,11 @@ def split(section: Section, cues: Cues) -> list[Statement]:
         found = _tag_lost_figures(found, cues)
         code = [passage for passage in section.before if passage.kind == "code"]
         return [*found, *_statements(code, cues, frozenset({"earlier_step"}))]
-    return [*found, *_statements(section.before, cues, frozenset({"earlier"}))]
+    found += _statements(section.before, cues, frozenset({"earlier"}))
+    tags = frozenset({"elsewhere"})
+    for part in section.elsewhere:
+        found += chain(_statements(part, cues, tags), figures(part, cues, tags))
+    return found
 
 
 def _second_half(passages: Sequence[Passage]) -> int:

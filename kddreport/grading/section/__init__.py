@@ -8,7 +8,7 @@ from typing import Literal
 from kddreport.errors import InputError
 from kddreport.grading import cues
 from kddreport.grading.passages import Passage
-from kddreport.grading.section.by_content import densest_run
+from kddreport.grading.section.by_content import FEWEST_POINTS, densest_run, scattered
 from kddreport.grading.section.by_heading import Candidate, step_four, titled
 from kddreport.grading.section.outline import Heading, outline, substance
 
@@ -29,6 +29,8 @@ class Section:
     appendix: tuple[Passage, ...] = ()
     is_step: bool = False
     """It is Step 4 of the nine, which is judged apart from the steps before it."""
+    elsewhere: tuple[tuple[Passage, ...], ...] = ()
+    """What else tells of the PCA, if the section was found by its content."""
 
     @property
     def is_found(self) -> bool:
@@ -60,7 +62,9 @@ def find_section(passages: Sequence[Passage], named: str = "") -> Section:
     is_appendix = after and cues.of_all_languages().find("appendix_title", after[0].text[:100])
     appendix = after if is_appendix and is_step else ()
     section = marked[extent.start : extent.stop]
-    return Section(section, found_by, marked[: extent.start], appendix, is_step)
+    others = scattered(passages, headings, extent) if found_by == "content" else ()
+    elsewhere = tuple(marked[one.start : one.stop] for one in others)
+    return Section(section, found_by, marked[: extent.start], appendix, is_step, elsewhere)
 
 
 def _choose(
@@ -74,6 +78,8 @@ def _choose(
         return "content", run
     if step:
         return "heading", step.extent
+    if words > ABOUT_A_PAGE and (run := densest_run(passages, headings, fewest_points=FEWEST_POINTS / 2)):
+        return "content", run
     if words > 3 * ABOUT_A_PAGE and (
         run := densest_run(passages, headings, "selector transformation")
     ):

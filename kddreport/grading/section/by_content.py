@@ -1,10 +1,13 @@
 """Find the run of passages that is densest in a method's terms."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from kddreport.grading import cues
 from kddreport.grading.passages import Passage
 from kddreport.grading.section.outline import Heading, substance
+
+PCA_TERMS = "latent pca_call"
 
 # What a passage adds to a run. One that names the method once adds 1.
 MOST_MENTIONS = 3
@@ -13,26 +16,31 @@ RESULT = 4
 WORDS_A_POINT = 60
 """A passage on something else costs a point for this many words, and at most two points."""
 OTHER_METHOD = -2
-OTHER_METHODS_HEADING = -20
+OTHER_HEADING = -20
 FEWEST_POINTS = 6
 NEAR = 6
 """A run grows by at most this many passages, to reach a heading."""
 
 
 def densest_run(
-    passages: Sequence[Passage], headings: Sequence[Heading], terms: str = "latent pca_call"
+    passages: Sequence[Passage],
+    headings: Sequence[Heading],
+    terms: str = PCA_TERMS,
+    fewest_points: float = FEWEST_POINTS,
 ) -> range | None:
     topics = {one.position: one.topic for one in headings if not one.runs_on}
     scores = [
-        OTHER_METHODS_HEADING if topics.get(n) in ("other", "appendix") else _score(passage, terms)
+        OTHER_HEADING if topics.get(n) in ("other", "appendix") else _score(passage, terms)
         for n, passage in enumerate(passages)
     ]
-    run = _best_sum(scores)
-    if sum(scores[n] for n in run) < FEWEST_POINTS:
+    run, known = _best_sum(scores), cues.of_all_languages()
+    if sum(scores[n] for n in run) < fewest_points:
         return None
     # The introduction and the abstract name the method too, but its own heading opens the part.
     own = [n for n in run if topics.get(n) in ("pca", "reduce") and n > NEAR]
-    if own and sum(scores[own[0] : run.stop]) > sum(scores[run.start : own[0]]):
+    lead = passages[run.start : own[0]] if own else ()
+    is_under_way = any(known.find("pca_call", passage.text) for passage in lead)
+    if own and not is_under_way and sum(scores[own[0] : run.stop]) > sum(scores[run.start : own[0]]):
         start = own[0]
     else:
         above = range(run.start, max(run.start - NEAR, 0) - 1, -1)
@@ -43,9 +51,23 @@ def densest_run(
     return range(start, stop)
 
 
+def scattered(passages: Sequence[Passage], headings: Sequence[Heading], run: range) -> list[range]:
+    """The other stretches on PCA, such as a summary of its results or a listing of its code."""
+    opened = {one.position: one.topic for one in headings if not one.runs_on}
+    chosen, topic = [], None
+    for n, passage in enumerate(passages):
+        topic = opened.get(n, topic)
+        if n not in run and topic != "other" and _score(passage, PCA_TERMS) > 0:
+            chosen.append(n)
+    stretches = (list(group) for _, group in groupby(enumerate(chosen), lambda at: at[1] - at[0]))
+    return [range(one[0][1], one[-1][1] + 1) for one in stretches]
+
+
 def _score(passage: Passage, terms: str) -> float:
     known, text = cues.of_all_languages(), passage.text[:2000]
     words = substance(passage)
+    if known.find("sources_title", text):
+        return OTHER_HEADING
     if passage.kind == "code" and all(map(_is_import, text.splitlines())):
         return 0
     if passage.kind == "text" and not words:

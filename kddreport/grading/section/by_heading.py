@@ -22,7 +22,7 @@ class Candidate:
 def step_four(passages: Sequence[Passage], headings: Sequence[Heading]) -> Candidate | None:
     """Contents pages and summaries repeat the headings, so take the likeliest of all candidates."""
     known = cues.of_all_languages()
-    is_course = any(known.find("course_title", passages[one.position].text) for one in headings)
+    of_course = [one for one in headings if known.find("course_title", passages[one.position].text)]
     starts = [n for n, heading in enumerate(headings) if _may_open(heading)]
     best, found = 0.0, None
     for n in starts[:MOST_STARTS]:
@@ -32,9 +32,9 @@ def step_four(passages: Sequence[Passage], headings: Sequence[Heading]) -> Candi
         if _is_repeat(headings[n], headings[:n], passages):
             score /= 10
         if score > best:
-            topics, is_fourth = {one.topic for one in inside}, inside[0].number[:1] == (4,)
-            is_named = "step" in topics and (is_course or (is_fourth and len(topics & OURS) > 1))
-            is_sure = is_named or topics >= {"reduce", "project"} or (is_course and is_fourth)
+            topics = {one.topic for one in inside} & OURS
+            is_fourth = inside[0].number[:1] == (4,) and len(topics) + bool(of_course) > 1
+            is_sure = is_fourth or topics >= {"reduce", "project"} or following in of_course
             if is_sure or score >= 1:
                 best, found = score, Candidate(extent, is_sure)
     return found
