@@ -74,7 +74,8 @@ def _described(
     is_named = any(not cues.find("listing", text) for text in pointers) or any(
         cues.find("scree plane variance other_picture", text) for text in (own, *pointers)
     )
-    yield Statement(own, figure, cues, tags if is_named else tags | {"unnamed"})
+    lead = shown[max(_neighbour(shown, at, -1), 0)].text[-400:]
+    yield Statement(own, figure, cues, tags if is_named else tags | {"unnamed"}, above=lead)
     yield from (Statement(text, figure, cues, tags) for text in pointers)
 
 

@@ -32,7 +32,7 @@ def counts(sentence: str, cues: Cues) -> Iterator[Count]:
         for one in found:
             after = clause[one.end() :]
             if one not in whole:
-                yield Count(one[0], bool(cues.pattern("count_percent").match(after.lstrip())))
+                yield Count(one[0], bool(cues.pattern("percent_sign").match(after.lstrip())))
                 continue
             noun = cues.pattern("count_lead").match(after.lstrip())
             own = _unit(noun[0], cues) if noun else ""
@@ -56,7 +56,7 @@ def _roles(clause: str, numbers: list[re.Match[str]], cues: Cues) -> Iterator[tu
 
 
 def _is_whole(number: re.Match[str], cues: Cues) -> bool:
-    is_percent = cues.pattern("count_percent").match(number.string[number.end() :].lstrip())
+    is_percent = cues.pattern("percent_sign").match(number.string[number.end() :].lstrip())
     return not is_percent and bool(re.fullmatch(r"\d+|[1-9]\d{0,2}(?:[.,]\d{3})+", number[0]))
 
 

@@ -45,7 +45,7 @@ class Tokenizer:
         self._label = re.compile(rf"{labels}\.? ?\d[\d.]*")
         self._values = {
             word: value * size
-            for term, size in (("count_digits", 1), ("count_tens", 10))
+            for term, size in (("number_word", 1), ("count_tens", 10))
             for value, words in enumerate(self.cues.phrases[term][0], 1)
             for word in words.split("|")
         }

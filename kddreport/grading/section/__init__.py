@@ -78,7 +78,9 @@ def _choose(
         return "content", run
     if step:
         return "heading", step.extent
-    if words > ABOUT_A_PAGE and (run := densest_run(passages, headings, fewest_points=FEWEST_POINTS / 2)):
+    if words > ABOUT_A_PAGE and (
+        run := densest_run(passages, headings, fewest_points=FEWEST_POINTS / 2)
+    ):
         return "content", run
     if words > 3 * ABOUT_A_PAGE and (
         run := densest_run(passages, headings, "selector transformation")

@@ -1,13 +1,16 @@
 """Find the run of passages that is densest in a method's terms."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from kddreport.grading import cues
 from kddreport.grading.passages import Passage
-from kddreport.grading.section.outline import Heading, substance
+from kddreport.grading.section.outline import Heading, Topic, substance
 
-PCA_TERMS = "latent pca_call"
+Topics = Mapping[int, Topic | None]
+"""Of the headings, by position."""
+
+PCA_TERMS = "latent pca_call running_total variance_name"
 
 # What a passage adds to a run. One that names the method once adds 1.
 MOST_MENTIONS = 3
@@ -17,6 +20,8 @@ WORDS_A_POINT = 60
 """A passage on something else costs a point for this many words, and at most two points."""
 OTHER_METHOD = -2
 OTHER_HEADING = -20
+UNDER_OTHER = 1 / 3
+"""What a mention is worth under the heading of another method, which may use the components."""
 FEWEST_POINTS = 6
 NEAR = 6
 """A run grows by at most this many passages, to reach a heading."""
@@ -28,39 +33,56 @@ def densest_run(
     terms: str = PCA_TERMS,
     fewest_points: float = FEWEST_POINTS,
 ) -> range | None:
-    topics = {one.position: one.topic for one in headings if not one.runs_on}
-    scores = [
-        OTHER_HEADING if topics.get(n) in ("other", "appendix") else _score(passage, terms)
-        for n, passage in enumerate(passages)
-    ]
-    run, known = _best_sum(scores), cues.of_all_languages()
+    topics = _topics(headings)
+    scores = list(_scores(passages, topics, terms))
+    run = _best_sum(scores)
     if sum(scores[n] for n in run) < fewest_points:
         return None
-    # The introduction and the abstract name the method too, but its own heading opens the part.
-    own = [n for n in run if topics.get(n) in ("pca", "reduce") and n > NEAR]
-    lead = passages[run.start : own[0]] if own else ()
-    is_under_way = any(known.find("pca_call", passage.text) for passage in lead)
-    if own and not is_under_way and sum(scores[own[0] : run.stop]) > sum(scores[run.start : own[0]]):
-        start = own[0]
-    else:
-        above = range(run.start, max(run.start - NEAR, 0) - 1, -1)
-        start = next((n for n in above if n in topics), run.start)
     # A plot and its reading may follow the last passage that names the method.
     below = range(run.stop, min(run.stop + NEAR, len(passages)))
     stop = next((n for n in below if n in topics or scores[n] <= OTHER_METHOD), below.stop)
-    return range(start, stop)
+    return range(_opening(passages, topics, scores, run), stop)
 
 
 def scattered(passages: Sequence[Passage], headings: Sequence[Heading], run: range) -> list[range]:
     """The other stretches on PCA, such as a summary of its results or a listing of its code."""
-    opened = {one.position: one.topic for one in headings if not one.runs_on}
-    chosen, topic = [], None
+    scores = list(_scores(passages, _topics(headings), PCA_TERMS, under_other=0))
+    groups = groupby(range(len(passages)), lambda n: n not in run and scores[n] > 0)
+    stretches = (list(group) for is_on_pca, group in groups if is_on_pca)
+    return [range(one[0], one[-1] + 1) for one in stretches]
+
+
+def _topics(headings: Sequence[Heading]) -> Topics:
+    return {one.position: one.topic for one in headings if not one.runs_on}
+
+
+def _opening(
+    passages: Sequence[Passage], topics: Topics, scores: Sequence[float], run: range
+) -> int:
+    """The introduction names the method too, but its own heading opens the part."""
+    known = cues.of_all_languages()
+    for n in run:
+        if known.find("pca_call", passages[n].text):
+            break
+        if topics.get(n) in ("pca", "reduce") and n > NEAR:
+            if sum(scores[n : run.stop]) > sum(scores[run.start : n]):
+                return n
+            break
+    above = range(run.start, max(run.start - NEAR, 0) - 1, -1)
+    return next((n for n in above if n in topics), run.start)
+
+
+def _scores(
+    passages: Sequence[Passage], topics: Topics, terms: str, under_other: float = UNDER_OTHER
+) -> Iterator[float]:
+    topic = None
     for n, passage in enumerate(passages):
-        topic = opened.get(n, topic)
-        if n not in run and topic != "other" and _score(passage, PCA_TERMS) > 0:
-            chosen.append(n)
-    stretches = (list(group) for _, group in groupby(enumerate(chosen), lambda at: at[1] - at[0]))
-    return [range(one[0][1], one[-1][1] + 1) for one in stretches]
+        topic = topics.get(n, topic)
+        if topics.get(n) in ("other", "appendix"):
+            yield OTHER_HEADING
+        else:
+            score = _score(passage, terms)
+            yield score * under_other if topic == "other" and score > 0 else score
 
 
 def _score(passage: Passage, terms: str) -> float:

@@ -115,10 +115,11 @@ def _heading(position: int, passage: Passage) -> Heading | None:
 
 
 def _method(title: str) -> Topic | None:
-    known = cues.of_all_languages()
-    if known.find("other_method", title):
+    """The one that is named first: "PCA for regression", but "K-means on the components"."""
+    pca, other = (cues.of_all_languages().find(term, title) for term in ("pca", "other_method"))
+    if other and (not pca or other.start() <= pca.start()):
         return "other"
-    return "pca" if known.find("pca", title) else None
+    return "pca" if pca else None
 
 
 def _split_number(text: str) -> tuple[tuple[int, ...], str]:
