@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from kddreport.core.version import VERSION as __version__
-from kddreport.errors import InputError
+from kddreport.errors import ExportWarning, InputError
 
 if TYPE_CHECKING:
     from kddreport.api import Report, build
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from kddreport.grading.grades import Grades, check
 
 __all__ = [
+    "ExportWarning",
     "Grades",
     "InputError",
     "Reducer",

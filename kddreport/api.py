@@ -15,7 +15,8 @@ from kddreport.core.config import PATHS, overlaid, read_config
 from kddreport.core.document import Document, ImageFormat
 from kddreport.core.files import Inputs, refuse_to_replace, write_all
 from kddreport.core.folder import write_folder
-from kddreport.core.options import Options
+from kddreport.core.keywords import naming_keywords
+from kddreport.core.options import Options, Track
 from kddreport.core.plain import as_plain
 from kddreport.core.recipe import SETTINGS_SUFFIX, Recipe
 from kddreport.core.signature import takes
@@ -31,6 +32,7 @@ from kddreport.results import Analysis
 from kddreport.tables.source import Data
 
 if TYPE_CHECKING:
+    from kddreport.export.reduced import Split
     from kddreport.export.transformer import Reducer
 
 JSON_FORMAT = 1
@@ -51,6 +53,7 @@ class _BuildArguments(Options, _Table):
 
 
 @takes(_BuildArguments)
+@naming_keywords()
 def build(
     data: Data,
     target: str | None = None,
@@ -114,6 +117,7 @@ class Report:
         data = self.analysis.data
         return Recipe(VERSION, data.hash, data.test_hash, replace(self.options, target=data.target))
 
+    @naming_keywords()
     def with_options(self, **options: Any) -> "Report":
         """The same analysis in other words: another language, title or label."""
         changed = Options.of({**asdict(self.options), **options})
@@ -155,6 +159,7 @@ class Report:
         """Whether the student's words or extra methods take Step 4 past one page."""
         return self._pages.runs_over
 
+    @naming_keywords()
     def save(self, path: Place) -> list[Path]:
         """Write the format that the extension names, and return every file written."""
         path = Path(path)
@@ -167,6 +172,7 @@ class Report:
             files[path.with_suffix(SETTINGS_SUFFIX)] = settings.encode()
         return self._write(files)
 
+    @naming_keywords()
     def save_figures(self, folder: Place) -> list[Path]:
         """Each figure on its own, as PNG, SVG and PDF."""
         files = {
@@ -176,12 +182,41 @@ class Report:
         }
         return write_folder(Path(folder), files, self.inputs.paths, "figures")
 
-    def export(self, folder: Place) -> list[Path]:
-        """The reduced tables, the model and a script that repeats the numbers."""
+    @naming_keywords()
+    def export(self, folder: Place, track: Track | None = None) -> list[Path]:
+        """Write the table as analysed, the reduced tables, the model, and code that repeats them.
+
+        `track` chooses that code: a notebook for "python" or "spark", or syntax and a Modeler
+        recipe for "spss". Whatever the code cannot repeat draws an `ExportWarning`.
+        """
         from kddreport.export import export
 
-        return export(self.outcome, self.recipe, Path(folder), self.inputs)
+        recipe = (self.with_options(track=track) if track else self).recipe
+        return export(self.outcome, recipe, Path(folder), self.inputs)
 
+    @naming_keywords()
+    def split(
+        self, output: Literal["components", "selected"] = "selected", *, balanced: bool = False
+    ) -> "Split":
+        """`X_train, X_test, y_train, y_test`, as numbers without gaps, ready for scikit-learn.
+
+        Parameters
+        ----------
+        output
+            "selected" for the kept columns in their own units, or "components" for the kept axes.
+        balanced
+            Give the training rows as `balance=` left them. Never cross-validate on those.
+
+        Examples
+        --------
+        >>> X_train, X_test, y_train, y_test = report.split("selected")
+        >>> DecisionTreeClassifier().fit(X_train, y_train).score(X_test, y_test)
+        """
+        from kddreport.export.reduced import split
+
+        return split(self.outcome, output, balanced)
+
+    @naming_keywords()
     def transformer(self, output: Literal["components", "selected"] = "components") -> "Reducer":
         """The fitted steps, for a scikit-learn `Pipeline`."""
         from kddreport.export.transformer import Reducer

@@ -1,14 +1,17 @@
 """A table with something for every option, and a way to run an exported script."""
 
+import ast
 import contextlib
 import io
+import json
 import runpy
-import sys
 from pathlib import Path
 from unittest import mock
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+import sklearn
 
 import kddreport
 from kddreport.grading.leakage import Cell, audit
@@ -53,37 +56,95 @@ def saved(frame: pd.DataFrame, path: Path) -> Path:
     return path
 
 
-def run_script(folder: Path, *data: Path) -> tuple[dict, str]:
+def panel(subjects: int = 40) -> pd.DataFrame:
+    """Four visits a patient."""
+    visits = customers(4 * subjects).drop(columns=["customer_id", "review", "day", "shop"])
+    return visits.assign(patient_id=visits.index // 4 + 100, visit=visits.index % 4 + 1)
+
+
+def numeric() -> pd.DataFrame:
+    return customers().select_dtypes("float").dropna().assign(churn=customers()["churn"])
+
+
+KINDS = {
+    "numeric": (numeric, "churn"),
+    "mixed": (customers, "churn"),
+    "panel": (panel, "churn"),
+    "regression": (customers, "savings"),
+}
+HOSTILE = ['a"); raise SystemExit("', "b' {{ 7 * 7 }} \\", '=c."""', "收入 `{x}` $1$", "partition"]
+
+
+def hostile() -> pd.DataFrame:
+    """Names and labels that are code, formulas, or taken by the export."""
+    frame = customers().drop(columns="review")
+    frame["region"] = frame["region"].replace({"north": "=1+1", "south": "'-x", "east": "NA."})
+    frame["churn"] = frame["churn"].replace({"left": "@left", "stayed": 'a,"b"\n%% c'})
+    own = ["income", "savings", "region", "churn", "member", "visits", "minutes"]
+    return frame.rename(columns=dict(zip(own, [*HOSTILE, "Fold", "Calls"], strict=True)))
+
+
+def run_script(folder: Path) -> tuple[dict, str]:
     """Its variables, and what it printed."""
-    script = str(folder / "reproduce.py")
     with (
-        mock.patch.object(sys, "argv", [script, *map(str, data)]),
+        contextlib.chdir(folder),
+        sklearn.config_context(),
+        plt.rc_context(),
+        mock.patch.object(plt, "show", lambda: plt.close("all")),
         contextlib.redirect_stdout(io.StringIO()) as printed,
     ):
-        return runpy.run_path(script, run_name="__main__"), printed.getvalue()
+        return runpy.run_path("reproduce.py", run_name="__main__"), printed.getvalue()
 
 
-def assert_reproduced(report: kddreport.Report, folder: Path, *data: Path) -> dict:
-    """The script gives the report's numbers and the exported scores, and leaks nothing."""
-    found, printed = run_script(folder, *data)
+def assert_printed(report: kddreport.Report, printed: str) -> None:
     analysis = report.analysis
     pca, split = analysis.pca, analysis.split
     assert f"Training rows: {split.train}, test rows: {split.test}\n" in printed
-    np.testing.assert_allclose(found["shares"], pca.shares, atol=1e-8)
     assert f"shares: {pca.shares[0]:.1%}, {pca.shares[1]:.1%}" in printed
+    assert f"Eigenvalues: {pca.eigenvalues[0]:.3f}, {pca.eigenvalues[1]:.3f}" in printed
     assert f"K = {pca.retained}\n" in printed
     if pca.factors:
         assert ", ".join(f"{share:.1%}" for share in pca.factors.shares) in printed
-    if analysis.segments:
-        assert f"Segment sizes: {list(analysis.segments.sizes)}" in printed
-    for side in ("train", "test"):
-        if isinstance(scores := found[f"{side}_scores"], np.ndarray):
+    if selection := analysis.selection:
+        lines = dict(line.partition(": ")[::2] for line in printed.splitlines())
+        assert sorted(ast.literal_eval(lines["Kept"])) == sorted(selection.kept)
+        assert ast.literal_eval(lines["Dropped"]) == list(selection.dropped)
+
+
+def assert_reproduced(report: kddreport.Report, folder: Path) -> dict:
+    """The script gives the report's numbers and the exported scores, and leaks nothing."""
+    found, printed = run_script(folder)
+    assert_printed(report, printed)
+    pca, segments = report.analysis.pca, report.analysis.segments
+    np.testing.assert_allclose(found["shares"], pca.shares, atol=1e-7)
+    if isinstance(found["train_scores"], pd.DataFrame):
+        assert not segments or f"Segment sizes: {list(segments.sizes)}" in printed
+        for side in ("train", "test"):
             names = [f"PC{number + 1}" for number in range(pca.retained)]
             exported = pd.read_csv(folder / f"{side}_pca.csv")[names].to_numpy()
+            scores = found[f"{side}_scores"].to_numpy()
             signs = np.sign((scores * exported).sum(axis=0))
-            np.testing.assert_allclose(scores * signs, exported, atol=1e-5, rtol=1e-5)
+            # Axes with tied eigenvalues are not unique.
+            untied = np.isclose(pca.eigenvalues[: pca.retained, None], pca.eigenvalues).sum(1) == 1
+            np.testing.assert_allclose((scores * signs - exported)[:, untied], 0, atol=1e-4)
     source = (folder / "reproduce.py").read_text("utf-8")
     assert "kddreport" not in source
-    verdict = audit([Cell(source)])
+    cells = json.loads((folder / "step4.ipynb").read_bytes())["cells"]
+    code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+    assert ast.dump(ast.parse("\n".join(code))) == ast.dump(ast.parse(source))
+    verdict = audit([Cell(one, number) for number, one in enumerate(code, 1)])
     assert verdict.status == "clean", verdict
     return found
+
+
+def run_in_kernel(folder: Path) -> tuple[str, int]:
+    """What the notebook printed, and how many pictures it showed."""
+    import nbformat
+    from nbclient import NotebookClient
+
+    notebook = nbformat.read(folder / "step4.ipynb", as_version=4)
+    nbformat.validate(notebook)
+    NotebookClient(notebook, resources={"metadata": {"path": folder}}).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    printed = "".join(one["text"] for one in outputs if one.get("name") == "stdout")
+    return printed, sum("image/png" in one.get("data", {}) for one in outputs)

@@ -38,7 +38,7 @@ def test_the_json_is_to_dict(tmp_path):
         (lambda table: table[:6], "Too few rows"),
         (lambda table: table.assign(y="same"), "one (class|value)"),
         (lambda table: table.assign(y=np.nan), "target|empty"),
-        (lambda table: table.assign(y=[f"name {at}" for at in range(300)]), "--target"),
+        (lambda table: table.assign(y=[f"name {at}" for at in range(300)]), "target="),
         (lambda table: table[["y"]].assign(a=1.0, b=2.0), "no variance"),
         (lambda table: table[["x0", "y"]], "needs two"),
         (lambda table: table.assign(x0=table["x0"] * 1e200), "too large"),

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -30,8 +32,9 @@ from kddreport.core.recipe import Recipe
     ],
 )
 def test_nonsense_is_refused_in_a_sentence(values, message):
-    with pytest.raises(InputError, match=message):
+    with pytest.raises(InputError) as caught:
         kddreport.build("never read.csv", **values)
+    assert re.search(message, caught.value.with_flags)
 
 
 def test_values_may_be_given_as_text_lists_or_tables():

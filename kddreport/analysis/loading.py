@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from kddreport.core.arrays import Mask
 from kddreport.core.decision import Decision
 from kddreport.core.options import Options
 from kddreport.engines import read_table
@@ -40,6 +41,8 @@ class Loaded:
     test: Rows
     test_columns: frozenset[str]
     decisions: tuple[Decision, ...]
+    is_test: Mask | None
+    """For each row of a table that was split in memory."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +86,7 @@ def divide(opened: Opened, test: Data | None, progress: Progress) -> Loaded:
     usable = _usable(source, opened.table, schema, None if census.is_large else structure.rows)
     if not usable.count:
         raise InputError(f"The target '{schema.target}' is empty. Choose another --target.")
-    test_columns, test_hash = source.columns, None
+    test_columns, test_hash, is_test = source.columns, None, None
 
     progress("Splitting the rows", None)
     if test is not None:
@@ -122,7 +125,9 @@ def divide(opened: Opened, test: Data | None, progress: Progress) -> Loaded:
         hash=usable.hash,
         test_hash=test_hash,
     )
-    return Loaded(source, dataset, split, training, test_rows, frozenset(test_columns), decisions)
+    return Loaded(
+        source, dataset, split, training, test_rows, frozenset(test_columns), decisions, is_test
+    )
 
 
 def _usable(

@@ -9,6 +9,7 @@ import numpy as np
 
 from kddreport.analysis.deciding import settled
 from kddreport.analysis.fit import Fit, fit
+from kddreport.analysis.handover import Handover
 from kddreport.analysis.loading import Loaded, load
 from kddreport.analysis.planes import refuse_absent_axes, second_plane
 from kddreport.analysis.points import EMBEDDED_AXES, EMBEDDED_ROWS, PLOTTED_ROWS, Embedding, Points
@@ -22,9 +23,11 @@ from kddreport.errors import InputError
 from kddreport.findings import Evidence, Supervised, find_all
 from kddreport.results import Analysis, Projection
 from kddreport.steps import needing_a_target, refuse_options
+from kddreport.steps.code import Run
 from kddreport.steps.model import Model
 from kddreport.steps.sample import sampled
 from kddreport.tables.source import Data
+from kddreport.training import Training
 
 if TYPE_CHECKING:
     from kddreport.analysis.diagnostics import Diagnostics
@@ -49,6 +52,20 @@ class Outcome:
     @property
     def model(self) -> Model:
         return self.fit.model
+
+    @property
+    def training(self) -> Training:
+        return self.fit.training
+
+    @cached_property
+    def handover(self) -> Handover:
+        return Handover.of(self.fit, self.loaded)
+
+    @property
+    def run(self) -> Run:
+        """What each step writes its exported code from."""
+        fitted = self.fit
+        return Run(fitted.training, self.model, self.analysis, fitted.scree, self.handover.gaps())
 
     def plane(self, axes: tuple[int, int]) -> Points:
         """The rows to plot on any two axes, numbered from 1, coloured by the target."""
@@ -104,6 +121,7 @@ def analyse(data: Data, test: Data | None, options: Options, progress: Progress)
         segments=segments,
         findings=findings,
         projected_test_rows=projected,
+        engine=options.engine,
         decisions=loaded.decisions + decisions,
         second_plane=second_plane(fitted, projection, findings),
     )

@@ -75,7 +75,8 @@ class Job:
             with progress_bar() as progress:
                 progress("Writing", None)
                 if self.export:
-                    written += report.export(self.export)
+                    with plain_warnings():
+                        written += report.export(self.export)
                 if self.figures:
                     written += report.save_figures(self.figures)
                 # PDF last: a machine without Pango still gets the other formats.

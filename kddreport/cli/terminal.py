@@ -8,7 +8,7 @@ from pathlib import Path
 from rich.console import Console
 
 from kddreport.core.text import visible as safe
-from kddreport.errors import TemplateWarning
+from kddreport.errors import InputError, TemplateWarning
 
 __all__ = [
     "console", "errors", "plain_warnings", "progress_bar", "safe", "show_copies", "show_error"
@@ -19,8 +19,9 @@ errors = Console(markup=False, emoji=False, highlight=False, stderr=True, soft_w
 
 
 def show_error(error: Exception) -> None:
+    message = error.with_flags if isinstance(error, InputError) else str(error)
     errors.print("Error:", style="bold red", end=" ")
-    errors.print("\n".join(map(safe, str(error).split("\n"))))
+    errors.print("\n".join(map(safe, message.split("\n"))))
 
 
 def show_copies(written: Iterable[Path]) -> None:

@@ -15,6 +15,7 @@ from kddreport.errors import InputError
 
 Task = Literal["classification", "regression"]
 Criterion = Literal["cumulative", "kaiser", "elbow", "parallel"]
+Track = Literal["python", "spark", "spss"]
 Names = tuple[str, ...]
 Pairs = Mapping[str, str]
 
@@ -129,6 +130,9 @@ class Options:
     reading_note: str | None = option(None, VOICE, "Add a paragraph on the plot.", "TEXT")
     tool_statement: bool = option(False, VOICE, "State that this tool was used.")
 
+    track: Track | None = option(
+        None, RUNNING, "The code that an export holds: python, or spark on the Spark engine."
+    )
     engine: Literal["local", "spark"] = option("local", RUNNING, "Where the rows are processed.")
     master: str | None = option(None, RUNNING, "A Spark master URL.", "URL")
 

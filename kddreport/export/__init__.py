@@ -1,5 +1,6 @@
-"""Results to carry into the next step: the reduced tables, the model, and a script."""
+"""Results to carry into the next step: the tables, the model, and code that repeats the steps."""
 
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -7,30 +8,29 @@ from kddreport.analysis.run import Outcome
 from kddreport.core.files import Inputs
 from kddreport.core.folder import write_folder
 from kddreport.core.recipe import Recipe
-from kddreport.export.saved import SavedModel, load_model
-from kddreport.export.script import script
-from kddreport.export.tables import Layout, Output
+from kddreport.errors import ExportWarning
+from kddreport.export.analysed import analysed_tables
+from kddreport.export.notebook import notebook_files
+from kddreport.export.reduced import reduced_tables
+from kddreport.export.saved import Losses, SavedModel, load_model
+from kddreport.export.spss import spss_files
 
 __all__ = ["SavedModel", "export", "load_model"]
 
 
 def export(outcome: Outcome, recipe: Recipe, folder: Path, inputs: Inputs) -> list[Path]:
-    files: dict[str, Iterable[bytes] | None] = {}
-    files["train_pca.csv"], files["test_pca.csv"] = _tables(outcome, "components")
-    files["train_selected.csv"], files["test_selected.csv"] = (
-        _tables(outcome, "selected") if outcome.analysis.selection else (None, None)
-    )
-    files["model.json"] = [SavedModel.of(outcome.loaded.source, outcome.fit).to_json(recipe)]
-    files["reproduce.py"] = [script(outcome, recipe.options, inputs).encode()]
-    return write_folder(folder, files, inputs.paths)
-
-
-def _tables(outcome: Outcome, output: Output) -> tuple[Iterable[bytes], Iterable[bytes]]:
-    fit, loaded = outcome.fit, outcome.loaded
-    train, test = (
-        Layout.of(fit.model, output, fit.training.schema, columns)
-        for columns in (loaded.source.columns, loaded.test_columns)
-    )
-    stream = fit.training.stream
-    training_rows = train.csv_of_rows(stream) if stream else train.csv_of_matrix(*fit.balanced)
-    return training_rows, test.csv_of_rows(loaded.test)
+    options, rows = recipe.options, outcome.handover
+    track = options.track or ("spark" if options.engine == "spark" else "python")
+    if track == "spss":
+        code, left_out = spss_files(outcome, options.templates)
+    else:
+        code, left_out = notebook_files(outcome, track == "spark", options.templates)
+    data = outcome.analysis.data
+    losses = Losses(data.rows_without_target, data.unreadable, data.repairs)
+    model = SavedModel(rows.styles, rows.schema, outcome.model, losses).to_json(recipe)
+    files: dict[str, bytes | Iterable[bytes]]
+    files = {**analysed_tables(rows), **reduced_tables(outcome), "model.json": model, **code}
+    written = write_folder(folder, files, inputs.paths)
+    for statement in left_out:
+        warnings.warn(statement, ExportWarning, stacklevel=3)
+    return written

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import pandas as pd
@@ -11,14 +11,17 @@ import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
 from kddreport.core.dtypes import TEXT
-from kddreport.core.files import spreadsheet_text
 
+BLOCK_CELLS = 2_000_000
+GUARD = r"^'('*[\s=+@-])"
+"""Replacing this by its group gives back the very text that `inert` was given."""
+_RISKY = re.compile(r"'*[\s=+@-]", re.ASCII)
 _NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 
 
 def header_line(names: Iterable[str]) -> bytes:
     line = io.StringIO()
-    csv.writer(line, lineterminator="\n").writerow(map(_inert, names))
+    csv.writer(line, lineterminator="\n").writerow(map(inert, names))
     return line.getvalue().encode(errors="replace")
 
 
@@ -36,13 +39,20 @@ def lines(frame: pd.DataFrame) -> bytes:
     return sink.getvalue()
 
 
+def pieces(frame: pd.DataFrame) -> Iterator[bytes]:
+    yield header_line(frame.columns)
+    step = max(BLOCK_CELLS // frame.shape[1], 1)
+    for start in range(0, len(frame), step):
+        yield lines(frame.iloc[start : start + step])
+
+
+def inert(cell: str) -> str:
+    return f"'{cell}" if _RISKY.match(cell) and not _NUMBER.fullmatch(cell) else cell
+
+
 def _cells(column: "pd.Series[Any]") -> "pd.Series[Any]":
     if column.dtype != TEXT:
         return column
     doubtful = column[column.str.match("[^0-9A-Za-z]", na=False)].unique()
-    changed = {cell: safe for cell in doubtful if (safe := _inert(cell)) != cell}
+    changed = {cell: safe for cell in doubtful if (safe := inert(cell)) != cell}
     return column.map(changed).fillna(column).astype(TEXT) if changed else column
-
-
-def _inert(cell: str) -> str:
-    return cell if _NUMBER.fullmatch(cell) else spreadsheet_text(cell)

@@ -6,26 +6,27 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from kddreport.analysis.fit import Fit
+from kddreport.core.keywords import naming_keywords
 from kddreport.core.options import Names, Options
 from kddreport.core.plain import as_plain
 from kddreport.core.recipe import Recipe
 from kddreport.errors import InputError
 from kddreport.export.decoding import DamageError, from_plain
 from kddreport.export.migration import from_format_1
-from kddreport.export.tables import Layout
+from kddreport.export.reduced import Layout, Reduction
+from kddreport.results import Counts
 from kddreport.steps.measures import Measures
 from kddreport.steps.model import Model
 from kddreport.steps.transform import Transform
 from kddreport.tables.names import quoted, values_by_column
 from kddreport.tables.numbers import read_number
 from kddreport.tables.schema import Schema
-from kddreport.tables.source import Data, Source, open_source
+from kddreport.tables.source import Data, open_source
 from kddreport.tables.styles import Styles
 
 FORMAT = 2
@@ -43,14 +44,22 @@ class Mended:
 
 
 @dataclass(frozen=True)
+class Losses:
+    """What reading the table left out or mended, which `table.csv` no longer shows."""
+
+    rows_without_target: int = 0
+    unreadable: Counts = field(default_factory=dict)
+    repairs: Counts = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class SavedModel:
+    """What `load_model` opens. `apply` projects new rows with it."""
+
     styles: Styles
     schema: Schema
     model: Model
-
-    @classmethod
-    def of(cls, source: Source, fit: Fit) -> Self:
-        return cls(source.styles, fit.training.schema, fit.model)
+    losses: Losses = field(default_factory=Losses)
 
     def to_json(self, recipe: Recipe) -> bytes:
         about = {"format": FORMAT, "version": recipe.version, "table": recipe.table}
@@ -66,6 +75,7 @@ class SavedModel:
         """The columns that the projection is made from."""
         return self.model.preparation.inputs
 
+    @naming_keywords()
     def apply(self, data: Data, **options: Any) -> pd.DataFrame:
         """A row of scores for each row of a file or a DataFrame, with its ids and its target.
 
@@ -76,8 +86,9 @@ class SavedModel:
 
     def projected(self, data: Data, options: Options, mended: Mended) -> Iterator[pd.DataFrame]:
         """Block by block, counting into `mended`."""
+        reduction = Reduction(self.model, "components")
         for frame in self.cleaned(data, options, self.needed, mended):
-            yield Layout.of(self.model, "components", self.schema, frame.columns).table(frame)
+            yield Layout.of(reduction, self.schema, frame.columns).table(frame)
 
     def cleaned(
         self, data: Data, options: Options, needed: Names, mended: Mended
@@ -120,7 +131,7 @@ class SavedModel:
 
 def load_model(path: str | os.PathLike[str]) -> SavedModel:
     """Open a `model.json`. Nothing in the file is ever run."""
-    remedy = "Make one with: kddreport build DATA --target COLUMN --export FOLDER"
+    remedy = "Name the model.json of an exported folder."
     try:
         plain = json.loads(Path(path).read_bytes())
     except OSError as error:

@@ -1,8 +1,8 @@
 """The report's steps as a scikit-learn transformer."""
 
 import copy
-from dataclasses import dataclass, fields
-from typing import Any, Self, get_args
+from dataclasses import fields
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -15,17 +15,18 @@ from kddreport.analysis.fit import Fit, fit
 from kddreport.analysis.preparing import FEWEST_TRAINING_ROWS
 from kddreport.analysis.run import Outcome
 from kddreport.core.arrays import Floats
-from kddreport.core.options import COLUMNS, PREPARATION, REDUCTION, Names, Options
+from kddreport.core.keywords import naming_keywords
+from kddreport.core.options import COLUMNS, PREPARATION, REDUCTION, Options
 from kddreport.errors import InputError
+from kddreport.export.reduced import Output, Reduction
 from kddreport.export.saved import Mended, SavedModel
-from kddreport.export.tables import Output, axis_names, selected_places
 from kddreport.screens.structure import read_structure
 from kddreport.screens.unusable import screened
 from kddreport.steps import needing_a_target, refuse_options
-from kddreport.steps.encode import Encoding
-from kddreport.steps.encode.onehot import one_hot
+from kddreport.steps.model import Model
 from kddreport.tables.names import unique_names
-from kddreport.tables.source import Source, open_source
+from kddreport.tables.source import open_source
+from kddreport.tables.styles import Styles
 from kddreport.training import Training
 
 # Reading files, splitting, resampling and drawing are not a transformer's work.
@@ -40,48 +41,6 @@ _OPTIONS = {
     "not_missing",
     "decimal",
 }
-
-
-@dataclass(frozen=True)
-class _Steps:
-    saved: SavedModel
-    output: Output
-    labels: dict[str, Encoding]
-    """For selected labels that were not encoded: the next step of a pipeline needs numbers."""
-
-    @classmethod
-    def of(cls, source: Source, fitted: Fit, output: Output) -> Self:
-        if output not in get_args(Output):
-            raise InputError(f"output cannot be '{output}'. Choose 'components' or 'selected'.")
-        if output == "selected" and fitted.model.selected is None:
-            raise InputError(
-                "No columns were selected. That needs a target or selector='variance', and not "
-                "route='pca'."
-            )
-        places = selected_places(fitted.model) if output == "selected" else []
-        counts = fitted.training.tally.labels
-        labels = {name: one_hot(name, counts[name]) for name, at in places if at is None}
-        return cls(SavedModel.of(source, fitted), output, labels)
-
-    @property
-    def names(self) -> Names:
-        model = self.saved.model
-        if self.output == "components":
-            return axis_names(model.retained)
-        return unique_names(
-            one
-            for name, at in selected_places(model)
-            for one in (self.labels[name].names if at is None else [name])
-        )
-
-    def values(self, frame: pd.DataFrame, matrix: Floats) -> Floats:
-        model = self.saved.model
-        if self.output == "components":
-            return model.projector.transform(matrix)[:, : model.retained]
-        return np.column_stack([
-            self.labels[name].transform(frame) if at is None else matrix[:, at]
-            for name, at in selected_places(model)
-        ])  # fmt: skip
 
 
 class Reducer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -110,7 +69,7 @@ class Reducer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     @staticmethod
     def of(outcome: Outcome, output: Output = "components") -> "Reducer":
         reducer = FrozenReducer(output)
-        reducer.steps_ = _Steps.of(outcome.loaded.source, outcome.fit, output)
+        reducer._hold(outcome.handover.styles, outcome.training, outcome.model)
         return reducer
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
@@ -128,23 +87,27 @@ class Reducer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def fit_transform(self, X: Any, y: Any = None) -> Floats:
         """Unlike `fit` and then `transform`, this cross-fits target encodings."""
         fitted = self._learn(X, y)
-        return self.steps_.values(fitted.training.frame, fitted.matrix)
+        return np.column_stack(self.reduction_.columns(fitted.training.frame, fitted.matrix))
 
+    @naming_keywords()
     def transform(self, X: Any) -> Floats:
         check_is_fitted(self)
-        steps = self.steps_
-        needed = steps.saved.needed + tuple(steps.labels)
-        (frame,) = steps.saved.cleaned(self._table(X, reset=False), Options(), needed, Mended())
-        return steps.values(frame, steps.saved.model.preparation.transform(frame))
+        needed = self.saved_.needed + tuple(self.reduction_.labels)
+        (frame,) = self.saved_.cleaned(self._table(X, reset=False), Options(), needed, Mended())
+        return np.column_stack(self.reduction_.columns(frame))
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         check_is_fitted(self)
-        return np.array(self.steps_.names, object)
+        return np.array(self.reduction_.names, object)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
+
+    def _hold(self, styles: Styles, training: Training, model: Model) -> None:
+        self.reduction_ = Reduction.of(model, training, self.output, for_models=True)
+        self.saved_ = SavedModel(styles, training.schema, model)
 
     def _table(self, X: Any, reset: bool) -> pd.DataFrame:
         """A frame's columns are matched by name, and an array's by position."""
@@ -156,6 +119,7 @@ class Reducer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         array = validate_data(self, X, reset=reset, dtype=None, ensure_all_finite=False, **least)
         return pd.DataFrame(array, columns=getattr(self, "feature_names_in_", None))
 
+    @naming_keywords()
     def _learn(self, X: Any, y: Any) -> Fit:
         table, target = self._table(X, reset=True), None
         if y is not None:
@@ -174,7 +138,7 @@ class Reducer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             raise InputError("y has missing values. Leave those rows out.")
         training = Training.in_memory(structure.rows, structure.schema, structure.options)
         fitted = fit(settled(screened(training)[0])[0])
-        self.steps_ = _Steps.of(source, fitted, self.output)
+        self._hold(source.styles, fitted.training, fitted.model)
         return fitted
 
 

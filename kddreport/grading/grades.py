@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from kddreport.core.folder import refuse_file, write_folder
+from kddreport.core.keywords import naming_keywords
 from kddreport.errors import InputError
 from kddreport.grading import outputs, records
 from kddreport.grading.gradebook import Gradebook
@@ -23,6 +24,7 @@ Place = str | os.PathLike[str]
 RUBRIC, OVERRIDES = "rubric.toml", "overrides.toml"
 
 
+@naming_keywords()
 def check(
     submissions: Place | Iterable[Place],
     data: "Data | Sequence[Data] | None" = None,

@@ -16,7 +16,10 @@ from kddreport.core.templating import environment
 from kddreport.errors import InputError, TemplateWarning
 from kddreport.report.statement import PASSAGES
 
+_SCRIPTS = "The exported code now starts from table.csv. Delete it, and edit scripts/python.j2"
 RETIRED = {
+    **{f"scripts/{name}.py.j2": _SCRIPTS for name in ("parts", "reading", "scikit_learn")},
+    "scripts/spark.py.j2": _SCRIPTS.replace("python", "pyspark"),
     "methods.selection": "Move it to reduction.j2, or name it after its selector, such as 'kbest'",
     "terms.method_opening": "Reword 'method', which now opens sentences too",
 }

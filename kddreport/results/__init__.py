@@ -73,6 +73,8 @@ class Analysis:
     findings: tuple[Finding, ...]
     projected_test_rows: int
     decisions: tuple[Decision, ...] = ()
+    engine: str = "local"
+    """What read the rows and summed their moments."""
     second_plane: SecondPlane | None = None
 
     def finding(self, code: str) -> Finding | None:

@@ -1,8 +1,7 @@
 """What a step needs in order to write its lines of the exported notebook."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from textwrap import dedent
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -31,9 +30,15 @@ class Code:
     stages: tuple[str, ...] = ()
     """The expressions that it adds to a pipeline."""
 
+    divisors: str = ""
+    """Lines that change a fitted scaler's `self.scale_`, for columns that have their own rule."""
+
     @property
     def source(self) -> str:
-        return dedent(self.lines).strip("\n").rstrip()
+        """A long literal's further lines need not have been indented with the rest."""
+        lines = self.lines.strip("\n").rstrip()
+        margin = lines[: len(lines) - len(lines.lstrip(" "))]
+        return "\n".join(line.removeprefix(margin) for line in lines.split("\n"))
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,9 @@ class Run:
     model: "Model"
     analysis: "Analysis"
     scree: "Scree"
-    renamed: Mapping[str, str]
+    gaps: frozenset[str]
+    """The columns with a missing cell, in a training or a test row."""
+    renamed: Mapping[str, str] = field(default_factory=dict)
     """The columns that go by another name in the notebook."""
 
     @property
@@ -54,11 +61,31 @@ class Run:
     def column(self, name: str) -> str:
         return literal(self.renamed.get(name, name))
 
+    def by_column(self, values: Mapping[str, Any]) -> str:
+        return literal({self.renamed.get(name, name): one for name, one in values.items()})
+
     def columns(self, names: "Names", indent: int = 0) -> str:
         """A list of columns as source, by the notebook's own constant if it has one."""
         constants = {self.training.measures: "MEASURES", self.training.labels: "CATEGORIES"}
         known = constants.get(tuple(names)) if names else None
-        return known or literal([self.renamed.get(name, name) for name in names], indent)
+        return known or self.listed(names, indent)
+
+    def listed(self, names: Iterable[str], indent: int = 0) -> str:
+        return literal([self.renamed.get(name, name) for name in names], indent)
+
+
+def pipeline(stages: Sequence[str], indent: int = 0) -> str:
+    if len(stages) < 2:
+        return stages[0] if stages else '"passthrough"'
+    return call("make_pipeline", stages, indent)
+
+
+def call(function: str, arguments: Sequence[str], indent: int = 0) -> str:
+    """On one line if that is short, and else an argument a line."""
+    if len(joined := ", ".join(arguments)) <= SHORT and "\n" not in joined:
+        return f"{function}({joined})"
+    lines = "".join(f"\n{one}," for one in arguments).replace("\n", "\n    ")
+    return f"{function}({lines}\n)".replace("\n", "\n" + " " * indent)
 
 
 def literal(value: Any, indent: int = 0) -> str:
@@ -80,7 +107,7 @@ def literal(value: Any, indent: int = 0) -> str:
 
 def enclosed(opening: str, items: list[str], closing: str, indent: int = 0) -> str:
     """On one line if that is short, and else filled into indented lines."""
-    if len(joined := ", ".join(items)) <= SHORT and "\n" not in joined:
+    if len(joined := ", ".join(items)) <= SHORT + 20 and "\n" not in joined:
         return opening + joined + closing
     lines = [""]
     for item in items:

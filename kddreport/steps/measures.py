@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -10,9 +11,17 @@ import pandas as pd
 from kddreport.core.arrays import Floats
 from kddreport.core.options import Names, Options
 from kddreport.errors import InputError
+from kddreport.steps.code import Code, Run
 from kddreport.steps.transform import Parameters, Transform
 
 MOST_TERMS = 1_000
+_FILLED = "A gap gets the median of the training rows."
+_MULTIPLIED = "Products of the measures are added, except any that are constant."
+_IMPORTS = """
+from sklearn.feature_selection import VarianceThreshold
+from sklearn.impute import SimpleImputer
+from sklearn.preprocessing import PolynomialFeatures
+"""
 
 
 @dataclass(frozen=True)
@@ -59,9 +68,51 @@ class Measures:
             return values
         return np.column_stack([values, *(values[:, term].prod(axis=1) for term in self.products)])
 
+    def transformed_name(self, column: str) -> str:
+        if column not in self.parameters:
+            return column
+        return Transform.named(self.method).renamed(column, *self.parameters[column])
+
+    def scikit_learn(self, run: Run) -> list[Code]:
+        fill = Code(_FILLED, _IMPORTS, ('SimpleImputer(strategy="median")',))
+        degree = run.options.polynomial or 1
+        stages = [f"PolynomialFeatures({degree}, include_bias=False)"]
+        if len(self.names) < math.comb(len(self.columns) + degree, degree) - 1:
+            stages.append("VarianceThreshold()")
+        return self._that_ran(
+            run,
+            fill,
+            Transform.named(self.method).scikit_learn,
+            Code(_MULTIPLIED, _IMPORTS, (*stages,)),
+        )
+
+    def spark(self, run: Run) -> list[Code]:
+        rows = "sample.filter(F.col('Partition') == 'train')" if run.training.stream else "train"
+        fill = f"""
+medians = {rows}.agg(*[F.median(name).alias(name) for name in MEASURES]).first().asDict()
+train, test = train.fillna(medians), test.fillna(medians)
+{"sample = sample.fillna(medians)" if run.training.stream else ""}
+"""
+        products = [
+            f"features[{run.column(self._term_name(term))}] = "
+            + " * ".join(f"features[{run.column(self.columns[at])}]" for at in term)
+            for term in self.products
+        ]
+        multiply = Code(_MULTIPLIED, "\n".join(products))
+        return self._that_ran(
+            run, Code(_FILLED, fill), Transform.named(self.method).spark, multiply
+        )
+
+    def _that_ran(
+        self, run: Run, fill: Code, transform: Callable[[Run], Code], multiply: Code
+    ) -> list[Code]:
+        filled = [fill] * bool(run.gaps.intersection(self.columns))
+        return [*filled, transform(run), *[multiply] * bool(self.products)]
+
     def _term_name(self, term: tuple[int, ...]) -> str:
         exponents = {1: "", 2: "²", 3: "³"}
-        return " × ".join(self.columns[at] + exponents[n] for at, n in Counter(term).items())
+        factors = Counter(self.transformed_name(self.columns[at]) for at in term)
+        return " × ".join(name + exponents[n] for name, n in factors.items())
 
 
 def _medians(values: Floats) -> Floats:

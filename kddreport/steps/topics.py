@@ -11,6 +11,7 @@ from kddreport.core.dtypes import TEXT
 from kddreport.core.options import Names
 from kddreport.errors import InputError
 from kddreport.stats.decomposition import signs
+from kddreport.steps.code import Code, NoCodeError, Run
 
 MOST_TERMS = 5_000
 MOST_TOPICS = 10
@@ -61,6 +62,28 @@ class Topics:
         vectoriser = _vectoriser(vocabulary=self.terms)
         vectoriser.idf_ = self.idf
         return np.asarray(vectoriser.transform(_texts(frame, self.column)) @ self.weights.T)
+
+    def scikit_learn(self, run: Run) -> Code:
+        lines = f"""
+from sklearn.decomposition import TruncatedSVD
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.preprocessing import FunctionTransformer
+topics = make_pipeline(
+    FunctionTransformer(lambda text: text.iloc[:, 0].fillna("")).set_output(transform="default"),
+    TfidfVectorizer(token_pattern=r"{TERM}", min_df=2, max_features={MOST_TERMS}),
+    TruncatedSVD({len(self.names)}, algorithm="arpack", random_state=SEED),
+)
+"""
+        places = run.model.preparation.topic_places
+        divisors = f"""
+text = slice({places.start}, {places.stop})  # Topics share one unit, so the faint ones stay faint.
+self.scale_[text] = np.sqrt(np.mean(self.scale_[text] ** 2))
+"""
+        text = "The text becomes TF-IDF weights, and their leading singular vectors are its topics."
+        return Code(text, lines, (f"(topics, [{run.column(self.column)}])",), divisors)
+
+    def spark(self, run: Run) -> Code:
+        raise NoCodeError("the topics of a text")
 
 
 def _texts(frame: pd.DataFrame, column: str) -> "pd.Series[str]":

@@ -26,6 +26,8 @@ class ValidationRows:
     groups: Indices | None
     """Which rows share a fold: the split's groups, or stretches of time."""
     is_sample: bool
+    positions: Indices
+    """In `training.frame`. Any rows of `training.rare` follow these."""
 
     @classmethod
     def of(
@@ -48,4 +50,4 @@ class ValidationRows:
         frame = frame.reset_index(drop=True)
         target, levels = training.target_of(frame), training.levels_of(frame)
         groups = fold_groups(frame, training.schema, training.options)
-        return cls(frame, matrix, target, levels, groups, len(rows) < len(observed))
+        return cls(frame, matrix, target, levels, groups, len(rows) < len(observed), rows)

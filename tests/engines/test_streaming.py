@@ -85,7 +85,7 @@ def test_groups_and_times():
 
 
 def test_balancing_needs_a_sample(path):
-    with pytest.raises(kddreport.InputError, match="--sample"):
+    with pytest.raises(kddreport.InputError, match="sample="):
         kddreport.build(path, "y", balance="over")
     prepared = kddreport.build(path, "y", balance="over", sample=700).analysis.preparation
     assert (prepared.sampling.after, prepared.streamed_sample) == (700, None)
@@ -116,5 +116,5 @@ def test_a_rare_class_is_tested_and_drawn_but_skews_no_estimate(streamed, monkey
 
 def test_a_sample_that_loses_a_class_says_so():
     table = large_table().assign(y=lambda rows: np.where(rows.index < 12, "fraud", "fine"))
-    with pytest.raises(kddreport.InputError, match="--sample 20 keeps no row of the class 'fraud'"):
+    with pytest.raises(kddreport.InputError, match="sample=20 keeps no row of the class 'fraud'"):
         kddreport.build(table, "y", sample=20)

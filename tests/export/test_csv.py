@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -7,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kddreport.core.dtypes import TEXT
-from kddreport.export.csv import header_line, lines
+from kddreport.export.csv import GUARD, header_line, inert, lines
 
 
 def parsed(data):
@@ -29,3 +30,8 @@ def test_cells_come_back_as_they_were(rows):
     back = parsed(lines(pd.DataFrame({"text": pd.array(texts, TEXT), "number": numbers})))
     assert [text for text, _ in back] == texts
     np.testing.assert_array_equal([float(number or "nan") for _, number in back], numbers)
+
+
+@given(st.text("'=-@ \t1a", max_size=5))
+def test_the_guard_can_be_undone(cell):
+    assert re.sub(GUARD, r"\1", inert(cell)) == cell

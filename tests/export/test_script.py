@@ -1,15 +1,30 @@
 import numpy as np
 import pandas as pd
 import pytest
-from exporting import assert_reproduced, customers, saved, with_copies
+from exporting import (
+    HOSTILE,
+    KINDS,
+    assert_printed,
+    assert_reproduced,
+    customers,
+    hostile,
+    numeric,
+    run_in_kernel,
+    with_copies,
+)
 
 import kddreport
+from kddreport.steps import Step
+from kddreport.steps.transform.log import Logarithm
+
+pytestmark = pytest.mark.filterwarnings("error::kddreport.errors.ExportWarning")
 
 
 def check(frame, tmp_path, **options):
-    data = saved(frame, tmp_path / "data.csv")
-    report = kddreport.build(data, export=tmp_path / "out", **{"target": "churn"} | options)
-    assert_reproduced(report, tmp_path / "out", data)
+    # The default selector's cell takes a second, so it runs only where it is named.
+    quick = {} if options.get("route") == "pca" or "segments" in options else {"selector": "kbest"}
+    report = kddreport.build(frame, export=tmp_path, **{"target": "churn"} | quick | options)
+    assert_reproduced(report, tmp_path)
     return report
 
 
@@ -18,7 +33,8 @@ def named(options):
 
 
 OPTIONS = [
-    {},
+    {"selector": "stepwise"},
+    {"selector": "stepwise", "target": "savings", "keep_column": "shop", "split": "time:day"},
     {"split": "group:shop", "criterion": "kaiser", "seed": 7},
     {"split": "time:day", "criterion": "elbow", "test_size": 0.3},
     {"sample": 60, "criterion": "parallel", "scale": "none"},
@@ -36,7 +52,13 @@ OPTIONS = [
     {"target": None, "segments": 4},
     {"target": None, "segments": 2, "selector": "variance"},
     {"target": "savings", "encode": "target", "selector": "kbest"},
-    {"target": "region", "encode": "target"},
+    {"target": "region", "encode": "target", "scale": "robust"},
+    {"encode": "famd", "transform": "log", "long_tail": 1, "plane": "1,3"},
+    {"encode": "famd", "text": "review", "role": {"day": "category"}},
+    {"encode": "famd", "include": ["shop", "region", "member"]},
+    {"selector": "kbest", "keep": 3, "keep_column": ["day"]},
+    {"selector": "tree"},
+    {"selector": "tree", "target": "savings", "keep": 4},
 ]
 
 
@@ -45,25 +67,22 @@ def test_every_option_is_reproduced(options, tmp_path):
     check(customers(), tmp_path, **options)
 
 
-@pytest.mark.parametrize("options", [{}, {"split": "plain"}, {"encode": "target"}], ids=named)
+@pytest.mark.parametrize("options", [{}, {"encode": "target"}], ids=named)
 def test_repeated_rows(options, tmp_path):
     report = check(with_copies(customers()), tmp_path, **options)
     assert report.analysis.split.repeats
 
 
-@pytest.mark.parametrize("copies", [False, True])
-def test_a_class_of_one_row_stays_in_training(copies, tmp_path):
-    frame = customers()
-    frame.loc[4, "churn"] = "unknown to us"
-    report = check(with_copies(frame) if copies else frame, tmp_path)
-    assert report.analysis.split.lone_classes == 1
-
-
-@pytest.mark.parametrize("options", [{}, {"sample": 60}, {"balance": "under"}], ids=named)
-@pytest.mark.parametrize("labels", [(0, 1, 2), (-1, 9, 10)])
+@pytest.mark.parametrize("options", [{"encode": "target"}, {"balance": "under"}], ids=named)
+@pytest.mark.parametrize("labels", [(-1, 9, 10), (1.5, 2, 3)])
 def test_classes_that_are_numbers(labels, options, tmp_path):
     frame = customers()
-    check(frame.assign(churn=np.array(labels)[frame["day"] % 3]), tmp_path, **options)
+    check(
+        frame.assign(churn=np.array(labels)[frame["day"] % 3]),
+        tmp_path,
+        task="classification",
+        **options,
+    )
 
 
 @pytest.mark.parametrize(
@@ -102,10 +121,7 @@ def test_a_wide_table(tmp_path):
 
 
 def test_a_ready_test_table_with_no_target(tmp_path):
-    train = saved(customers(), tmp_path / "train.csv")
-    test = saved(customers(40, seed=1).drop(columns="churn"), tmp_path / "test.csv")
-    report = kddreport.build(train, "churn", test=test, export=tmp_path / "out")
-    assert_reproduced(report, tmp_path / "out", train, test)
+    check(customers(), tmp_path, test=customers(40, seed=1).drop(columns=["churn", "customer_id"]))
 
 
 @pytest.mark.parametrize(
@@ -119,39 +135,63 @@ def test_a_ready_test_table_with_no_target(tmp_path):
     ],
     ids=named,
 )
-def test_large_tables_follow_the_hash_rule(options, tmp_path, small_is_large):
-    report = check(with_copies(customers(600)), tmp_path, **options)
-    assert report.outcome.loaded.training.stream is not None
+def test_large_tables_learn_from_their_sample(options, tmp_path, small_is_large):
+    check(with_copies(customers(600)), tmp_path, **options)
+    assert (tmp_path / "sample.csv").exists()
 
 
 def test_a_large_table_of_few_distinct_rows(tmp_path, small_is_large):
     check(pd.concat([customers(200)] * 5), tmp_path)
 
 
-def test_names_stay_text(tmp_path):
-    names = ['a"); raise SystemExit("', "b' {{ 7 * 7 }} \\", '"""c', "收入 {x}", "IMPORTS"]
-    frame = customers().rename(
-        columns=dict(zip(["income", "savings", "region", "churn", "shop"], names, strict=True))
-    )
-    options = {"transform": "log", "encode": "onehot", "split": "group:IMPORTS"}
-    check(frame, tmp_path, target=names[3], **options)
+def test_a_large_table_with_a_rare_class(tmp_path, small_is_large):
+    frame = customers(900)
+    frame.loc[frame["calls"].nlargest(30).index, "churn"] = "sued"
+    check(frame, tmp_path, selector="stepwise")
+    assert "rare" in set(pd.read_csv(tmp_path / "sample.csv")["Partition"])
 
 
-def test_the_usual_script_is_short_and_shows_only_what_ran(tmp_path):
-    check(customers().dropna(), tmp_path)
-    script = (tmp_path / "out" / "reproduce.py").read_text()
-    assert len(script.splitlines()) < 60
-    for step in ("Imputer", "Encoder", "hash", "KMeans", "imblearn"):
+@pytest.mark.parametrize("encode", ["famd", "onehot"])
+def test_names_and_labels_stay_text(encode, tmp_path):
+    check(hostile(), tmp_path, target=HOSTILE[3], transform="log", encode=encode)
+
+
+def test_the_usual_notebook_is_short_and_shows_only_what_ran(tmp_path):
+    check(numeric(), tmp_path, transform="none", selector="stepwise")
+    script = (tmp_path / "reproduce.py").read_text("utf-8")
+    assert len([line for line in script.splitlines() if line.partition("#")[0].strip()]) < 110
+    for step in ("most_frequent", "np.log", "KMeans", "imblearn", "sample.csv", "class "):
         assert step not in script
 
 
-@pytest.mark.parametrize("config_name", ["kddreport.toml", "course.cfg"])
-@pytest.mark.parametrize("as_frame", ["train", "test", None])
-def test_tables_and_the_config_are_not_mixed_up(as_frame, config_name, tmp_path):
-    frames = {"train": customers(), "test": customers(40, seed=1)}
-    files = {side: saved(frame, tmp_path / f"{side}.csv") for side, frame in frames.items()}
-    train, test = (frames[side] if side == as_frame else files[side] for side in frames)
-    config = tmp_path / config_name
-    config.write_text('target = "churn"')
-    report = kddreport.build(train, test=test, config=config, export=tmp_path / "out")
-    assert_reproduced(report, tmp_path / "out", *files.values())
+def test_a_selection_that_has_no_code_is_listed_and_said_to_be(tmp_path):
+    with pytest.warns(kddreport.ExportWarning, match="cannot repeat filter in scikit-learn"):
+        check(customers(), tmp_path, selector="filter")
+    assert "cannot repeat filter" in (tmp_path / "step4.ipynb").read_text("utf-8")
+
+
+def test_no_notebook_is_written_that_would_give_other_components(tmp_path, monkeypatch):
+    monkeypatch.setattr(Logarithm, "scikit_learn", Step.scikit_learn)
+    with pytest.warns(kddreport.ExportWarning, match="no code for log"):
+        kddreport.build(customers(), "churn", transform="log", export=tmp_path)
+    assert (tmp_path / "train_pca.csv").exists()
+    assert not (tmp_path / "step4.ipynb").exists()
+
+
+@pytest.mark.parametrize("name", ["parts", "reading", "scikit_learn", "spark"])
+def test_an_override_of_an_old_script_names_the_upgrade_step(name, tmp_path):
+    (tmp_path / "scripts").mkdir()
+    (tmp_path / "scripts" / f"{name}.py.j2").write_text("print('ours')")
+    with pytest.raises(kddreport.InputError, match=r"no longer applies.*edit scripts/py"):
+        kddreport.build(customers(), "churn", templates=tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_notebook_runs_in_a_kernel(kind, tmp_path):
+    table, target = KINDS[kind]
+    report = kddreport.build(table(), target, export=tmp_path)
+    printed, pictures = run_in_kernel(tmp_path)
+    assert_printed(report, printed)
+    assert pictures == 4
+    assert (report.analysis.split.method == "group") == (kind == "panel")

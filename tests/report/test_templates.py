@@ -151,9 +151,9 @@ def test_a_file_added_later_is_noticed(tmp_path):
 
 
 def test_the_exported_script_can_be_overridden(tmp_path):
-    with_template(tmp_path, "scripts/scikit_learn.py.j2", "print({{ split.train }})").export(
-        tmp_path / "out"
-    )
+    with_template(
+        tmp_path, "scripts/python.j2", "%% Ours\n\nprint({{ analysis.split.train }})"
+    ).export(tmp_path / "out")
     assert (tmp_path / "out" / "reproduce.py").read_text().endswith("print(192)\n")
 
 

@@ -103,7 +103,8 @@ class Interpreter(Evaluator):
             case ast.For():
                 self._loop(node)
             case ast.While(_, body):
-                self.run(body)
+                with self.ledger.searching():
+                    self.run(body)
             case ast.With(items, body):
                 for item in items:
                     value = self.value(item.context_expr)

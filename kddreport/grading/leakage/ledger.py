@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -51,6 +52,15 @@ class Ledger:
         events = max(len(self.fits), len(self.trials), len(self.splits), len(self.named_splits))
         if self._steps > _MOST_STEPS or events > _MOST_EVENTS:
             raise TooMuchWorkError
+
+    @contextmanager
+    def searching(self) -> Iterator[None]:
+        """Cross-validating until a score stops rising chooses columns, and evaluates nothing."""
+        earlier = set(self.trials)
+        yield
+        for trial in self.trials.keys() - earlier:
+            if any(region[-1].side == "fold" for region in trial.rows):
+                del self.trials[trial]
 
     def source(self, side: Side = "some") -> DataTable:
         return DataTable(((RowPart(f"source {next(self._sources)}", side),),))

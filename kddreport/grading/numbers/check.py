@@ -1,7 +1,7 @@
 """The figures that the reader sees, against the data."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import permutations
 from typing import TYPE_CHECKING
 
@@ -99,17 +99,29 @@ class NumberCheck:
         if not self._data:
             raise InputError("Give the table with --data to recompute the numbers.")
         refusal = ""
-        for data, test in self._pairings(recipe):
+        for data, test, build in self._attempts(recipe):
             try:
-                report = kddreport.build(data, test=test, **recipe.options.numeric())
+                report = build()
             except InputError as error:
-                refusal = refusal or f" One could not be run with its settings: {error}"
+                refusal = refusal or f" One could not be run with its settings: {error.with_flags}"
                 continue
-            if (report.recipe.table, report.recipe.test_table) == (recipe.table, recipe.test_table):
+            hashes = report and (report.recipe.table, report.recipe.test_table)
+            if report and hashes == (recipe.table, recipe.test_table):
                 # The next report is likely to be on the same table.
                 self._data.sort(key=lambda one: one is not data and one is not test)
                 return report
         raise InputError(f"No table given with --data gave the hash on the repeat line.{refusal}")
+
+    def _attempts(
+        self, recipe: Recipe
+    ) -> Iterator[tuple["Data", "Data | None", Callable[[], "Report | None"]]]:
+        """The tables as they are, then each as an exported one."""
+        from kddreport.grading.numbers.saved_table import rebuilt
+
+        for data, test in self._pairings(recipe):
+            yield data, test, partial(kddreport.build, data, test=test, **recipe.options.numeric())
+        for data in self._data:
+            yield data, None, partial(rebuilt, data, recipe)
 
     def _pairings(self, recipe: Recipe) -> Iterator[tuple["Data", "Data | None"]]:
         if recipe.test_table:

@@ -13,6 +13,7 @@ from kddreport.core.arrays import Floats
 from kddreport.errors import InputError
 from kddreport.results import Resampling
 from kddreport.steps import Step
+from kddreport.steps.code import Code
 from kddreport.steps.model import Preparation
 from kddreport.training import Training
 
@@ -52,6 +53,15 @@ class Balancing(Step, ABC):
                 f"Over-sampling would make more than {MOST_ROWS:,} rows. "
                 "Use --balance under, or add --sample."
             )
+
+
+def resampling_code(text: str, module: str, sampler: str, settings: str = "") -> Code:
+    lines = f"""
+from imblearn.{module} import {sampler}
+X_balanced, y_balanced = {sampler}({settings}random_state=SEED).fit_resample(X_train, y_train)
+print("Training rows after balancing:", len(X_balanced))
+"""
+    return Code(text, lines)
 
 
 def drawn_rows(sampler: Any, training: Training, matrix: Floats) -> tuple[pd.DataFrame, Floats]:

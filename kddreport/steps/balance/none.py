@@ -4,6 +4,7 @@ import pandas as pd
 
 from kddreport.core.arrays import Floats
 from kddreport.steps.balance import Balancing
+from kddreport.steps.code import Code, Run
 from kddreport.steps.model import Preparation
 from kddreport.training import Training
 
@@ -23,6 +24,11 @@ class Unbalanced(Balancing):
 
     def refuse_rows(self, training: Training) -> None:
         """Any rows will do."""
+
+    def scikit_learn(self, run: Run) -> Code:
+        return Code()
+
+    spark = scikit_learn
 
 
 STEP = Unbalanced()

@@ -3,7 +3,8 @@
 import pandas as pd
 
 from kddreport.core.arrays import Floats
-from kddreport.steps.balance import Balancing, drawn_rows
+from kddreport.steps.balance import Balancing, drawn_rows, resampling_code
+from kddreport.steps.code import Code, Run
 from kddreport.steps.model import Preparation
 from kddreport.training import Training
 
@@ -17,6 +18,10 @@ class OverSampling(Balancing):
         from imblearn.over_sampling import RandomOverSampler
 
         return drawn_rows(RandomOverSampler(random_state=training.options.seed), training, matrix)
+
+    def scikit_learn(self, run: Run) -> Code:
+        text = "Rows of the smaller classes are repeated at random."
+        return resampling_code(text, "over_sampling", "RandomOverSampler")
 
 
 STEP = OverSampling()

@@ -7,7 +7,8 @@ from kddreport.core.arrays import Floats
 from kddreport.core.options import Options
 from kddreport.errors import InputError
 from kddreport.steps import chosen_steps
-from kddreport.steps.balance import Balancing
+from kddreport.steps.balance import Balancing, resampling_code
+from kddreport.steps.code import Code, Run
 from kddreport.steps.encode import Encoder
 from kddreport.steps.model import Preparation
 from kddreport.training import Training
@@ -65,6 +66,14 @@ class Smote(Balancing):
         made_up[target] = pd.array(classes[len(real) :], real[target].dtype)
         frame = pd.concat([real, made_up], ignore_index=True)
         return frame, preparation.transform(frame)
+
+    def scikit_learn(self, run: Run) -> Code:
+        text = (
+            "SMOTE makes up rows between neighbours of one class. These are not the rows of the "
+            "balanced files, whose neighbours were found on all the standardised measures."
+        )
+        settings = f"k_neighbors={self.neighbours(run.training)}, "
+        return resampling_code(text, "over_sampling", "SMOTE", settings)
 
 
 STEP = Smote()

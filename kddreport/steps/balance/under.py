@@ -3,7 +3,8 @@
 import pandas as pd
 
 from kddreport.core.arrays import Floats
-from kddreport.steps.balance import Balancing, drawn_rows
+from kddreport.steps.balance import Balancing, drawn_rows, resampling_code
+from kddreport.steps.code import Code, Run
 from kddreport.steps.model import Preparation
 from kddreport.training import Training
 
@@ -20,6 +21,10 @@ class UnderSampling(Balancing):
         from imblearn.under_sampling import RandomUnderSampler
 
         return drawn_rows(RandomUnderSampler(random_state=training.options.seed), training, matrix)
+
+    def scikit_learn(self, run: Run) -> Code:
+        text = "Rows of the larger classes are left out at random."
+        return resampling_code(text, "under_sampling", "RandomUnderSampler")
 
 
 STEP = UnderSampling()

@@ -8,10 +8,13 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
-from kddreport.core.arrays import Floats
+from kddreport.core.arrays import Floats, Indices
 from kddreport.core.options import Names
 from kddreport.steps import Step
+from kddreport.steps.code import Run, call, pipeline
 from kddreport.training import Training
+
+FOLD_COLUMN = "Encoding fold"
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,32 @@ class Encoder(Step, ABC):
         """What one encoding's columns are divided by. `usual` is what `--scale` would take."""
         return usual
 
+    def folds(self, training: Training) -> Indices | None:
+        """Each training row's fold from 0, if it is encoded from the other folds."""
+        return None
+
 
 def commonest(counts: Mapping[str, int]) -> str:
     return min(counts, key=lambda label: (-counts[label], label))
+
+
+def filled(run: Run, encoder: str) -> str:
+    """The source of a scikit-learn encoder, behind an imputer if a label is missing."""
+    has_gaps = run.gaps.intersection(run.training.labels)
+    return pipeline(['SimpleImputer(strategy="most_frequent")'] * bool(has_gaps) + [encoder])
+
+
+def one_hot_encoder(*settings: str) -> str:
+    shared = 'drop="if_binary"', "sparse_output=False", 'feature_name_combiner="{}={}".format'
+    return call("OneHotEncoder", [*settings, *shared])
+
+
+def spark_labels(run: Run, levels: Mapping[str, Names]) -> str:
+    """Source that lists `LEVELS`, and holds in `labels` each of those columns without its gaps."""
+    lines = f"LEVELS = {run.by_column(levels)}\nlabels = {{name: F.col(name) for name in LEVELS}}"
+    encodings = run.model.preparation.encodings
+    if fills := {one.column: one.commonest for one in encodings if one.column in run.gaps}:
+        lines += f"""
+for name, commonest in {run.by_column(fills)}.items():
+    labels[name] = F.coalesce(labels[name], F.lit(commonest))"""
+    return lines

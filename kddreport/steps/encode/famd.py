@@ -12,7 +12,15 @@ from kddreport.core.arrays import Floats
 from kddreport.core.options import Options
 from kddreport.errors import InputError
 from kddreport.stats.indicators import MOST_LEVELS
-from kddreport.steps.encode import Encoder, Encoding, commonest
+from kddreport.steps.code import Code, Run
+from kddreport.steps.encode import (
+    Encoder,
+    Encoding,
+    commonest,
+    filled,
+    one_hot_encoder,
+    spark_labels,
+)
 from kddreport.steps.method import Decomposition
 from kddreport.steps.scale import Scaling
 from kddreport.training import Training
@@ -23,6 +31,10 @@ MOST_COLUMNS = 600
 """Many categories share these, each keeping its commonest levels."""
 FEWEST_LEVELS = 4
 POOL = "…"
+_TEXT = (
+    "Factor analysis of mixed data (FAMD) is PCA with a 0/1 column for each level, divided by the "
+    "root of the level's share of the rows. A category then weighs on an axis as a measure does."
+)
 
 
 class Famd(Encoder):
@@ -41,7 +53,7 @@ class Famd(Encoder):
 
     def fit(self, training: Training) -> tuple[Encoding, ...]:
         most = self.most_levels(training)
-        fitted = (_indicators(name, _filled(training, name), most) for name in training.labels)
+        fitted = (_indicators(name, _counts(training, name), most) for name in training.labels)
         return tuple(one for one in fitted if one is not None)
 
     def most_levels(self, training: Training) -> int:
@@ -53,8 +65,46 @@ class Famd(Encoder):
         """One standardised indicator gives the same axes as two levels' weighted ones."""
         return usual if len(mean) == 1 else np.sqrt(mean)
 
+    def scikit_learn(self, run: Run) -> Code:
+        preparation = run.model.preparation
+        encodings, settings = preparation.encodings, ['handle_unknown="infrequent_if_exist"']
+        if any(one.others for one in encodings):
+            settings += [
+                f"min_frequency={RARE}",
+                f"max_categories={self.most_levels(run.training)}",
+            ]
+        flags = tuple(one.column for one in encodings if len(one.names) == 1)
+        others = tuple(one.column for one in encodings if len(one.names) > 1)
+        stages = tuple(f"(levels, {run.columns(names)})" for names in (flags, others) if names)
+        divisors = f"""
+first = {len(preparation.numeric_names) + len(flags)}  # The levels of categories start here.
+self.scale_[first:] = np.sqrt(self.mean_[first:])
+"""
+        lines = f"levels = {filled(run, one_hot_encoder(*settings))}"
+        return Code(_TEXT, lines, stages, divisors * bool(others))
 
-def _filled(training: Training, column: str) -> Counter[str]:
+    def spark(self, run: Run) -> Code:
+        encodings = run.model.preparation.encodings
+        pools = f"""
+for name in {run.columns(tuple(one.column for one in encodings if one.others))}:
+    indicators[f"{{name}}={POOL}"] = (~labels[name].isin(LEVELS[name])).cast("double")"""
+        lines = f"""
+{spark_labels(run, {one.column: one.levels for one in encodings})}
+indicators = {{
+    f"{{name}}={{level}}": (labels[name] == level).cast("double")
+    for name, levels in LEVELS.items()
+    for level in levels
+}}{pools * any(one.others for one in encodings)}
+
+# Standardising divides by √(p(1 − p)), where p is the level's share. This weight leaves √p.
+level_shares = train.agg(*map(F.mean, indicators.values())).first()
+weights = [1.0] * len(features) + [(1 - p) ** 0.5 for p in level_shares]
+features |= indicators
+"""
+        return Code(_TEXT, lines, ("ElementwiseProduct(scalingVec=weights)",))
+
+
+def _counts(training: Training, column: str) -> Counter[str]:
     counts = training.tally.labels[column]
     return counts + Counter({commonest(counts): training.tally.rows - counts.total()})
 

@@ -1,5 +1,6 @@
 """Flags and categories stay out of the components."""
 
+from kddreport.steps.code import Code, Run
 from kddreport.steps.encode import Encoder, Encoding
 from kddreport.training import Training
 
@@ -13,6 +14,11 @@ class Unencoded(Encoder):
     def in_effect(self, training: Training) -> Encoder:
         """A plane needs two columns, so without them the labels must serve."""
         return Encoder.named("onehot") if training.needs_labels else self
+
+    def scikit_learn(self, run: Run) -> Code:
+        return Code()
+
+    spark = scikit_learn
 
 
 STEP = Unencoded()

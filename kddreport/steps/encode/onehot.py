@@ -5,8 +5,18 @@ from collections.abc import Mapping
 import numpy as np
 
 from kddreport.stats.indicators import indicated_levels
-from kddreport.steps.encode import Encoder, Encoding, commonest
+from kddreport.steps.code import Code, Run, literal
+from kddreport.steps.encode import (
+    Encoder,
+    Encoding,
+    commonest,
+    filled,
+    one_hot_encoder,
+    spark_labels,
+)
 from kddreport.training import Training
+
+_TEXT = "Each level becomes a 0/1 column; of two levels, only the second needs one."
 
 
 class OneHot(Encoder):
@@ -14,6 +24,29 @@ class OneHot(Encoder):
 
     def fit(self, training: Training) -> tuple[Encoding, ...]:
         return tuple(one_hot(name, training.tally.labels[name]) for name in training.labels)
+
+    def scikit_learn(self, run: Run) -> Code:
+        encodings, lines = run.model.preparation.encodings, ""
+        settings = ['handle_unknown="ignore"']
+        if any(one.others for one in encodings):
+            lines = (
+                f"LEVELS = {literal([one.levels for one in encodings])}  # Only the commonest.\n"
+            )
+            settings.append("categories=LEVELS")
+        lines += f"levels = {filled(run, one_hot_encoder(*settings))}"
+        return Code(_TEXT, lines, ("(levels, CATEGORIES)",))
+
+    def spark(self, run: Run) -> Code:
+        shown = {
+            one.column: one.levels[-len(one.names) :] for one in run.model.preparation.encodings
+        }
+        lines = f"""
+{spark_labels(run, shown)}
+for name, levels in LEVELS.items():
+    for level in levels:
+        features[f"{{name}}={{level}}"] = (labels[name] == level).cast("double")
+"""
+        return Code(_TEXT, lines)
 
 
 def one_hot(column: str, counts: Mapping[str, int]) -> Encoding:

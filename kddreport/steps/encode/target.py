@@ -7,7 +7,8 @@ import numpy as np
 
 from kddreport.core.arrays import Floats, Indices
 from kddreport.stats.target import Target
-from kddreport.steps.encode import Encoder, Encoding, commonest
+from kddreport.steps.code import Code, Run, literal
+from kddreport.steps.encode import FOLD_COLUMN, Encoder, Encoding, commonest, filled
 from kddreport.training import Training
 
 FOLDS = 5
@@ -63,6 +64,38 @@ class TargetMeans(Encoder):
         held_out = folds.held_out()
         fitted = [_encode(training, name, names, outcomes, held_out) for name in training.labels]
         return tuple(encoding for encoding, _ in fitted), [values for _, values in fitted]
+
+    def folds(self, training: Training) -> Indices:
+        fold = np.empty(len(training.frame), np.intp)
+        for number, rows in enumerate(CrossFitting.of(training).held_out()):
+            fold[rows] = number
+        return fold
+
+    def scikit_learn(self, run: Run) -> Code:
+        classes = run.training.classes
+        numbered = f"y.astype(str).map({literal(classes and list(classes), 8)}.index)"
+        encoder = f'CrossFitted(target_type="{"auto" if classes else "continuous"}")'
+        lines = f"""
+from sklearn.base import clone
+from sklearn.preprocessing import TargetEncoder
+
+class CrossFitted(TargetEncoder):
+    def fit_transform(self, X, y):
+        y, fold = {numbered if classes else "y"}, train["{FOLD_COLUMN}"]
+        parts = [
+            clone(self).fit(X[fold != one], y[fold != one]).transform(X[fold == one])
+            for one in fold.unique()
+        ]
+        self.fit(X, y)
+        return pd.concat(parts).loc[X.index]
+
+means = {filled(run, encoder)}
+"""
+        text = (
+            "Each level becomes the mean of the target in its rows. A training row is encoded from "
+            "the other folds, so that it cannot see its own target."
+        )
+        return Code(text, lines, ("(means, CATEGORIES)",))
 
 
 def _averaged(target: Target) -> tuple[list[str], Floats]:

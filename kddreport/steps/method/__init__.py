@@ -8,6 +8,7 @@ from kddreport.core.options import Options
 from kddreport.stats.decomposition import Spectrum
 from kddreport.stats.factors import Factors
 from kddreport.steps import Step
+from kddreport.steps.code import Code, Run
 
 
 @dataclass(frozen=True)
@@ -32,3 +33,7 @@ class Decomposition(Step):
     def axes(self, spectrum: Spectrum, wanted: int, rows: int, options: Options) -> Axes:
         """`wanted` is the number that the criterion, or the user, would keep."""
         return Axes(wanted, spectrum.weights)
+
+    def rotation(self, run: Run) -> Code | None:
+        """The scikit-learn lines that replace `projection` and `components` once `K` is known."""
+        return None

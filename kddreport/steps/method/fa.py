@@ -4,7 +4,9 @@ from kddreport.core.options import Options
 from kddreport.errors import InputError
 from kddreport.stats.decomposition import Spectrum
 from kddreport.stats.factors import extract_factors, most_factors
+from kddreport.steps.code import Code, Run
 from kddreport.steps.method import Axes, Decomposition
+from kddreport.steps.method.pca import STEP as PCA
 from kddreport.steps.scale import Scaling
 
 
@@ -34,6 +36,28 @@ class FactorAnalysis(Decomposition):
             )
         factors = extract_factors(spectrum, min(max(wanted, 2), most))
         return Axes(len(factors.shares), factors.coefficients, factors)
+
+    def scikit_learn(self, run: Run) -> Code:
+        return PCA.scikit_learn(run)
+
+    def rotation(self, run: Run) -> Code:
+        pca = run.analysis.pca
+        # The likelihood grows with the rows, and the report's was of two rows an eigenvalue.
+        tolerance = 1e-5 * run.training.tally.rows / (2 * len(pca.shares))
+        lines = f"""
+from sklearn.decomposition import FactorAnalysis
+K = min(max(K, 2), {most_factors(len(pca.columns))})  # Correlations support no more.
+factors = FactorAnalysis(K, rotation="varimax", svd_method="lapack", tol={tolerance:.6g})
+projection = make_pipeline(projection[:-1], factors).fit(train, train.get(TARGET))
+
+# Put the largest factor first, and make each one's heaviest loading positive.
+pattern = factors.components_[np.argsort(-(factors.components_**2).sum(axis=1))]
+factors.components_ = pattern * np.sign(pattern[range(K), np.abs(pattern).argmax(axis=1)])[:, None]
+components = projection.transform(train)
+print("Factor shares:", ", ".join(f"{{share:.1%}}" for share in (pattern**2).mean(axis=1)))
+"""
+        text = "Factor analysis finds K factors by maximum likelihood, and varimax rotates them."
+        return Code(text, lines)
 
 
 STEP = FactorAnalysis()

@@ -6,6 +6,10 @@ from typing import ClassVar
 
 from kddreport.core.arrays import Floats, Mask
 from kddreport.steps import Step
+from kddreport.steps.code import Code, Run, literal
+
+# Spark's PCA does not centre the rows that it projects, so a scaler must.
+SPARK_CENTRING = "StandardScaler(withMean=True, withStd=False)"
 
 
 @dataclass(frozen=True)
@@ -38,3 +42,25 @@ class Scaling(Step, ABC):
     def variance_divisor(self, rows: int) -> int:
         """n gives the correlation matrix, since the standard deviation divides by n too."""
         return rows if self.standardises else rows - 1
+
+    def scikit_learn(self, run: Run) -> Code:
+        """Any scaling can be repeated from the numbers that it came to."""
+        projector = run.model.projector
+        lines = f"""
+from sklearn.preprocessing import FunctionTransformer
+CENTRES = {literal(projector.centre)}
+DIVISORS = {literal(projector.scale)}
+"""
+        stage = "FunctionTransformer(lambda X: (X - CENTRES) / DIVISORS)"
+        return Code(self._listed, lines, (stage,))
+
+    def spark(self, run: Run) -> Code:
+        lines = f"DIVISORS = {literal(run.model.projector.scale)}"
+        divide = "ElementwiseProduct(scalingVec=[1 / divisor for divisor in DIVISORS])"
+        return Code(self._listed, lines, (SPARK_CENTRING, divide))
+
+    @property
+    def _listed(self) -> str:
+        return (
+            f"The columns are scaled ({self.title}) by the report's figures for the training rows."
+        )

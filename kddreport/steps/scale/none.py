@@ -2,7 +2,10 @@
 
 import numpy as np
 
-from kddreport.steps.scale import Scaler, Scaling, Unscaled
+from kddreport.steps.code import Code, Run
+from kddreport.steps.scale import SPARK_CENTRING, Scaler, Scaling, Unscaled
+
+_TEXT = "The columns keep their own units, so the widest of them lead the axes."
 
 
 class OwnUnits(Scaling):
@@ -10,6 +13,12 @@ class OwnUnits(Scaling):
 
     def fit(self, columns: Unscaled) -> Scaler:
         return Scaler(np.zeros_like(columns.mean), np.ones_like(columns.mean))
+
+    def scikit_learn(self, run: Run) -> Code:
+        return Code(_TEXT)
+
+    def spark(self, run: Run) -> Code:
+        return Code(_TEXT, "", (SPARK_CENTRING,))
 
 
 STEP = OwnUnits()

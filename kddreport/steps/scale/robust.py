@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from kddreport.steps.code import Code, Run
 from kddreport.steps.scale import Scaler, Scaling, Unscaled
 
 NORMAL_RANGE = 1.349
@@ -25,6 +26,14 @@ class Robust(Scaling):
         divisors = np.where(squeezed, NORMAL_RANGE * deviation, high - low)
         # An indicator has no outliers, and a range between 0 and 1 is only interpolation.
         return Scaler(median, np.where(columns.indicators, 1.0, divisors), squeezed)
+
+    def scikit_learn(self, run: Run) -> Code:
+        preparation = run.model.preparation
+        is_special = preparation.encodings or preparation.topics or run.analysis.pca.squeezed
+        if is_special or run.training.stream:
+            return super().scikit_learn(run)
+        text = "Each column is scaled by its median and quartiles, which outliers do not move."
+        return Code(text, "from sklearn.preprocessing import RobustScaler", ("RobustScaler()",))
 
 
 STEP = Robust()

@@ -64,8 +64,14 @@ class RankingSelector(Selector):
     @abstractmethod
     def rank(self, design: Design, target: Target | None, options: Options) -> Ranked: ...
 
+    def folds(self, candidates: Candidates, options: Options) -> Indices:
+        """The rows that are scored make one fold."""
+        fold = super().folds(candidates, options)
+        fold[thinned(np.arange(len(fold)), self.most_rows, options.seed)] = 0
+        return fold
+
     def select(self, candidates: Candidates, options: Options) -> Selection:
-        rows = thinned(np.arange(len(candidates.values)), self.most_rows, options.seed)
+        rows = np.flatnonzero(self.folds(candidates, options) == 0)
         design = Design.of(candidates.values[rows], candidates.nominal)
         with warnings.catch_warnings():
             # Rare classes and levels leave constant columns, which score as nothing.

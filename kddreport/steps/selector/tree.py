@@ -5,6 +5,8 @@ import numpy as np
 from kddreport.core.options import Options
 from kddreport.stats.indicators import Design
 from kddreport.stats.target import Target
+from kddreport.steps.code import Code, Run
+from kddreport.steps.ranking import ranking_in_scikit_learn
 from kddreport.steps.selector import Ranked, RankingSelector
 
 
@@ -21,6 +23,18 @@ class ForestImportance(RankingSelector):
         importances = forest.fit(design.matrix, target.values).feature_importances_
         scores = design.by_owner(importances, np.add)
         return Ranked.above(scores, float(scores.mean()), options.keep)
+
+    def scikit_learn(self, run: Run) -> Code:
+        kind = "RandomForestClassifier" if run.training.classes else "RandomForestRegressor"
+        lines = f"""
+from sklearn.ensemble import {kind}
+forest = {kind}(100, max_features="sqrt", random_state=SEED).fit(X, y)
+values = forest.feature_importances_
+"""
+        text = (
+            "Each column is scored by its importance in a random forest, a category by its levels'."
+        )
+        return ranking_in_scikit_learn(run, Code(text, lines), "sum", "np.mean([*scores.values()])")
 
 
 STEP = ForestImportance()

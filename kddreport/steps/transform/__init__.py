@@ -29,3 +29,11 @@ class Transform(Step, ABC):
     def shifts(self, *parameters: float) -> bool:
         """Whether a column with negative values was moved to start from zero."""
         return False
+
+    def renamed(self, column: str, *parameters: float) -> str:
+        """The name of the transformed column, which must not pass for the original."""
+        return f"{self.name}({column})"
+
+    def formula(self, variable: str, ln: str, *parameters: float) -> str | None:
+        """For SPSS, where `ln` names the logarithm. Without one, the column is saved ready-made."""
+        return None

@@ -5,6 +5,7 @@ import numpy as np
 from kddreport.core.arrays import Floats
 from kddreport.core.options import Options
 from kddreport.stats.axes import skewness
+from kddreport.steps.code import Code, Run, literal
 from kddreport.steps.transform import Parameters, Transform
 
 SKEWED = 0.5
@@ -30,6 +31,41 @@ class Logarithm(Transform):
 
     def shifts(self, *parameters: float) -> bool:
         return parameters[0] < 0
+
+    def renamed(self, column: str, *parameters: float) -> str:
+        return f"log({literal(parameters[1])} + {column})" if parameters[1] else f"log({column})"
+
+    def formula(self, variable: str, ln: str, *parameters: float) -> str:
+        floor, shift = map(literal, parameters)
+        return f"{ln}(max({variable}, {floor}){f' + {shift}' * (shift != '0')})"
+
+    def scikit_learn(self, run: Run) -> Code:
+        lines = """
+from sklearn.preprocessing import FunctionTransformer
+
+def log_tails(X):
+    return X.assign(**{
+        name: np.log(X[name].clip(lower=floor) + shift) for name, (floor, shift) in TAILS.items()
+    })
+"""
+        return _with_tails(run, lines, "FunctionTransformer(log_tails)")
+
+    def spark(self, run: Run) -> Code:
+        lines = """
+for name, (floor, shift) in TAILS.items():
+    features[name] = F.log(F.greatest(features[name], F.lit(floor)) + shift)
+"""
+        return _with_tails(run, lines)
+
+
+def _with_tails(run: Run, lines: str, *stages: str) -> Code:
+    if not (tails := run.model.preparation.measures.parameters):
+        return Code()
+    text = (
+        "The measures in `TAILS` have a long right tail in the training rows, so they become "
+        "log(x + shift). A new value below the floor is raised to it, so that it has a logarithm."
+    )
+    return Code(text, f"TAILS = {run.by_column(tails)}  # floor, shift\n{lines}", stages)
 
 
 def _mended_tails(

@@ -2,6 +2,7 @@
 
 from kddreport.core.arrays import Floats
 from kddreport.core.options import Options
+from kddreport.steps.code import Code, Run
 from kddreport.steps.transform import Parameters, Transform
 
 
@@ -13,6 +14,11 @@ class Untransformed(Transform):
 
     def apply(self, column: Floats, *parameters: float) -> Floats:
         return column
+
+    def scikit_learn(self, run: Run) -> Code:
+        return Code()
+
+    spark = scikit_learn
 
 
 STEP = Untransformed()

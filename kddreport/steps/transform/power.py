@@ -6,6 +6,7 @@ import numpy as np
 
 from kddreport.core.arrays import Floats
 from kddreport.core.options import Options
+from kddreport.steps.code import Code, Run, call
 from kddreport.steps.transform import Parameters, Transform
 
 
@@ -29,6 +30,21 @@ class YeoJohnson(Transform):
 
         (exponent,) = parameters
         return np.asarray(yeojohnson(column, exponent))
+
+    def renamed(self, column: str, *parameters: float) -> str:
+        return f"yeojohnson({column})"
+
+    def scikit_learn(self, run: Run) -> Code:
+        measures = run.model.preparation.measures
+        text = "The Yeo–Johnson transform finds the power that makes each measure most even."
+        lines = "from sklearn.preprocessing import FunctionTransformer, PowerTransformer\n"
+        power = "PowerTransformer(standardize=False)"
+        if len(measures.parameters) == len(measures.columns):
+            return Code(text, lines, (power,))
+        lines += f"POWERED = {run.columns(tuple(measures.parameters))}  # It would spoil the rest."
+        some = [f"({power}, POWERED)", 'remainder="passthrough"', "verbose_feature_names_out=False"]
+        in_order = "FunctionTransformer(lambda X: X[MEASURES])"
+        return Code(text, lines, (call("make_column_transformer", some), in_order))
 
 
 STEP = YeoJohnson()

@@ -29,7 +29,8 @@ def in_scikit_learn(run: Run) -> Code:
         def terms_of(name):
             values = candidates[[name]].to_numpy()
             if name in CATEGORIES:
-                return OneHotEncoder(min_frequency={LEAST_SHARE}).fit_transform(values).toarray()
+                encoder = OneHotEncoder(min_frequency={LEAST_SHARE}, sparse_output=False)
+                return np.asarray(encoder.fit_transform(values))
             knots = np.quantile(values, {list(KNOTS)})
             return np.clip((values - knots[:-1]) / np.diff(knots).clip({NARROWEST}), 0, 1)
 
@@ -140,13 +141,14 @@ def _search(run: Run, selection: Selection, strength: str) -> str:
     if selection.forced:
         lines += [
             f"kept = {run.columns(selection.forced)}.copy()  # kept by choice",
-            "scores, reached = {}, score(kept)",
+            "scores = {}",
         ]
     else:
         lines += ["kept, scores, reached = [], {}, 0"]
     left = f"waiting := [name for name in {pool} if name not in kept]"
     lines += [
         f"while len(kept) < {keep} and ({left}):" if keep else f"while {left}:",
+        *["    reached = score(kept)"] * bool(selection.forced),
         "    # A column that repeats those already kept is passed over.",
         f"    fresh = [name for name in waiting if not kept or explained(name, kept) < {REPEATED}]",
         f"    tried = {{name: round(score([*kept, name]), {DIGITS}) for name in "
