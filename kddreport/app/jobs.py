@@ -55,7 +55,7 @@ class Job(Generic[Result]):
         except Cancelled:
             pass
         except InputError as error:
-            self.error = str(error)
+            self.error = error.with_flags
         except Exception:
             logging.getLogger(__name__).exception("A fault in kddreport")
             self.error = FAULT

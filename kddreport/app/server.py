@@ -44,7 +44,7 @@ def create_app(workspace: Workspace, guard: Guard) -> Flask:
     for routes in (jobs.routes, student.routes, grader.routes):
         app.register_blueprint(routes)
     app.add_url_rule("/fonts/<name>.ttf", view_func=font)
-    app.register_error_handler(InputError, lambda error: _refusal(str(error), 400))
+    app.register_error_handler(InputError, lambda error: _refusal(error.with_flags, 400))
     app.register_error_handler(HTTPException, _http_refusal)
     return app
 
