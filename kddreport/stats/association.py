@@ -17,12 +17,12 @@ _GRID = np.exp(np.arange(-14, 4.5, _GRID_STEP))  # expected counts, from none to
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Association:
     p: np.ndarray
     share: np.ndarray  # on the scale of r², less what chance would give
 
 
-def trend_test(variables: np.ndarray, target: Target) -> Evidence:
+def trend_test(variables: np.ndarray, target: Target) -> Association:
     """Does each variable rise with the number, or differ in mean between the classes?
 
     On ranks this is Spearman's or Kruskal and Wallis's test.
@@ -35,18 +35,18 @@ def trend_test(variables: np.ndarray, target: Target) -> Evidence:
         return _compare_groups(unit @ np.eye(len(sizes))[codes], sizes, skew, rows)
     number = unit_rows(target.values)
     r = unit @ number
-    statistic = _tamed(r * np.sqrt(rows - 1), skew[:, 0] * _skew(number) / np.sqrt(rows))
-    return Evidence(chdtrc(1, statistic), adjusted(r**2, 1, rows))
+    statistic = _skew_corrected(r * np.sqrt(rows - 1), skew[:, 0] * _skew(number) / np.sqrt(rows))
+    return Association(chdtrc(1, statistic), adjusted(r**2, 1, rows))
 
 
-def means_test(bins: np.ndarray, width: int, number: np.ndarray) -> Evidence:
+def means_test(bins: np.ndarray, width: int, number: np.ndarray) -> Association:
     """Does the number differ in mean between each variable's bins, none of them empty?"""
     unit = unit_rows(number)
     sums = tally(bins, width, np.tile(unit, len(bins)))
     return _compare_groups(sums, tally(bins, width), _skew(unit), len(number))
 
 
-def table_test(counts: np.ndarray) -> Evidence:
+def table_test(counts: np.ndarray) -> Association:
     """Are bin and class independent within every stratum? Axes: ..., stratum, bin, class.
 
     The likelihood-ratio chi-square, referred to its own mean and variance under independence.
@@ -67,13 +67,30 @@ def table_test(counts: np.ndarray) -> Evidence:
 
     free = (total - by_bin) * (total - by_class) / np.maximum(total, 1) ** 2
     mean, variance = (part.sum(axis=cells) for part in _null_moments(expected, free))
-    freedom = np.maximum(0.55 * variance, 1)  # a tenth over χ²'s half: small tables have long tails
+    # The χ² with that variance, moved to that mean. It would have half the variance as its degrees
+    # of freedom; a tenth more allows for the long tails of small tables.
+    freedom = np.maximum(0.55 * variance, 1)
     p = chdtrc(freedom, np.maximum(statistic - mean + freedom, 0))
 
     # Cox and Snell's R² is r² for weak relations; bend it so that a perfect one reaches 1.
     perfect = 2 * (of_strata - of_classes)
     share, most = (-np.expm1(-np.maximum(g - mean, 0) / rows) for g in (statistic, perfect))
-    return Evidence(p, np.minimum(share * most / np.maximum(most - share * (1 - most), 1e-12), 1))
+    return Association(
+        p, np.minimum(share * most / np.maximum(most - share * (1 - most), 1e-12), 1)
+    )
+
+
+def kruskal_wallis(share: np.ndarray, freedom: int, rows: int) -> np.ndarray:
+    """The textbook p-value, ties allowed for, from the share of the ranks' variance explained."""
+    return np.asarray(chdtrc(freedom, (rows - 1) * share))
+
+
+def pearson_chi_square(counts: np.ndarray) -> np.ndarray:
+    """The textbook p-value of each table, which has no empty row or column."""
+    margins = counts.sum(axis=-1, keepdims=True) * counts.sum(axis=-2, keepdims=True)
+    statistic = counts.sum(axis=(-2, -1)) * ((counts**2 / margins).sum(axis=(-2, -1)) - 1)
+    freedom = max((counts.shape[-2] - 1) * (counts.shape[-1] - 1), 1)
+    return np.asarray(chdtrc(freedom, np.maximum(statistic, 0)))
 
 
 def tally(codes: np.ndarray, width: int, weights: np.ndarray | None = None) -> np.ndarray:
@@ -82,26 +99,33 @@ def tally(codes: np.ndarray, width: int, weights: np.ndarray | None = None) -> n
     return np.bincount(flat, weights, len(codes) * width).reshape(-1, width)
 
 
-def _compare_groups(sums: np.ndarray, sizes: np.ndarray, skew: np.ndarray, rows: int) -> Evidence:
-    """A one-way analysis of variance, from each group's sum of a unit vector."""
+def _compare_groups(
+    sums: np.ndarray, sizes: np.ndarray, skew: np.ndarray, rows: int
+) -> Association:
+    """A one-way analysis of variance, from each group's sum of a unit vector.
+
+    Each group's z has its variance and skewness under random labels, when drawn without
+    replacement. So the statistic is the usual (n − 1)η² if nothing is skewed.
+    """
     terms = sums.shape[1] - 1
     if terms == 0:
-        return Evidence(np.ones(len(sums)), np.zeros(len(sums)))
+        return Association(np.ones(len(sums)), np.zeros(len(sums)))
     rest = 1 - sizes / rows
     spread = np.sqrt(sizes * rest)
-    squares = _tamed(sums * np.sqrt(rows - 1) / spread, skew * (2 * rest - 1) / spread)
+    squares = _skew_corrected(sums * np.sqrt(rows - 1) / spread, skew * (2 * rest - 1) / spread)
     share = (sums**2 / sizes).sum(axis=1)
-    return Evidence(chdtrc(terms, (rest * squares).sum(axis=1)), adjusted(share, terms, rows))
+    return Association(chdtrc(terms, (rest * squares).sum(axis=1)), adjusted(share, terms, rows))
 
 
 def _skew(unit: np.ndarray) -> np.ndarray:
     return np.asarray(np.einsum("...i,...i,...i->...", unit, unit, unit) * unit.shape[-1] ** 0.5)
 
 
-def _tamed(z: np.ndarray, skew: np.ndarray) -> np.ndarray:
+def _skew_corrected(z: np.ndarray, skew: np.ndarray) -> np.ndarray:
     """z², discounted on the long side of a skewed null as a Poisson count's would be.
 
-    Without this, a few large values that fall in a rare class look like a relation.
+    Without this, a few large values that fall in a rare class look like a relation. It is twice
+    the exponent of Bennett's inequality for a sum of that skewness, and z² where there is none.
     """
     lean = np.maximum(z * skew, 1e-4)
     return np.asarray(2 * z**2 * ((1 + lean) * np.log1p(lean) - lean) / lean**2)

@@ -13,7 +13,7 @@ MAX_FACTORS = 1000  # columns whose products are tried
 
 
 @dataclass(frozen=True)
-class Pair:
+class JointPair:
     column: int
     partner: int
     p: float  # multiplied by the number of partners tried
@@ -22,7 +22,7 @@ class Pair:
 
 def crossed_terciles(
     terciles: np.ndarray, pending: np.ndarray, partners: np.ndarray, classes: np.ndarray
-) -> list[Pair]:
+) -> list[JointPair]:
     """Each pending column's terciles within those of its best partner; likelier partners first."""
     if len(pending) == 0 or len(partners) < 2:
         return []
@@ -35,17 +35,17 @@ def crossed_terciles(
     members = [np.flatnonzero(classes == code) for code in np.unique(classes)]
     counts = np.stack([indicators(pending, m) @ indicators(partners, m).T for m in members], -1)
     counts = counts.astype(np.intp).reshape(len(pending), 3, len(partners), 3, -1)
-    evidence = table_test(counts.transpose(0, 2, 3, 1, 4))
-    p = evidence.p * len(partners)
+    found = table_test(counts.transpose(0, 2, 3, 1, 4))
+    p = found.p * len(partners)
     return [
-        Pair(int(pending[i]), int(partners[j]), float(p[i, j]), float(evidence.share[i, j]))
+        JointPair(int(pending[i]), int(partners[j]), float(p[i, j]), float(found.share[i, j]))
         for i, j in enumerate(p.argmin(axis=1))
     ]
 
 
 def products(
     ranks: np.ndarray, pending: np.ndarray, classes: np.ndarray, target: Target
-) -> list[Pair]:
+) -> list[JointPair]:
     """The best product of two pending columns' centred ranks.
 
     With one degree of freedom it sees an XOR in a rare class, which nine cells spread too thin.
@@ -57,14 +57,15 @@ def products(
     centred = unit_rows(ranks[pending])
     # The root lies midway between a sign, as in XOR, and a size, as in an interaction.
     unit = unit_rows(np.sign(centred) * np.sqrt(np.abs(centred)))
+    # Each product's sum of squares between the classes, to find the partner worth testing.
     members = [unit[:, classes == code] for code in np.unique(classes)]
-    promise = sum(np.square(part @ part.T) / part.shape[1] for part in members)
-    promise = promise - np.square(unit @ unit.T) / len(classes)
-    np.fill_diagonal(promise, -1.0)
-    best = promise.argmax(axis=1)
-    evidence = trend_test(unit * unit[best], target)
-    p = evidence.p * (len(pending) - 1)
+    between = sum(np.square(part @ part.T) / part.shape[1] for part in members)
+    between = between - np.square(unit @ unit.T) / len(classes)
+    np.fill_diagonal(between, -1.0)
+    best = between.argmax(axis=1)
+    found = trend_test(unit * unit[best], target)
+    p = found.p * (len(pending) - 1)
     return [
-        Pair(int(pending[i]), int(pending[j]), float(p[i]), float(evidence.share[i]))
+        JointPair(int(pending[i]), int(pending[j]), float(p[i]), float(found.share[i]))
         for i, j in enumerate(best)
     ]

@@ -30,6 +30,9 @@ class Ranks:
         first = np.repeat(starts % rows, lengths).reshape(count, rows)
         return cls(places, first, first + np.repeat(lengths - 1, lengths).reshape(count, rows))
 
+    def mid_ranks(self) -> np.ndarray:
+        return self._unsorted((self.first + self.last) / 2)
+
     def normal_scores(self) -> np.ndarray:
         """The normal quantile of each mid-rank: deaf to outliers, yet as keen as Pearson's r."""
         rows = self.first.shape[1]

@@ -6,10 +6,18 @@ from typing import Literal
 import numpy as np
 from scipy.special import chdtri, chndtrinc
 
-from kddreport.stats.association import Evidence, means_test, table_test, tally, trend_test
+from kddreport.stats.association import (
+    Association,
+    kruskal_wallis,
+    means_test,
+    pearson_chi_square,
+    table_test,
+    tally,
+    trend_test,
+)
 from kddreport.stats.correlation import unit_rows
 from kddreport.stats.indicators import Design
-from kddreport.stats.joint import Pair, crossed_terciles, products
+from kddreport.stats.joint import JointPair, crossed_terciles, products
 from kddreport.stats.ranks import Ranks, commonest
 from kddreport.stats.target import Target
 
@@ -20,10 +28,15 @@ MIN_MINORITY = 5  # rows outside the largest class
 POWER = 0.8
 USUAL_LEVEL = 0.005
 WEAK, MANY_WEAK = 0.2, 3  # so many relations below this strength make weak ones the norm
-PLAIN = 0.45  # a Pearson's r this large is a relation, even if a few rows make it
-SIDE_TESTS = 0.2  # the share of the level that each test but a column's main one gets
-JOINT_TESTS = 0.15  # and that each joint test gets, shared among the partners
-RESIDUAL_TESTS = 0.02  # and that the test against what the related columns leave gets
+# A reader who runs the textbook test or sees such an r must not be told of no relation, even
+# where a few rows make it and the corrected tests are right to doubt it.
+TEXTBOOK_LEVEL = 0.0025
+EVIDENT_R = 0.45
+# Shares of the level, as in a weighted Bonferroni correction: the likelier a kind of relation,
+# the more its test gets. They were set on the planted tables of tests/planted.py.
+SIDE_TESTS = 0.2  # each test but a column's main one
+JOINT_TESTS = 0.15  # each joint test, shared among the partners
+RESIDUAL_TESTS = 0.02  # the test against what the related columns leave
 EXPLAINERS = 30
 JOINT_CLASSES = 6  # the joint test pools the rarer classes, or its cells would be empty
 PLACES = 120  # the joint tests see each value as one of so many quantiles
@@ -38,7 +51,7 @@ class Relevance:
     detectable: float  # the weakest |r| (or η) that so many rows show four times in five
     too_few: TooFew | None  # why the tests cannot tell, if they cannot
     conditional: tuple[int, ...] = ()  # related only once the other related columns are allowed for
-    pairs: tuple[Pair, ...] = ()  # those that passed a joint test, the surest first
+    pairs: tuple[JointPair, ...] = ()  # those that passed a joint test
 
     @property
     def can_tell(self) -> bool:
@@ -48,47 +61,40 @@ class Relevance:
 def assess(columns: np.ndarray, nominal: np.ndarray, target: Target) -> Relevance:
     """Test every column against the target. Nominal columns hold level codes."""
     rows, count = columns.shape
-    nominal = np.asarray(nominal, dtype=bool)
-    outcome = _Outcome.of(target)
-    p, p_spread, share = np.ones(count), np.ones(count), np.zeros(count)
-    places = np.empty((count, rows), dtype=np.int8)
+    nominal, forms = np.asarray(nominal, dtype=bool), _TargetForms.of(target)
     step = max(1, BLOCK_CELLS // rows)
-    for block in (slice(start, start + step) for start in range(0, count, step)):
-        variables = np.ascontiguousarray(columns[:, block].T, dtype=float)
-        found = _test_alone(variables, nominal[block], outcome)
-        p[block], p_spread[block], share[block], places[block] = found
+    blocks = (slice(start, start + step) for start in range(0, count, step))
+    tested = [_test_alone(columns[:, block], nominal[block], forms) for block in blocks]
+    p, p_spread, is_evident, share, places = map(np.concatenate, zip(*tested, strict=True))
 
     level = _level(rows, np.minimum(p, p_spread), share)
-    related, partner = np.minimum(p, p_spread) < level, np.full(count, -1)
-    too_few = _too_few(count, target)
-    can_tell = too_few is None
-    pairs = _joint_pairs(places, related, share, outcome, level) if can_tell else []
-    spread_only = related & (p >= level)
+    shifts = (p < level) | is_evident
+    related, partner = shifts | (p_spread < level), np.full(count, -1)
+    detectable, too_few = _detectable(forms, max(level, TEXTBOOK_LEVEL)), _too_few(count, target)
+    if too_few:
+        return Relevance(related, np.sqrt(share), partner, detectable, too_few)
+
+    pairs = _joint_pairs(places, related, share, forms, level)
+    widens_only = related & ~shifts
     for pair in pairs:
         # A pair is of use only whole, so the partner counts as related too.
         for one, two in ((pair.column, pair.partner), (pair.partner, pair.column)):
             if not related[one]:
                 related[one], partner[one] = True, two
                 share[one] = max(share[one], pair.share)
-    if can_tell and spread_only.any():
+    if widens_only.any():
         # A factor of a product widens the target's spread, so it passed alone and has no partner.
-        tried = products(places, np.flatnonzero(p >= level), outcome.coarse, outcome.ranked)
+        tried = products(places, np.flatnonzero(~shifts), forms.coarse, forms.ranked)
         pairs += [pair for pair in tried if pair.p < level * JOINT_TESTS]
     conditional = np.empty(0, int)
-    if can_tell and related.any() and not related.all():
+    if related.any() and not related.all():
         pending = np.flatnonzero(~related)
-        chance = _test_residuals(columns, nominal, outcome, np.where(related, share, -1), pending)
+        chance = _test_residuals(columns, nominal, forms, np.where(related, share, -1), pending)
         conditional = pending[chance < level * RESIDUAL_TESTS]
         related[conditional] = True
-    detectable = _detectable(target, level)
+    strength = np.sqrt(share)
     return Relevance(
-        related,
-        np.sqrt(share),
-        partner,
-        detectable,
-        too_few,
-        tuple(conditional.tolist()),
-        tuple(pairs),
+        related, strength, partner, detectable, None, tuple(conditional.tolist()), tuple(pairs)
     )
 
 
@@ -113,71 +119,95 @@ def _level(rows: int, p: np.ndarray, share: np.ndarray) -> float:
 
 
 @dataclass(frozen=True)
-class _Outcome:
+class _TargetForms:
     """The target in the forms that the tests need."""
 
     raw: Target
-    ranked: Target
+    ranked: Target  # the classes, or the number's normal scores
+    mid_ranks: Target  # the classes, or the number's ranks
     fine: np.ndarray  # classes, or quintiles of the number
     coarse: np.ndarray  # the commonest classes, or terciles of the number
 
     @classmethod
-    def of(cls, target: Target) -> "_Outcome":
+    def of(cls, target: Target) -> "_TargetForms":
         if target.classes is not None:
-            return cls(target, target, target.present()[0], commonest(target.values, JOINT_CLASSES))
+            pooled = commonest(target.values, JOINT_CLASSES)
+            return cls(target, target, target, target.present()[0], pooled)
         ranks = Ranks.of(target.values[None])
-        ranked = Target(ranks.normal_scores()[0], None)
-        return cls(target, ranked, ranks.bins(5, np.array([False]))[0], ranks.quantiles(3)[0])
+        return cls(
+            target,
+            Target(ranks.normal_scores()[0], None),
+            Target(ranks.mid_ranks()[0], None),
+            ranks.bins(5, np.array([False]))[0],
+            ranks.quantiles(3)[0],
+        )
+
+    @property
+    def freedom(self) -> int:
+        """The degrees of freedom of a trend against it."""
+        return 1 if self.raw.classes is None else max(1, int(self.fine.max()))
 
 
 def _test_alone(
-    variables: np.ndarray, nominal: np.ndarray, outcome: _Outcome
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Per variable: its best p-value, weighted by test, for the target's level and for a
-    number's spread; its largest share; and its places.
+    columns: np.ndarray, nominal: np.ndarray, forms: _TargetForms
+) -> tuple[np.ndarray, ...]:
+    """Five results a column.
+
+    Its best weighted p-value for the target's level, and that for a number's spread; whether a
+    textbook finds its relation evident; its largest share; and its places for the joint tests.
     """
+    variables = np.ascontiguousarray(columns.T, dtype=float)
+    count, rows = variables.shape
     ranks = Ranks.of(variables)
     bins = ranks.bins(5, nominal)
     widths = bins.max(axis=1) + 1
     unordered = nominal & (widths > 2)
-    p, p_spread, share = np.ones(len(bins)), np.ones(len(bins)), np.zeros(len(bins))
+    p, p_spread, p_textbook, share = np.ones(count), np.ones(count), np.ones(count), np.zeros(count)
 
     def record(
-        which: np.ndarray, evidence: Evidence, weight: np.ndarray | float, best: np.ndarray = p
+        which: np.ndarray, found: Association, weight: np.ndarray | float, best: np.ndarray = p
     ) -> None:
-        best[which] = np.minimum(best[which], evidence.p / weight)
-        share[which] = np.maximum(share[which], evidence.share)
+        best[which] = np.minimum(best[which], found.p / weight)
+        share[which] = np.maximum(share[which], found.share)
 
     ordered = ~unordered
-    record(ordered, trend_test(ranks.normal_scores()[ordered], outcome.ranked), 1.0)
+    record(ordered, trend_test(ranks.normal_scores()[ordered], forms.ranked), 1.0)
     # Ranks mute a relation that lives in a long tail, which the r on the page would show.
-    record(ordered, trend_test(variables[ordered], outcome.raw), SIDE_TESTS)
-    r = outcome.raw.correlation(variables.T)
-    if r is not None:
-        p[ordered & (np.abs(r) >= max(PLAIN, 5 / np.sqrt(bins.shape[1])))] = 0.0
+    record(ordered, trend_test(variables[ordered], forms.raw), SIDE_TESTS)
+    # Between classes this is Kruskal and Wallis's test, and with a number Spearman's.
+    of_ranks = forms.mid_ranks.explained(ranks.mid_ranks()[ordered].T)
+    p_textbook[ordered] = kruskal_wallis(of_ranks, forms.freedom, rows)
+    if (r := forms.raw.correlation(variables.T)) is not None:
+        # A small table gives such an r by chance, so there it must be five standard errors.
+        p[ordered & (np.abs(r) >= max(EVIDENT_R, 5 / np.sqrt(rows)))] = 0.0
 
-    classes = int(outcome.fine.max()) + 1
+    classes = int(forms.fine.max()) + 1
     for width in np.unique(widths[widths > 1]).tolist():
         alike = widths == width
         weight = np.where(unordered[alike], 1.0, SIDE_TESTS)
-        counts = tally(bins[alike] * classes + outcome.fine, width * classes)
-        crossed = table_test(counts.reshape(-1, 1, width, classes))
-        if outcome.raw.classes is None:
-            record(alike, means_test(bins[alike], width, outcome.ranked.values), weight)
-            record(alike, crossed, SIDE_TESTS / 2, p_spread)
+        counts = tally(bins[alike] * classes + forms.fine, width * classes)
+        counts = counts.reshape(-1, width, classes)
+        if forms.raw.classes is None:
+            record(alike, means_test(bins[alike], width, forms.ranked.values), weight)
+            record(alike, table_test(counts[:, None]), SIDE_TESTS / 2, p_spread)
         else:
-            record(alike, crossed, weight)
+            record(alike, table_test(counts[:, None]), weight)
+            p_textbook[alike & unordered] = pearson_chi_square(counts[unordered[alike]])
 
-    places = ranks.quantiles(PLACES)
-    for index in np.flatnonzero(unordered):
-        places[index] = commonest(bins[index], 3) * (PLACES // 3)
-    return p, p_spread, share, places
+    places = ranks.quantiles(PLACES).astype(np.int8)
+    for at in np.flatnonzero(unordered):
+        places[at] = commonest(bins[at], 3) * (PLACES // 3)
+        if forms.raw.classes is None:
+            sums = np.bincount(bins[at], unit_rows(forms.mid_ranks.values))
+            between = (sums**2 / np.bincount(bins[at])).sum()
+            p_textbook[at] = kruskal_wallis(between, widths[at] - 1, rows)
+    return p, p_spread, p_textbook < TEXTBOOK_LEVEL, share, places
 
 
 def _test_residuals(
     columns: np.ndarray,
     nominal: np.ndarray,
-    outcome: _Outcome,
+    forms: _TargetForms,
     share: np.ndarray,
     pending: np.ndarray,
 ) -> np.ndarray:
@@ -189,10 +219,10 @@ def _test_residuals(
     strongest = np.argsort(-share, kind="stable")[: min((share >= 0).sum(), EXPLAINERS)]
     known = Design.of(columns[:, strongest], nominal[strongest]).matrix
     known = unit_rows(known.T[: rows // 4]).T
-    if outcome.raw.classes is None:
-        wanted = outcome.raw.values[:, None]
+    if forms.raw.classes is None:
+        wanted = forms.raw.values[:, None]
     else:
-        indicators = np.eye(outcome.coarse.max() + 1)[outcome.coarse]
+        indicators = np.eye(forms.coarse.max() + 1)[forms.coarse]
         wanted = indicators[:, 1:] if indicators.shape[1] == 2 else indicators
     wanted = unit_rows(wanted.T).T
     residuals = wanted - known @ np.linalg.lstsq(known.T @ known, known.T @ wanted, rcond=1e-10)[0]
@@ -209,18 +239,16 @@ def _test_residuals(
 
 
 def _joint_pairs(
-    places: np.ndarray, related: np.ndarray, share: np.ndarray, outcome: _Outcome, level: float
-) -> list[Pair]:
+    places: np.ndarray, related: np.ndarray, share: np.ndarray, forms: _TargetForms, level: float
+) -> list[JointPair]:
     """The best partners of the columns that passed no test alone, the surest pair first."""
     pending, strongest = np.flatnonzero(~related), np.argsort(-share, kind="stable")
-    pairs = crossed_terciles(places // (PLACES // 3), pending, strongest, outcome.coarse)
-    pairs += products(places, pending, outcome.coarse, outcome.ranked)
+    pairs = crossed_terciles(places // (PLACES // 3), pending, strongest, forms.coarse)
+    pairs += products(places, pending, forms.coarse, forms.ranked)
     passed = (pair for pair in pairs if pair.p < level * JOINT_TESTS)
     return sorted(passed, key=lambda pair: pair.p)
 
 
-def _detectable(target: Target, level: float) -> float:
-    rows = len(target.values)
-    terms = 1 if target.classes is None else max(1, len(target.present()[1]) - 1)
-    needed = chndtrinc(chdtri(terms, level), terms, 1 - POWER)
-    return float(min(1.0, np.sqrt(needed / rows)))
+def _detectable(forms: _TargetForms, level: float) -> float:
+    needed = chndtrinc(chdtri(forms.freedom, level), forms.freedom, 1 - POWER)
+    return float(min(1.0, np.sqrt(needed / len(forms.fine))))

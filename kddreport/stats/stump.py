@@ -1,4 +1,8 @@
-"""A depth-1 tree on the original columns, as a cross-check of the plotted plane."""
+"""A depth-1 tree on the original columns, as a cross-check of the plotted plane.
+
+It finds the split of scikit-learn's tree, as a test shows. That tree is not used because its
+import would add about half a second to a streamed run, and it rounds values to single precision.
+"""
 
 from dataclasses import dataclass
 

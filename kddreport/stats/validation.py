@@ -43,7 +43,7 @@ class Folds:
         """Stratified folds that keep groups whole; None if the rows or groups are too few.
 
         scikit-learn's splitters do not stratify a number or thin large classes, and importing
-        them would add about a second to a streamed run, which needs nothing else of it.
+        them would add about half a second to a streamed run, which needs nothing else of it.
         """
         rows = np.random.default_rng(seed).permutation(len(target.values))
         if target.classes is not None:

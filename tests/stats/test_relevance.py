@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import stats
 
 from kddreport.stats.relevance import assess
 from kddreport.stats.target import Target
@@ -48,10 +49,37 @@ def test_a_category_that_gives_the_class_away_has_full_strength():
     assert relevance.strength == pytest.approx([1])
 
 
-def test_a_large_r_counts_even_if_one_row_makes_it():
-    values = np.random.default_rng(3).normal(size=(80, 2))
-    values[0] = 12
-    assert measured(values[:, :1], Target(values[:, 1], None)).related.all()
+def test_a_large_r_counts_even_if_one_row_makes_it(monkeypatch):
+    values = np.random.default_rng(3).normal(size=(200, 2))
+    values[0] = 60
+    column, target = values[:, :1], Target(values[:, 1], None)
+    assert measured(column, target).related.all()
+    monkeypatch.setattr("kddreport.stats.relevance.EVIDENT_R", 1.0)
+    assert not measured(column, target).related.any()
+
+
+def textbook_p(column, is_nominal, target):
+    if is_nominal and target.classes:
+        return stats.chi2_contingency(stats.contingency.crosstab(column, target.values).count)[1]
+    if not (is_nominal or target.classes):
+        return stats.spearmanr(column, target.values)[1]
+    groups, values = (column, target.values) if is_nominal else (target.values, column)
+    return stats.kruskal(*(values[groups == one] for one in np.unique(groups)))[1]
+
+
+@pytest.mark.parametrize("is_nominal", [False, True])
+@pytest.mark.parametrize("classes", [None, ("common", "rare", "rarer")])
+def test_what_a_textbook_test_finds_is_never_called_unrelated(is_nominal, classes):
+    rng = np.random.default_rng(7)
+    latent = rng.normal(size=3000)
+    target = Target(np.searchsorted([1.5, 2.2], latent) if classes else np.exp(latent), classes)
+    borderline = 0
+    for effect in np.linspace(0.02, 0.2, 120):
+        column = np.exp(effect * latent + rng.normal(size=3000)).round().clip(0, 7)
+        p = textbook_p(column, is_nominal, target)
+        borderline += 0.0005 < p < 0.0024
+        assert p > 0.0024 or assess(column[:, None], np.array([is_nominal]), target).related.all()
+    assert borderline >= 2
 
 
 def test_the_detectable_r_is_shown_about_four_times_in_five():
@@ -67,7 +95,7 @@ def test_many_weak_relations_lower_the_bar():
     rng = np.random.default_rng(5)
     basis, _ = np.linalg.qr(np.c_[np.ones(2000), rng.normal(size=(2000, 5))])
     target = Target(basis[:, 1], None)
-    weak = 0.068 * basis[:, 1:2] + basis[:, 2:]  # each at p ≈ 0.002
+    weak = 0.0645 * basis[:, 1:2] + basis[:, 2:]  # each at p ≈ 0.004
     assert not measured(weak[:, :1], target).related.any()
     assert measured(weak, target).related.all()
 

@@ -18,6 +18,7 @@ from kddreport.training.candidates import Candidates
 MOST_ROWS = 10_000
 MOST_CELLS = 2_000_000
 ROWS_IF_WIDE = 2_000
+LUCKY_ONE_IN = 50  # columns may pass a test by chance
 NEGLIGIBLE = 0.01  # a difference in R²
 
 
@@ -100,7 +101,8 @@ def _beats_chance(path: Path, candidates: Candidates) -> bool:
         return False
     if path.kept_by_fold.mean() > 2 * _standard_error(path.kept_by_fold):
         return True
-    return candidates.relevance.can_tell and bool(candidates.relevance.related.any())
+    related = candidates.relevance.related
+    return candidates.relevance.can_tell and bool(related.sum() > len(related) // LUCKY_ONE_IN)
 
 
 def _standard_error(by_fold: Floats) -> float:
