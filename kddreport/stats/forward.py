@@ -12,14 +12,12 @@ import numpy as np
 from kddreport.core.arrays import Floats, Indices, Mask
 from kddreport.stats.ridge import FoldedRidge, sweep
 from kddreport.stats.target import Target
-from kddreport.stats.terms import KNOTS, strongest_correlations, terms_of
+from kddreport.stats.terms import KNOTS, outputs_of, strongest_correlations, terms_of
 
-LEAST_GAIN = 0.0005
+LEAST_GAIN = 0.001
 REPEATED = 0.9  # the chosen columns explain this share of the terms of one that repeats them
 MOST_TERMS = 300  # a step's cost grows with their square, so more call for a shortlist
 STEPS_SHOWN = 30  # the search runs on past the cut this far, to show that the score levels off
-LEAST_JOINT_GAIN = 0.02
-MOST_PAIRS = 20
 DIGITS = 9  # scores that are equal but for rounding must tie, so that the first column wins
 
 
@@ -54,22 +52,21 @@ def forward_selection(
     forced: Sequence[int] = (),
 ) -> Path:
     """Start from `forced`, and stop at `keep` columns or else when none gains enough."""
-    outputs, folds, count = _outputs(target), int(fold.max()) + 1, columns.shape[1]
+    outputs, folds, count = outputs_of(target), int(fold.max()) + 1, columns.shape[1]
     terms = cache(lambda at: terms_of(columns[:, at], bool(nominal[at])))
     # A ranking without each fold, so that a shortlist has not seen it, and one on all the rows.
-    rankings = np.tile(np.arange(count), (folds + 1, 1))
+    rankings, cut = np.tile(np.arange(count), (folds + 1, 1)), LEAST_GAIN
     if count > MOST_TERMS or sum(terms(at).shape[1] for at in range(count)) > MOST_TERMS:
         subsets = [fold != unseen for unseen in range(folds + 1)]
         strength = strongest_correlations(columns, nominal, outputs, subsets)
         rankings = np.argsort(-strength.round(DIGITS), axis=1, kind="stable")
+        # The best few of very many columns gain by luck alone: this share of what is unexplained.
+        luck = np.log(max(count * (len(KNOTS) - 1) / MOST_TERMS, 1)) / len(fold)
+        cut = max(cut, round(float(luck * (1 - strength[-1].max() ** 2)), 3))
 
     def shortlist_of(ranking: Indices) -> list[int]:
         sizes = np.cumsum([terms(at).shape[1] for at in ranking[:MOST_TERMS].tolist()])
         return list(ranking[: np.searchsorted(sizes, MOST_TERMS, "right")].tolist())
-
-    # The best few of very many columns gain by luck alone, by about this much.
-    luck = np.log(max(count * (len(KNOTS) - 1) / MOST_TERMS, 1)) / len(fold)
-    cut = max(LEAST_GAIN, round(float(luck), 4))
 
     @cache
     def grams_of(searched: tuple[int, ...]) -> Floats:
@@ -105,45 +102,6 @@ def forward_selection(
         kept_by_fold=kept_by_fold,
         all_by_fold=all_by_fold,
     )
-
-
-def interacting(
-    columns: Floats, nominal: Mask, target: Target, chosen: list[int], pairs: list[tuple[int, int]]
-) -> list[int]:
-    """The further columns of those pairs whose cells explain what the chosen columns leave.
-
-    A sum of terms cannot see an interaction. But a joint test also passes pairs that only
-    repeat other columns, so each is tried on the residuals.
-    """
-    pairs = [pair for pair in pairs if not set(pair) <= set(chosen)][:MOST_PAIRS]
-    if not pairs:
-        return []
-    terms = cache(lambda at: terms_of(columns[:, at], bool(nominal[at])))
-    design = np.column_stack([np.ones(len(columns)), *map(terms, chosen)])
-    residuals = _outputs(target)
-    residuals -= design @ np.linalg.lstsq(design.T @ design, design.T @ residuals, rcond=1e-10)[0]
-
-    def cells(at: int) -> Indices:
-        return np.asarray(terms(at).argmax(axis=1) if nominal[at] else (terms(at) > 0).sum(axis=1))
-
-    found = set()
-    for one, other in pairs:
-        crossed = np.unique(cells(one) * len(columns) + cells(other), return_inverse=True)[1]
-        sizes = np.bincount(crossed)
-        explained = sum(np.bincount(crossed, output) ** 2 / sizes for output in residuals.T)
-        by_chance = (residuals**2).sum() * (len(sizes) - 1) / (len(columns) - 1)
-        if np.sum(explained) - by_chance >= LEAST_JOINT_GAIN:
-            found |= {one, other}
-    return sorted(found - set(chosen))
-
-
-def _outputs(target: Target) -> Floats:
-    """The number, or an indicator a class, scaled so that squared errors add up to 1 − R²."""
-    values = target.values[:, None]
-    outputs = values if target.classes is None else values == np.unique(values)
-    centred = outputs - outputs.mean(axis=0)
-    centred /= np.abs(centred).max()  # or the squares of tiny numbers would vanish
-    return np.asarray(centred / np.linalg.norm(centred))
 
 
 class _Search:

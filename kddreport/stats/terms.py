@@ -1,8 +1,9 @@
-"""The terms through which a column enters the ridge regression of forward selection."""
+"""How the columns and the target enter the ridge regression of forward selection."""
 
 import numpy as np
 
 from kddreport.core.arrays import Floats, Indices, Mask
+from kddreport.stats.target import Target
 
 KNOTS = (0, 0.25, 0.5, 0.75, 1)
 LEAST_SHARE = 0.005  # of the rows, below which levels are pooled; so there are 200 at most
@@ -17,6 +18,15 @@ def terms_of(column: Floats, is_nominal: bool) -> Floats:
     _, levels, counts = np.unique(column, return_inverse=True, return_counts=True)
     pooled = np.where(counts < LEAST_SHARE * len(column), -1, np.arange(len(counts)))
     return np.asarray(pooled[levels, None] == np.unique(pooled), float)
+
+
+def outputs_of(target: Target) -> Floats:
+    """The number, or an indicator a class, scaled so that squared errors add up to 1 − R²."""
+    values = target.values[:, None]
+    outputs = values if target.classes is None else values == np.unique(values)
+    centred = outputs - outputs.mean(axis=0)
+    centred /= np.abs(centred).max()  # or the squares of tiny numbers would vanish
+    return np.asarray(centred / np.linalg.norm(centred))
 
 
 def strongest_correlations(

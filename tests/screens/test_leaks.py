@@ -95,6 +95,11 @@ def test_bands_of_the_target(score):
     assert found == {"low": "recoded", "band": "recoded"}
 
 
+def test_a_flag_for_the_few_days_without_sales_stays(rng, score):
+    is_open = rng.random(ROWS) > 0.05
+    assert not leaks(score * is_open, is_open=is_open)
+
+
 def test_the_classes_recoded_finely_or_coarsely(rng):
     area = rng.integers(9, size=ROWS)
     region = np.array(["north", "south", "isles"])[area % 3]

@@ -14,6 +14,7 @@ ROWS_A_LEVEL = 4  # levels with fewer name rows or subjects, and so give any tar
 MOST_CODES = 20  # a measure with more values is not read as a list of codes
 SAME_CURVE = 0.9999  # R²; series that merely trend together stay below it
 TRENDING = 0.8
+FEW = 0.1
 NEAR_THE_CUT = 2.0  # standard deviations; an even spread has its mean 1.73 from its edge
 
 
@@ -58,6 +59,10 @@ def banded(column: Variable, target: Variable, context: Context) -> float:
     if not target.is_measure or (column.is_measure and len(column.sizes) > MOST_CODES):
         return 0.0
     column, target = _where_filled(column, target)
+    if 0 < column.telling < FEW * len(column.values):
+        marked = target.values[column.levels != column.sizes.argmax()]
+        if np.ptp(marked) == 0:  # Such as the days on which a shop is shut, known beforehand.
+            return 0.0
     return _sharp_bands(target, column, context)
 
 

@@ -8,7 +8,8 @@ from kddreport.core.arrays import Floats, Indices
 from kddreport.core.options import Names, Options
 from kddreport.errors import InputError
 from kddreport.results import Comparison, Search, Selection
-from kddreport.stats.forward import Path, forward_selection, interacting
+from kddreport.stats.forward import Path, forward_selection
+from kddreport.stats.interactions import interacting
 from kddreport.stats.validation import Folds
 from kddreport.steps.code import Code, Run
 from kddreport.steps.selector import Selector, selection_of
@@ -50,10 +51,7 @@ class Stepwise(Selector):
         kept, joint = search.order[: search.chosen], Names()
         is_baseless = False
         if not options.keep:
-            pairs = [(pair.column, pair.partner) for pair in candidates.relevance.pairs]
-            chosen = path.order[: path.chosen]
-            missed = interacting(columns, candidates.nominal, folds.target, chosen, pairs)
-            joint = tuple(names[at] for at in missed)
+            joint = _joint(candidates, folds, path, options)
             is_baseless = not joint and not _beats_chance(path, candidates)
         return replace(
             selection_of(self, candidates, names if is_baseless else kept + joint, path.gains),
@@ -93,6 +91,16 @@ def _search(path: Path, names: Names) -> Search:
         all_score=float(path.all_by_fold.mean()),
         comparison=comparison,
     )
+
+
+def _joint(candidates: Candidates, folds: Folds, path: Path, options: Options) -> Names:
+    subjects = len(folds.rows)
+    if candidates.groups is not None and options.split_method == "group":
+        subjects = len(np.unique(candidates.groups[folds.rows]))
+    columns, chosen = candidates.values[folds.rows], path.order[: path.chosen]
+    pairs = candidates.relevance.pairs
+    found = interacting(columns, candidates.nominal, folds.target, chosen, pairs, subjects)
+    return tuple(candidates.names[at] for at in found)
 
 
 def _beats_chance(path: Path, candidates: Candidates) -> bool:
