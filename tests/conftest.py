@@ -29,3 +29,14 @@ def pango():
 def program():
     """The path of an outside program."""
     return lambda name: shutil.which(name) or _missing(f"{name} is not installed")
+
+
+@pytest.fixture(scope="module")
+def spark(program):
+    from kddreport.core.options import Options
+    from kddreport.engines.spark_session import session_for
+
+    program("java")
+    session = session_for(Options(engine="spark", master="local[2]"))
+    yield session
+    session.stop()

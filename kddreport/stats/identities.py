@@ -8,11 +8,15 @@ from kddreport.core.arrays import Floats, Indices, Mask
 from kddreport.stats.correlation import unit_rows
 
 MOST_TERMS = 25
+FEW_TERMS = 4
 ROWS_A_TERM = 3
 FEWEST_ROWS = 15
 LEAST_FIT = 0.8  # R²; a mean that is rounded to a five-point scale comes to little more
 CLOSE_FIT = 0.995  # below this, only a plain mean is believed
-TRIMMED = 0.04  # the share of rows that may be typing errors
+MOST_REFITS = 8
+EVERYWHERE = 0.95  # the agreement that an identity needs
+MOSTLY = 0.7  # or this, if it holds to the digit, which no luck gives: the other rows are errors
+TO_THE_DIGIT = 0.02  # of the result's median absolute deviation
 SLACK = 1.25  # on the error of rounding, for the error of the fitted weights
 SINGLE_PRECISION = 1e-6
 LOG_PRECISION = 1e-3
@@ -34,15 +38,18 @@ def weighted_sum(columns: Floats, total: Floats) -> Identity | None:
     terms, total = columns[fit.rows][:, fit.columns], total[fit.rows]
     allowed = resolution(total) / 2 + SINGLE_PRECISION * np.abs(total)
     if fit.r_squared < CLOSE_FIT:
-        is_mean = np.abs(total - terms.mean(axis=1)) <= allowed
         # Any two columns that part two classes well have a mean that rounds to the class.
-        return fit.checked(total, is_mean) if len(np.unique(total)) > 2 else None
+        return (
+            fit.checked(total, total - terms.mean(axis=1), allowed)
+            if len(np.unique(total)) > 2
+            else None
+        )
     steps, sizes = np.array([resolution(term) for term in terms.T]), np.abs(fit.weights)
     # Whole numbers may be exact counts, so a large weight on them excuses no error.
     allowed += np.where(steps >= 1, np.minimum(sizes, 1), sizes * steps).sum() / 2
     allowed += SINGLE_PRECISION * np.abs(terms) @ sizes
     allowed = np.minimum(SLACK * allowed, total.std() / 4)  # or 0/1 columns would always pass
-    return fit.checked(total, np.abs(fit.residuals) <= allowed)
+    return fit.checked(total, fit.residuals, allowed)
 
 
 def product(columns: Floats, result: Floats, whole: float | None = None) -> Identity | None:
@@ -62,7 +69,7 @@ def product(columns: Floats, result: Floats, whole: float | None = None) -> Iden
     steps = np.array([resolution(factor) for factor in factors.T])
     allowed = resolution(result) * (1 / result + 1 / rest[fit.rows])
     allowed += (steps * (steps < 1) / factors) @ np.abs(exponents)
-    return fit.checked(result, np.abs(fit.residuals) <= SLACK * allowed / 2 + LOG_PRECISION)
+    return fit.checked(logarithm[fit.rows], fit.residuals, SLACK * allowed / 2 + LOG_PRECISION)
 
 
 def resolution(values: Floats) -> float:
@@ -84,12 +91,17 @@ class _Fit:
     residuals: Floats
     r_squared: float
 
-    def checked(self, result: Floats, holds: Mask) -> Identity:
-        """Rows at the result's commonest value are no evidence, since it may be nearly all."""
-        _, counts = np.unique(result, return_counts=True)
-        telling = len(result) - counts.max()
-        share = 1 - np.count_nonzero(~holds) / telling if telling >= FEWEST_ROWS / 2 else 0.0
-        return Identity(self.columns, self.weights, float(share))
+    def checked(self, result: Floats, errors: Floats, allowed: Floats) -> Identity | None:
+        # Rows at the result's commonest value are no evidence, since they may be nearly all.
+        telling = len(result) - np.unique(result, return_counts=True)[1].max()
+        if telling < FEWEST_ROWS / 2 or len(self.columns) > MOST_TERMS:
+            return None
+        agreement = float(1 - np.count_nonzero(np.abs(errors) > allowed) / telling)
+        is_tight = np.median(allowed) <= TO_THE_DIGIT * np.median(
+            np.abs(result - np.median(result))
+        )
+        needed = MOSTLY if is_tight and len(self.columns) <= FEW_TERMS else EVERYWHERE
+        return Identity(self.columns, self.weights, agreement) if agreement >= needed else None
 
 
 def _logarithm(values: Floats) -> Floats:
@@ -98,21 +110,20 @@ def _logarithm(values: Floats) -> Floats:
 
 def _sparse_fit(columns: Floats, result: Floats) -> _Fit | None:
     """Least squares on as few columns as fit about as well as all, if all fit well."""
-    usable, rows = _complete(columns, result)
-    if len(usable) < 2:
-        return None
-    values, wanted = columns[rows][:, usable], result[rows]
-    typical, r_squared, _ = _trimmed_fit(values, wanted)
-    if r_squared < LEAST_FIT:
-        return None
-    chosen = usable[_fewest(values[typical], wanted[typical])]
-    if not 2 <= len(chosen) <= MOST_TERMS:
-        return None
-    rows = ~np.isnan(columns[:, chosen]).any(axis=1) & ~np.isnan(result)
-    terms = columns[rows][:, chosen]
-    typical, r_squared, weights = _trimmed_fit(terms, result[rows])
-    residuals = result[rows] - terms @ weights
-    return _Fit(chosen, weights, rows, residuals - residuals[typical].mean(), r_squared)
+    chosen, rows = _complete(columns, result)
+    # With fewer columns more rows are complete, and errors stand out that a spare column hid.
+    while len(chosen) >= 2:
+        terms, wanted = columns[:, chosen][rows], result[rows]
+        typical, r_squared, weights = _trimmed_fit(terms, wanted)
+        if r_squared < LEAST_FIT:
+            break
+        needed = chosen[_fewest(terms[typical], wanted[typical])]
+        filled = ~np.isnan(columns[:, needed]).any(axis=1) & ~np.isnan(result)
+        if len(needed) == len(chosen) and (filled == rows).all():
+            residuals = wanted - terms @ weights
+            return _Fit(chosen, weights, rows, residuals - residuals[typical].mean(), r_squared)
+        chosen, rows = needed, filled
+    return None
 
 
 def _complete(columns: Floats, result: Floats) -> tuple[Indices, Mask]:
@@ -126,9 +137,9 @@ def _complete(columns: Floats, result: Floats) -> tuple[Indices, Mask]:
 
 
 def _trimmed_fit(columns: Floats, result: Floats) -> tuple[Mask, float, Floats]:
-    """The rows that fit best, and the R² and weights on them."""
+    """The rows that are no outliers from the fit, and the R² and weights on them."""
     typical = np.ones(len(result), dtype=bool)
-    for attempt in range(3):
+    for refits in range(MOST_REFITS, -1, -1):
         centred = columns - columns[typical].mean(axis=0)
         wanted = result - result[typical].mean()
         lengths = np.linalg.norm(centred[typical], axis=0)
@@ -139,9 +150,10 @@ def _trimmed_fit(columns: Floats, result: Floats) -> tuple[Mask, float, Floats]:
         errors = np.abs(wanted - centred @ weights)
         spread = np.sum(wanted[typical] ** 2)
         r_squared = float(1 - np.sum(errors[typical] ** 2) / spread) if spread else 0.0
-        if attempt == 2 or r_squared < LEAST_FIT / 2:
+        close = errors <= 2.5 * np.quantile(errors, MOSTLY) + 1e-9 * np.abs(wanted).max()
+        if not refits or r_squared < LEAST_FIT / 2 or (close == typical).all():
             break
-        typical = errors <= np.quantile(errors, 1 - TRIMMED)
+        typical = close
     return typical, r_squared, weights
 
 

@@ -12,16 +12,7 @@ from samples import REGIONS, prose, regions_report
 from streaming import large_table, small_limits, training_rows
 
 import kddreport
-from kddreport.core.options import Options
 from kddreport.engines import spark_session
-
-
-@pytest.fixture(scope="module")
-def spark(program):
-    program("java")
-    session = spark_session.session_for(Options(engine="spark", master="local[2]"))
-    yield session
-    session.stop()
 
 
 def assert_same(found, expected):

@@ -152,6 +152,13 @@ def test_terms_that_give_the_target_despite_gaps_and_a_typing_error(rng, formula
     assert found == dict.fromkeys("uvw", "formula")
 
 
+def test_a_bill_that_adds_up_to_the_cent_in_most_rows(rng):
+    gas, power = rng.gamma(4, 20, (2, ROWS)).round(2)
+    fees = np.where(rng.random(ROWS) < 0.2, rng.gamma(2, 10, ROWS), 0)
+    bill = (gas + power + fees).round(2)
+    assert leaks(bill, gas=gas, power=power) == {"gas": "formula", "power": "formula"}
+
+
 def test_a_rating_that_is_the_rounded_mean_of_others(rng):
     items = np.clip((rng.normal(3, 0.8, (3, ROWS)) + rng.normal(0, 0.8, ROWS)).round(), 1, 5)
     overall = items.mean(axis=0).round().astype(int).astype(str)

@@ -10,6 +10,7 @@ from kddreport.core.options import Names
 from kddreport.screens.leaks import several, single
 from kddreport.screens.leaks.several import Together
 from kddreport.screens.leaks.variables import EXACT, Context, Variable
+from kddreport.stats.identities import MOSTLY
 from kddreport.stats.target import Target
 from kddreport.tables.cells import places_of
 
@@ -33,9 +34,9 @@ SINGLE: tuple[tuple[str, Callable[[Variable, Variable, Context], float], float],
 SEVERAL: tuple[tuple[str, Callable[[list[Variable], Variable], Together | None], float], ...] = (
     ("recoded", several.siblings, 1.0),
     ("gaps", several.kinds, 0.9),
-    ("formula", several.summed, 0.95),
-    ("formula", several.multiplied, 0.95),
-    ("formula", several.shared, 0.95),
+    ("formula", several.summed, MOSTLY),
+    ("formula", several.multiplied, MOSTLY),
+    ("formula", several.shared, MOSTLY),
 )
 
 

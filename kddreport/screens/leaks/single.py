@@ -35,7 +35,9 @@ def transform(column: Variable, target: Variable, context: Context) -> float:
     """It is the target on another scale: it puts the rows in the same order."""
     if not (column.is_measure and target.is_measure):
         return 0.0
-    column, target = _where_filled(column, target)
+    # A zero has no logarithm, so tables often leave it as zero.
+    rows = column.filled & ((column.values != 0) | (target.values != 0))
+    column, target = column.take(rows), target.take(rows)
     telling = min(column.telling, target.telling)
     if not agreement(0, telling) or abs(rho := _correlation(column.ranks, target.ranks)) < 0.5:
         return 0.0
