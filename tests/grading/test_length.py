@@ -3,7 +3,6 @@
 import base64
 import io
 import json
-import re
 
 import docx
 import pytest
@@ -11,7 +10,6 @@ from docx.shared import Cm, Pt
 from grading_corpus import examined
 from grading_formats import (
     as_pdf,
-    as_word,
     libreoffice,
     pdf_lines,
     saved_word,
@@ -19,11 +17,9 @@ from grading_formats import (
     word_xml,
 )
 from PIL import Image
-from samples import REGIONS
 
 import kddreport
 from kddreport.grading.criteria.length import pages
-from kddreport.grading.cues import LANGUAGES
 from kddreport.grading.readers import READERS
 
 PARAGRAPH = "The records cover five years and were checked against their source. " * 6
@@ -123,14 +119,25 @@ def test_a_column_is_half_a_page():
     assert taken(pdf, ".pdf", slice(1, 3)) == pytest.approx(1, abs=0.01)
 
 
-@pytest.mark.parametrize("lang", LANGUAGES)
-def test_our_page_pasted_into_word_meets_the_limit_until_much_is_added(lang, tmp_path):
-    kddreport.build(REGIONS, target="health_goal", lang=lang).save(tmp_path / "a.md")
-    text = re.sub(r"!\[.*\]", "![]", (tmp_path / "a.md").read_text("utf-8"))
-    verdict = examined(as_word(text), "a.docx").verdicts["length"]
-    assert verdict.status == "met" and "own layout" in verdict.reason
-    longer = as_word(text + f"\n{PARAGRAPH}" * 20)
-    assert examined(longer, "a.docx").verdicts["length"].status == "missed"
+@pytest.mark.parametrize(("paragraphs", "status"), [(5, "met"), (13, "unsure"), (20, "missed")])
+def test_a_repeat_line_excuses_no_length(paragraphs, status):
+    text = "## 4.1 Reduce the data\n\n" + f"{PARAGRAPH}\n\n" * paragraphs
+    for line in ("", f"[kddreport {kddreport.__version__}; table=12345678; seed=42]"):
+        assert examined(text + line).verdicts["length"].status == status
+
+
+@pytest.mark.parametrize(
+    ("caption", "after", "status"),
+    [
+        ("Table 1. The kept and the dropped columns.", "", "met"),
+        ("Table 1. The kept and the dropped columns.", PARAGRAPH, "missed"),
+        ("Table 1. The weights of the columns.", "", "missed"),
+    ],
+)
+def test_a_closing_table_of_the_columns_is_not_counted(caption, after, status):
+    rows = "|column|outcome|\n|-|-|\n" + "|income|dropped|\n" * 80
+    text = f"## 4.1 Reduce the data\n\n{PARAGRAPH}\n\n{caption}\n\n{rows}\n{after}"
+    assert examined(text).verdicts["length"].status == status
 
 
 @pytest.mark.slow

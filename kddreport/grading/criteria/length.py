@@ -1,24 +1,20 @@
 """The `length` criterion: how many pages Step 4 takes."""
 
+import re
 from collections.abc import Sequence
 
-from kddreport.core.document import MARGIN_MM, PAPER_MM, POINTS_PER_MM, STYLES
+from kddreport.grading import cues
 from kddreport.grading.passages import Passage
 from kddreport.grading.readers.typesetting import Setting
-from kddreport.grading.statements import REPEAT_LINE
 from kddreport.grading.verdict import Verdict
+
+_SENTENCE = re.compile(r"(?:\w+ ){5}\w+[.!?](?: |$)|。")
 
 
 def length(passages: Sequence[Passage], most_pages: float) -> Verdict:
-    taken, is_measured = pages(passages)
+    taken, is_measured = pages(_without_list_of_columns(passages))
     near, far = (0.25, 0.5) if is_measured else (0.4, 0.8)
     reason = f"Step 4 takes {'' if is_measured else 'roughly '}{max(taken, 0.1):.1f} pages"
-    # Our page is written to fit, and grows only with the type of what it is pasted into.
-    is_ours = any(REPEAT_LINE.search(passage.text) for passage in passages)
-    if is_ours and taken > most_pages + near and (ours := _as_we_set_it(passages)) < taken:
-        reason += f", or {ours:.1f} in kddreport's own layout"
-        # A measured length is what the grader sees, so it is theirs to excuse.
-        taken = max(ours, min(taken, most_pages + far)) if is_measured else ours
     over = taken - most_pages
     reason += f". The limit is {most_pages:g}." if over > near else "."
     place = passages[0].place if passages else ""
@@ -40,9 +36,15 @@ def _room(passage: Passage) -> float:
     return (Setting().for_heading() if passage.kind == "heading" else Setting()).room(passage.text)
 
 
-def _as_we_set_it(passages: Sequence[Passage]) -> float:
-    width, height = ((side - 2 * MARGIN_MM) * POINTS_PER_MM for side in PAPER_MM["a4"])
-    body = STYLES["body"]
-    ours = Setting(width, height, size=body.size, leading=body.leading / body.size, gap=body.after)
-    # The text flows beside the pictures.
-    return sum(_room(p) / 2 if p.kind == "picture" else ours.room(p.text) for p in passages)
+def _without_list_of_columns(passages: Sequence[Passage]) -> Sequence[Passage]:
+    """The rubric asks for every column's name, so a closing table of them costs no room."""
+    known = cues.of_all_languages()
+    for at in reversed(range(1, len(passages))):
+        last = passages[at]
+        text = cues.fold(last.text[:300])
+        label = known.pattern("numbered_label").match(text)
+        if label and known.find("count_kept", text) and known.find("count_dropped", text):
+            return passages[:at]
+        if last.kind in ("picture", "code") or _SENTENCE.search(last.text):
+            break
+    return passages
