@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import psutil
@@ -158,18 +159,18 @@ def test_the_library_takes_a_frame_writes_nothing_and_shows_itself(tmp_path, mon
 
 @pytest.mark.slow
 def test_a_repeat_line_that_asks_too_much_costs_only_its_own_numbers(tmp_path):
-    from sklearn.datasets import load_breast_cancer
-
-    frame = load_breast_cancer(as_frame=True).frame
-    kddreport.build(frame, "target").save(tmp_path / "c.md")
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(3000, 12))).add_prefix("v")
+    frame["y"] = frame["v0"] > 0.2 * frame["v1"]
+    kddreport.build(frame, "y").save(tmp_path / "c.md")
     greedy = "seed=42; polynomial=3; method=fa; components=400"
     for name in ("a.md", "b.md"):
         (tmp_path / name).write_text(
             (tmp_path / "c.md").read_text("utf-8").replace("seed=42", greedy), "utf-8"
         )
     before = psutil.Process().children(recursive=True)
-    grades = kddreport.check(sorted(tmp_path.glob("*.md")), frame, seconds=25).submissions
+    grades = kddreport.check(sorted(tmp_path.glob("*.md")), frame, seconds=15).submissions
     assert [one.found["numbers"].status for one in grades] == ["unsure", "unsure", "met"]
+    assert "given up" in grades[0].found["numbers"].reason
     assert (grades[0].percent, psutil.Process().children(recursive=True)) == (100, before)
 
 
