@@ -9,8 +9,9 @@ from pathlib import PurePosixPath
 from statistics import median
 from typing import Literal
 
+LONGEST_NAME = 600
 _MOODLE = re.compile(r"(?:^|/)([^/]+?)(?:_(\d+))?_assignsubmission_")
-_BLACKBOARD = re.compile(r"([^/]+_([^_/]+))_[^\W\d_]+_(20\d\d(?:-\d\d){5})(?:_[^/]+|\.txt)$")
+_BLACKBOARD = re.compile(r"(?:^|/)([^/]+_([^_/]+))_[^\W\d_]+_(20\d\d(?:-\d\d){5})(?:_[^/]+|\.txt)$")
 _BRIGHTSPACE = re.compile(r"(?:^|/)(\d+)-\d+ - ([^/]+?) ?- ([^/]*?20\d\d[^/]*?)(?:/| - )")
 _ANONYMOUS = re.compile(r"(?:^|/)(LATE_)?(anon_[A-Za-z0-9]{5})_(\d+|text|link)[_.][^/]*$")
 _CANVAS_IDS = re.compile(r"(?=_(LATE_|late_)?(\d+)_(\d+(?=_)|(?:text|link)(?=\.html$)))")
@@ -45,7 +46,7 @@ class Label:
 
 def read_labels(names: Sequence[str]) -> list[Label | None]:
     """A label for each name that has a platform's form."""
-    readings = [list(_readings(name)) for name in names]
+    readings = [list(_readings(name[-LONGEST_NAME:])) for name in names]
     lengths = [len(one[0].upload) for one in readings if len(one) == 1 and one[0].upload]
     usual = median(lengths) if lengths else 0
 

@@ -17,6 +17,7 @@ from kddreport.grading.platforms import Label, Owner, is_a_class, read_labels
 MB = 2**20
 LARGEST_FILE = 100 * MB
 
+_HANDED_IN = {".pdf", ".doc", ".docx", ".html", ".md", ".tex", ".ipynb", ".py", ".zip"}
 _PROGRAMS = {".py", ".ipynb"}
 _ENCLOSURES = {".png", ".jpg", ".jpeg", ".svg", ".csv", ".xlsx", ".json", ".log"}
 _CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "venv"}
@@ -108,22 +109,26 @@ def collect(
         if not path.exists():
             raise InputError(f"There is no file or folder '{path}'. Check the path.")
         if path.resolve() != (output and output.resolve()):
-            found += [(path, submission) for submission in _submissions(path, output)]
+            found += [(path, submission) for submission in _submissions(path, output, known or {})]
     return _named_apart(found, known or {})
 
 
-def _submissions(path: Path, output: Path | None) -> list[Submission]:
+def _submissions(path: Path, output: Path | None, known: Mapping[str, str]) -> list[Submission]:
     name = path.resolve().name if path.is_dir() else path.name
     files = members = list(_walk(path, output)) if path.is_dir() else [Upload(name, path)]
     if not path.is_dir():
         members = []
         with suppress(InputError):  # It fails again as one submission, and is reported there.
             members = files[0].members() if files[0].suffix == ".zip" else []
-    if students := _students(members):
+    students = _students(members)
+    owners = [one.owner for one in students if one.owner]
+    if len(owners) > path.is_dir():
         return students
-    # One student's part of a download keeps its own name, by which the overrides know it.
+    # One student's part of a download keeps its own name, unless the download was marked.
     (label,) = read_labels([f"{name}/" if path.is_dir() else name])
-    owner = label.owner if label and is_a_class([label]) else None
+    if label and label.submission in known:
+        return [Submission(label.submission, tuple(files), label.owner)]
+    owner = label.owner if label and is_a_class([label]) else next(iter(owners), None)
     return [Submission(name, tuple(files), owner, str(path.resolve()))]
 
 
@@ -140,7 +145,7 @@ def _walk(folder: Path, output: Path | None) -> Iterator[Upload]:
 def _students(files: Sequence[Upload]) -> list[Submission]:
     """Group a platform's download by student; empty for any other files."""
     labelled = list(zip(files, read_labels([file.path for file in files]), strict=True))
-    if not is_a_class([one for file, one in labelled if one and file.suffix not in _ENCLOSURES]):
+    if not is_a_class([one for file, one in labelled if one and file.suffix in _HANDED_IN]):
         return []
     groups: dict[str, list[tuple[Upload, Label]]] = defaultdict(list)
     strays = []

@@ -67,6 +67,7 @@ def test_moodle_with_and_without_folders(tmp_path):
         "report_3_1_final.md step_3_1_code.py",
         "report.md step_3_1_a.py step_4_1_b.py",
         "report.md pca_2025_0412.py",
+        "report.md net_128_256_relu.pkl my_run_log_2024-09-24-21-26-03.txt",
         "report.md model_100_10_rf.py",
         "report_20241015_1530_final.md code.py",
         "abc123_722_4_report.md iteration_3_20241001_code.py",
@@ -117,6 +118,13 @@ def test_each_platforms_owners(tmp_path, names, owners, is_unpacked):
         found = collect([tmp_path / "class"])
     told = {one.name: (one.owner.id.removeprefix("anon_"), one.owner.is_late) for one in found}
     assert told == owners
+
+
+def test_a_late_students_one_file_joins_the_download_that_was_marked(tmp_path):
+    (path := tmp_path / "a_LATE_101_9007_r.md").write_text(REPORT)
+    assert [(one.name, one.owner.id) for one in collect([path])] == [(path.name, "101")]
+    assert [one.name for one in collect([path], known={"a_101": ""})] == ["a_101"]
+    assert [one.name for one in collect([tmp_path])] == [tmp_path.name]
 
 
 def test_a_later_attempt_replaces_the_report_and_keeps_the_code(tmp_path):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kddreport.grading.cues import Cues
 
@@ -15,6 +15,7 @@ _NUMBER = re.compile(r"(?<![a-z_\d.,])((?<![\w%)])-)?\d+(?:[.,]\d+)*(?!\d|st\b|n
 class Count:
     text: str
     is_percent: bool
+    is_hedged: bool
     unit: str = ""
     role: str = ""
     """Such as "kept"; none for a total."""
@@ -23,28 +24,26 @@ class Count:
 def counts(sentence: str, cues: Cues) -> Iterator[Count]:
     """Every number of a sentence as `Tokenizer.plain` writes it, but for the likes of PC 2."""
     clauses = re.split(rf"[;()]|,(?!\d)|:(?! ?\d)|{cues.pattern('count_break').pattern}", sentence)
-    unit = _unit(sentence, cues)
+    unit, is_supposed = _unit(sentence, cues), bool(cues.find("count_supposed", sentence))
     for clause in filter(None, clauses):
         found = [one for one in _NUMBER.finditer(clause) if not _ends("count_index", one, cues)]
         whole = [one for one in found if _is_whole(one, cues)]
         parts = [one for one in whole if not _ends("count_total", one, cues)]
         roles = dict(_roles(clause, parts, cues))
         for one in found:
-            after = clause[one.end() :]
-            if one not in whole:
-                yield Count(one[0], bool(cues.pattern("percent_sign").match(after.lstrip())))
-                continue
-            noun = cues.pattern("count_lead").match(after.lstrip())
-            own = _unit(noun[0], cues) if noun else ""
-            own = own or ("components" if _ends("count_k", one, cues) else "")
+            before, after = clause[: one.start()], clause[one.end() :].strip()
+            is_percent = bool(cues.pattern("percent_sign").match(after))
+            count = Count(one[0], is_percent, is_supposed or bool(cues.find("count_hedge", before)))
+            noun = cues.pattern("count_lead").match(after)
+            own = _unit(noun[0], cues) if noun else "components" * _ends("count_k", one, cues)
             role = "kept" if _ends("count_k count_to", one, cues) else roles.get(one.start(), "")
             # In "of the 30 columns, 12 were dropped", the unit was named earlier.
-            unit = own or _unit(clause[: one.start()], cues) or unit
-            if role in ("training", "test"):
-                yield Count(one[0], False, own or "rows", role)
-            else:
-                is_elided = role and cues.pattern("count_elision").match(after.strip() + ".")
-                yield Count(one[0], False, *((unit, role) if own or is_elided else ()))
+            unit = own or ("rows" if role in ("training", "test") else _unit(before, cues) or unit)
+            is_elided = role and (
+                unit == "rows" or cues.pattern("count_elision").match(f"{after}.")
+            )
+            is_known = one in whole and (own or is_elided)
+            yield replace(count, unit=unit, role=role) if is_known else count
 
 
 def _roles(clause: str, numbers: list[re.Match[str]], cues: Cues) -> Iterator[tuple[int, str]]:

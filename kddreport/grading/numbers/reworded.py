@@ -34,7 +34,6 @@ def judge_own_words(
     cues = page.tokenizer.cues
     for said in own:
         text = page.tokenizer.plain(said.text)
-        is_firm = not (is_whole or cues.find("count_hedge", text))
         shares = {c.percent: c for c in claims if c.quote == said.text and c.kind != "threshold"}
         for count in (one for one in counts(text, cues) if one.text in said.own_numbers):
             claim = shares.get(_value(count)) if count.is_percent else None
@@ -50,6 +49,7 @@ def judge_own_words(
                 yield Verdict("met")
             elif right:
                 reason = f"It gives {shown}, where the repeated run gives {right}."
+                is_firm = not (is_whole or count.is_hedged)
                 yield Verdict("missed" if is_firm else "unsure", reason, said.place, said.text)
             elif is_whole and not (count.role or cues.find("count_topic", text)):
                 yield Verdict("not-applicable")
