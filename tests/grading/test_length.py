@@ -107,7 +107,18 @@ def test_a_picture_takes_its_own_height():
     [(".md", "```\nCODE```"), (".html", "<pre>CODE</pre>"), (".py", "CODE")],
 )
 def test_code_takes_room(suffix, page):
-    assert taken(page.replace("CODE", "pca.fit(X)\n" * 55), suffix) == pytest.approx(1, abs=0.15)
+    assert taken(page.replace("CODE", "pca.fit(X)\n" * 60), suffix) == pytest.approx(1, abs=0.2)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "row", "alone"),
+    [
+        (".md", "|![](a.png)|![](b.png)|\n|-|-|", "![](a.png)"),
+        (".html", "<div style='display: flex'><p><img><p><img></div>", "<img>"),
+    ],
+)
+def test_a_row_of_pictures_counts_once(suffix, row, alone):
+    assert taken(row, suffix) == pytest.approx(taken(alone, suffix), abs=0.01)
 
 
 def test_a_column_is_half_a_page():
@@ -119,7 +130,7 @@ def test_a_column_is_half_a_page():
     assert taken(pdf, ".pdf", slice(1, 3)) == pytest.approx(1, abs=0.01)
 
 
-@pytest.mark.parametrize(("paragraphs", "status"), [(5, "met"), (13, "unsure"), (20, "missed")])
+@pytest.mark.parametrize(("paragraphs", "status"), [(5, "met"), (18, "unsure"), (25, "missed")])
 def test_a_repeat_line_excuses_no_length(paragraphs, status):
     text = "## 4.1 Reduce the data\n\n" + f"{PARAGRAPH}\n\n" * paragraphs
     for line in ("", f"[kddreport {kddreport.__version__}; table=12345678; seed=42]"):
@@ -135,7 +146,7 @@ def test_a_repeat_line_excuses_no_length(paragraphs, status):
     ],
 )
 def test_a_closing_table_of_the_columns_is_not_counted(caption, after, status):
-    rows = "|column|outcome|\n|-|-|\n" + "|income|dropped|\n" * 80
+    rows = "|column|outcome|\n|-|-|\n" + "|income|dropped|\n" * 120
     text = f"## 4.1 Reduce the data\n\n{PARAGRAPH}\n\n{caption}\n\n{rows}\n{after}"
     assert examined(text).verdicts["length"].status == status
 

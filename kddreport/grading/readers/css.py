@@ -34,6 +34,8 @@ class Look:
     """Of the page's width, which the element and those around it leave to its content."""
     size: Size = (None, None)
     floats: bool = False
+    is_row: bool = False
+    """Whether its children stand side by side."""
 
 
 class Sheet:
@@ -87,6 +89,7 @@ class Sheet:
             min((width or old.width) / old.width, around.share),
             (width, _points(stated["height"], size, 0)),
             around.floats or stated.get("float") in ("left", "right"),
+            stated.get("display") == "flex" and stated.get("flex-direction", "row") == "row",
         )
 
     def _gap(self, stated: Declarations, size: float, inherited: float) -> float:

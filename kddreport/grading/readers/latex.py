@@ -10,7 +10,7 @@ from kddreport.grading.passages import Passage, Source, prose, tidy
 from kddreport.grading.readers.assembly import report
 from kddreport.grading.readers.markup import picture
 from kddreport.grading.readers.plain import decode
-from kddreport.grading.readers.typesetting import POINTS, Setting, sharing
+from kddreport.grading.readers.typesetting import POINTS, UNSTATED, Setting, sharing
 
 _LEVELS = {"chapter": 0, "section": 1, "subsection": 2, "subsubsection": 3}
 CHAPTER_OPENING = 150
@@ -65,7 +65,7 @@ def _setting(preamble: str) -> Setting:
     """The standard classes' page, as the usual options and packages change it."""
     preamble = re.sub(r"(?<!\\)%.*", "", preamble)
     if not (found := re.search(r"\\documentclass\s*(\[[^\]]*\])?", preamble)):
-        return Setting()
+        return UNSTATED
     options = found[1] or ""
     size = next((one for one in _TEXT_WIDTHS if f"{one}pt" in options), 10)
     columns = 1 + ("twocolumn" in options)
@@ -200,7 +200,7 @@ class _Walk:
             around = self.setting
             if node.environmentname in ("minipage", "subfigure"):  # They stand side by side.
                 width = _length("width", f"width={_argument(node)}", around.column)
-                abreast = max(int(around.column / (width or around.column)), 1)
+                abreast = max(round(around.column / (width or around.column)), 1)
                 self.setting = replace(around, columns=around.columns * abreast)
             self.visit(node.nodelist)
             self.close()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 from pathlib import PurePosixPath
 
 from lxml import etree
@@ -15,7 +16,7 @@ from kddreport.grading.readers.assembly import report
 from kddreport.grading.readers.css import BROWSER, Look, Sheet
 from kddreport.grading.readers.listings import Monospaced
 from kddreport.grading.readers.plain import decode
-from kddreport.grading.readers.typesetting import NOTEBOOK, Setting, png_size, sharing
+from kddreport.grading.readers.typesetting import NOTEBOOK, UNSTATED, Setting, png_size, sharing
 
 LONGEST_LINK = 3000
 _LINK = re.compile(r"http-equiv\W+refresh|This submission was a url", re.I)
@@ -37,7 +38,7 @@ def read_html(name: str, data: bytes) -> Source:
 
 
 def read_markdown(name: str, data: bytes) -> Source:
-    return report(name, markdown(decode(data), Setting()))
+    return report(name, markdown(decode(data), UNSTATED))
 
 
 def markdown(text: str, page: Setting) -> Iterator[Passage]:
@@ -130,14 +131,29 @@ class _Walk:
         self.pending.append({"br": "\n", "td": " ", "th": " "}.get(tag, ""))
         self.add(element.text, look)
         in_row = in_row or (tag == "tr" and _is_data_row(element))
+        starts = []
         for number, child in enumerate(element, _whole(element.get("start", ""), 1)):
+            starts.append(len(self.passages))
             # Markdown takes a plain "4. Data transformation" for a list.
             if tag == "ol":
                 self.marker = f"{_whole(child.get('value', ''), number)}. "
             self.visit(child, look, in_row)
             self.add(child.tail, look)
+        if look.is_row or tag == "tr":
+            self.set_abreast(starts)
         if is_block:
             self.close(tag)
+
+    def set_abreast(self, starts: list[int]) -> None:
+        """The pictures of cells that begin at these passages take the room of the tallest cell."""
+        cells = [
+            {at: self.passages[at] for at in range(*ends) if self.passages[at].kind == "picture"}
+            for ends in pairwise([*starts, len(self.passages)])
+        ]
+        cells.sort(key=lambda cell: sum(one.height or 0 for one in cell.values()))
+        for cell in cells[:-1]:
+            for at, one in cell.items():
+                self.passages[at] = replace(one, height=0)
 
     def add(self, text: str | None, look: Look) -> None:
         if text:

@@ -65,6 +65,8 @@ class Setting:
         return replace(self, size=1.35 * self.size, gap=1.5 * self.size)
 
 
+UNSTATED = Setting(size=10, leading=1.2, gap=6)
+"""For text that names no page. Small type, so that the guess counts against no one."""
 NOTEBOOK = Setting(width=430, height=735, size=10.5, leading=1.6, gap=14)
 """As a browser prints Jupyter's page."""
 
