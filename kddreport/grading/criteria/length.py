@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from kddreport.grading import cues
 from kddreport.grading.passages import Passage
-from kddreport.grading.readers.typesetting import Setting
+from kddreport.grading.readers.typesetting import UNSTATED
 from kddreport.grading.verdict import Verdict
 
 _SENTENCE = re.compile(r"(?:\w+ ){5}\w+[.!?](?: |$)|。")
@@ -25,15 +25,13 @@ def pages(passages: Sequence[Passage]) -> tuple[float, bool]:
     """The length, and whether it was measured on a layout or only estimated."""
     if spans := [passage.span for passage in passages if passage.span]:
         return max(span[1] for span in spans) - min(span[0] for span in spans), True
-    kinds = [passage.kind for passage in passages]
-    unseen = 0 if "picture" in kinds else kinds.count("caption")
-    return sum(map(_room, passages)) + unseen * Setting().picture(), False
+    return sum(map(_room, passages)), False
 
 
 def _room(passage: Passage) -> float:
     if passage.height is not None:
         return passage.height
-    return (Setting().for_heading() if passage.kind == "heading" else Setting()).room(passage.text)
+    return (UNSTATED.for_heading() if passage.kind == "heading" else UNSTATED).room(passage.text)
 
 
 def _without_list_of_columns(passages: Sequence[Passage]) -> Sequence[Passage]:
