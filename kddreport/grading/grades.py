@@ -75,17 +75,20 @@ def check(
     decided = read_overrides(Path(overrides) if overrides else own.get(OVERRIDES), scheme)
     book = Gradebook.read(Path(gradebook), assignment) if gradebook else None
     earlier = records.read(folder / "grades.json", scheme) if folder else []
-    found = collect(paths, folder, {one.name: one.origin for one in earlier})
+    found = collect(paths, folder, {one.name: one.origin for one, _ in earlier})
     if not found:
         raise InputError("There is no submission outside the output folder. Name one.")
+    marked = tuple(one.name for one in found)
+    is_chosen = rubric or RUBRIC in own
+    if not (is_chosen or all(is_alike or one.name in marked for one, is_alike in earlier)):
+        raise InputError(f"The grades in {folder} follow another rubric. Name it with --rubric.")
 
-    by_name = {one.name: one for one in earlier}
+    by_name = {one.name: one for one, _ in earlier}
     for done, grade in enumerate(mark_class(found, scheme, decided, tables, seconds), 1):
         by_name[grade.name] = grade
         progress("Marking", done / len(found))
     read = (*paths, *tables, gradebook, rubric, overrides)
     inputs = tuple(Path(one) for one in read if isinstance(one, str | os.PathLike))
-    marked = tuple(one.name for one in found)
     grades = Grades(scheme, tuple(by_name.values()), marked, book, inputs).with_decisions(decided)
     if not folder:
         return grades

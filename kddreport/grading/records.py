@@ -58,14 +58,18 @@ def _record(grade: Grade) -> dict[str, Any]:
     }
 
 
-def read(path: Path, rubric: Rubric) -> list[Grade]:
-    """The grades in the file under this rubric; none if there is no such file of ours."""
+def read(path: Path, rubric: Rubric) -> list[tuple[Grade, bool]]:
+    """The stored grades under this rubric, and whether each had its criteria and points."""
     with writing(path):
         content = path.read_bytes() if path.is_file() else b""
     try:
         stored = json.loads(content)
         records = stored["submissions"] if stored["format"] == FORMAT else []
-        return [_grade(record, rubric) for record in records]
+        worth = {one.code: one.points for one in rubric.criteria}
+        return [
+            (_grade(one, rubric), {c["code"]: c["points"] for c in one["criteria"]} == worth)
+            for one in records
+        ]
     except (ValueError, LookupError, TypeError, AttributeError):
         return []  # It is the user's, and will be copied aside.
 

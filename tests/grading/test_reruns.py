@@ -57,6 +57,14 @@ def test_two_files_of_one_name_stay_two_students(check, tmp_path):
     assert [one.name for one in check("moved/r.md").submissions] == ["r.md", "b/r.md"]
 
 
+def test_a_forgotten_rubric_does_not_change_the_others_marks(check, tmp_path):
+    (tmp_path / "mine.toml").write_text("[criteria.projection]\npoints = 5")
+    check("a.md", rubric=tmp_path / "mine.toml")
+    with pytest.raises(kddreport.InputError, match="another rubric"):
+        check("b.md")
+    assert column(tmp_path, "earned") == {"a.md": "5"}
+
+
 def test_files_that_it_did_not_write_are_kept(check, tmp_path):
     (tmp_path / "g").mkdir()
     mine = {"grades.csv": "name,mark", "results.json": "{}", "grades.json": '{"format": 1}'}
