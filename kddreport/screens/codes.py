@@ -18,15 +18,13 @@ MOST_JUDGED = 24
 
 
 def numbers_labels(field: Field, fields: Fields) -> Field | None:
-    """It is one-to-one with a text column. So is a country's area, which leaves wide gaps."""
+    """It is one-to-one with a column of labels. So is a country's area, which leaves wide gaps."""
     if field.density < 0.5 and not field.is_sorted:
         return None
     twins = (
         other
         for other in fields
-        if other.numbers is None
-        and other.role in ("category", "id", "text")
-        and other.levels == field.levels
+        if other.role in ("category", "id", "text") and other.levels == field.levels
     )
     return next(
         (one for one in twins if one.is_constant_within(field) and field.is_constant_within(one)),

@@ -25,12 +25,15 @@ class Subject:
 
 def repeating_id(unit: Field, fields: Fields) -> Field | None:
     name = unit.said
-    if name.is_row_number or name.is_postal or name.is_kind or (name.is_code and not name.is_id):
+    is_kind = (name.is_kind and not name.is_thing) or (name.is_code and not name.is_id)
+    if name.is_row_number or name.is_postal or is_kind:
         return None
     if name.is_person and (unit.role == "id" or unit.numbers is None):
         # A school's subjects are words, and a study's are numbered.
         is_taught = name.words == "subject" and str(unit.cells.dropna().iloc[0]).isalpha()
         return None if is_taught else unit
+    if name.words == "name" and unit.numbers is None:
+        return unit if (np.diff(unit.codes) == 0).mean() >= 0.75 else None
     # A serial number starts again where two files were joined.
     counts_on = unit.numbers is not None and (np.diff(unit.numbers) == 1).mean() > 0.8
     starts_again = counts_on and not unit.is_in_runs
@@ -110,7 +113,9 @@ def _has_rows_by_design(unit: Field, occasion: Field, fields: Fields) -> bool:
         unit.codes[known] * occasion.levels + occasion.codes[known], return_counts=True
     )
     usual = pd.Series(sizes).groupby(cells % occasion.levels).transform("median").to_numpy()
-    is_usual = (sizes == usual) & (sizes > 1)
+    # Scattered rows lie one to a cell by chance, unless they fill every cell.
+    is_full = len(cells) >= 0.95 * unit.levels * occasion.levels
+    is_usual = (sizes == usual) & ((sizes > 1) | is_full)
     return len(cells) >= 2 * unit.levels and sizes[is_usual].sum() >= 0.75 * sizes.sum()
 
 

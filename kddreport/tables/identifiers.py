@@ -61,7 +61,8 @@ def id_of_a_kind(column: WholeNumbers) -> bool:
     name = column.name
     if column.distinct > min(MOST_CODES, column.rows / 5) or not name.is_id:
         return False
-    return Name(name.words.removesuffix("id").removeprefix("id")).is_kind
+    of = Name(name.words.removesuffix("id").removeprefix("id"))
+    return of.is_kind and not of.is_thing
 
 
 def named_as_id(column: WholeNumbers) -> bool:
@@ -200,7 +201,9 @@ def named_as_kind(column: WholeNumbers) -> bool:
     name = column.name
     if name.matches(r"(.* )?(sub ?class|type)|course") and not name.is_quantity:
         return True
-    return name.is_code or (name.is_kind and column.is_short_list)
+    if name.is_code or (name.is_surely_kind and column.is_short_list):
+        return True
+    return name.is_kind and column.is_short_list and not column.is_like_count
 
 
 def few_values(column: WholeNumbers) -> bool:

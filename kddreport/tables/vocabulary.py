@@ -11,18 +11,20 @@ CalendarPart = Literal["date", "year", "quarter", "month", "week", "day", "weekd
 _PEOPLE = (
     "subject|subj|patient|participant|respondent|person|individual|indiv|student|pupil|customer"
     "|cust|client|user|employee|emp|worker|member|passenger|player|athlete|speaker|rater|volunteer"
-    "|professor|instructor|contestant|candidate|listener|voter|driver|infant"
-    "|sujeto|paciente|participante|alumno|estudiante|cliente|usuario|empleado|individuo|socio"
-    "|subjecte|pacient|alumne|estudiant|usuari|empleat|患者|病人|受试者|被试|学生|客户|用户|员工"
+    "|professor|instructor|contestant|candidate|listener|voter|driver|infant|surgeon|physician"
+    "|therapist|sujeto|paciente|participante|alumno|estudiante|cliente|usuario|empleado|individuo"
+    "|socio|subjecte|pacient|alumne|estudiant|usuari|empleat|患者|病人|受试者|被试|学生|客户|用户"
+    "|员工"
 )
 _UNITS = (
-    "household|hh|family|fam|couple|pair|mother|mom|child|woman|teacher|prof|doctor|judge|school|sch"
-    "|classroom|business|restaurant|firm|company|bank|store|shop|farm|plant|tree|plot|animal|rat|mouse|pig|cow|dog"
-    "|chick|bird|litter|brood|nest|herd|batch|lot|unit|machine|engine|device|sensor|vehicle|team"
-    "|airline|hospital|hosp|clinic|stratum|cluster|case|sample|specimen|account|policy|loan"
-    "|product|item|listing|host|movie|flight|order|invoice|ticket|ticker|symbol|hogar|familia"
-    "|empresa|tienda|escuela|caso|muestra|pedido|factura|cuenta|expediente|llar|botiga|escola|cas"
-    "|mostra|comanda|expedient|公司|企业|门店|学校|家庭"
+    "household|hh|family|fam|couple|pair|mother|mom|child|woman|teacher|prof|doctor|judge|school"
+    "|sch|classroom|business|restaurant|firm|company|bank|store|shop|farm|plant|tree|plot|animal"
+    "|rat|mouse|pig|cow|dog|chick|bird|litter|brood|nest|herd|batch|lot|unit|machine|engine|device"
+    "|sensor|vehicle|team|airline|hospital|hosp|clinic|stratum|cluster|strata|psu|sire|dam|clone"
+    "|cage|tank|plate|transect|quadrat|twin|case|sample|specimen|account|policy|loan|product|item"
+    "|listing|host|movie|flight|order|invoice|ticket|ticker|symbol|hogar|familia|empresa|tienda"
+    "|escuela|caso|muestra|pedido|factura|cuenta|expediente|llar|botiga|escola|cas|mostra|comanda"
+    "|expedient|公司|企业|门店|学校|家庭"
 )
 _ROWS = (
     "record|row|obs|observation|transaction|serial|sl|sr|s|roll|seq|sequence|instant|entry"
@@ -30,25 +32,29 @@ _ROWS = (
 )
 _PLACES = (
     "country|nation|state|province|region|county|district|city|town|municipality|village|vill"
-    "|commune|community|neighbou?rhood|borough|tract|puma|msa|zone|site|location|station|cent(er|re)"
-    "|chamber|ward|lab|laboratory|geo|fip|statefips?|stfips|inst|institution|department|dept|branch|block|pais|provincia|municipio|municipi|comarca"
-    "|ciudad|ciutat|distrito|districte|barrio|barri|comunidad|ccaa|zona|centro|departamento"
-    "|国家|省份?|城市|地区|区域"
+    "|commune|community|neighbou?rhood|borough|tract|puma|msa|zone|site|location|station"
+    "|cent(er|re)|chamber|ward|lab|laboratory|geo|fip|statefips?|stfips|inst|institution"
+    "|department|dept|branch|block|division|parish|precinct|constituency|canton|prefecture|island"
+    "|birthplace|residence|nbh|pais|provincia|municipio|municipi|comarca|ciudad|ciutat|distrito"
+    "|districte|barrio|barri|comunidad|ccaa|zona|centro|departamento|国家|省份?|城市|地区|区域"
 )
 _THINGS = f"{_PEOPLE}|{_UNITS}|{_ROWS}"
 # These mean a kind wherever they stand in a name; the others only as its head.
 _SURE_KINDS = (
-    "type|category|race|ethnicity|ethnic|region|marital|occupation|nationality|tipo|tipus|categoria"
-    "|raza|etnia|nacionalidad|nacionalitat|ocupacion|ocupacio"
+    "type|category|race|ethnicity|ethnic|region|marital|occupation|nationality|origin|tipo|tipus"
+    "|categoria|raza|etnia|nacionalidad|nacionalitat|ocupacion|ocupacio"
 )
 _KINDS = (
-    f"{_SURE_KINDS}|subclass|status|eth|ethn|colou?r|occ|occup|job"
-    "|profession|industry|indust|sector|origin|marriage|married|religion|denomination|brand"
-    "|make|manufacturer|model|species|breed|variety|strain|genotype|treatment|treat|trt|arm"
-    "|position|role|replicate|observer|operator|interviewer|diet|diagnosis|cause|reason|purpose|method|mode|channel|browser|language|major"
-    "|course|program(me)?|genre|party|season|weather(sit)?|gender|cell|histology|soil"
-    "|operating systems?|chest pain|cp|thal|rest ?ecg|embarked|estado|estat"
-    "|marca|especie|tratamiento|tractament|motivo|motiu|idioma|origen|estacion|estacio|profesion"
+    f"{_SURE_KINDS}|subclass|status|eth|ethn|colou?r|occ|occup|job|profession|industry|indust"
+    "|sector|marriage|married|religion|denomination|brand|make|manufacturer|model|species"
+    "|breed|variety|strain|genotype|treatment|treat|trt|arm|position|role|replicate|observer"
+    "|operator|interviewer|diet|diagnosis|cause|reason|purpose|method|mode|channel|browser"
+    "|language|major|course|program(me)?|genre|party|season|weather(sit)?|gender|cell|histology"
+    "|soil|operating systems?|chest pain|cp|thal|rest ?ecg|embarked|store|shop|firm|company|team"
+    "|machine|computer|device|batch|hospital|clinic|study|league|conference|carrier|supplier"
+    "|vendor|payment|insurance|employment|ind|sic|naics|dx|rx|drug|disease|histol|caste|tribe|fuel"
+    "|transmission|material|shape|estado|estat|marca|especie|tratamiento|tractament|motivo"
+    "|motiu|idioma|origen|estacion|estacio|profesion"
 )
 _GLUED_KINDS = (
     r"\w+(type|region|race|status|occ)|(wo?rk|mar|emp)stat|.*(类型|类别|种类|状态|职业|民族|行业)"
@@ -131,8 +137,9 @@ class Name:
 
     @cached_property
     def ends_in_id(self) -> bool:
-        """As `Truckid` does, though not `unpaid`."""
-        return self.matches(r"(.* )?\w+id") and not self.matches(f"(.* )?({_WORD_IN_ID})")
+        """A word of it does, as `Truckid` but not `unpaid`."""
+        words = (word for word in self.words.split() if len(word) > 2 and word.endswith("id"))
+        return not self.is_quantity and any(not Name(word).matches(_WORD_IN_ID) for word in words)
 
     @cached_property
     def is_serial(self) -> bool:
@@ -195,14 +202,15 @@ class Name:
         """No quantity goes by this name, whatever its numbers look like."""
         return self.matches("puma|msa|tract|cent(er|re)|site|station|district|industry|institution")
 
+    @property
+    def is_surely_kind(self) -> bool:
+        return self._has(rf"\b({_SURE_KINDS})\b") and not self.is_quantity
+
     @cached_property
     def is_kind(self) -> bool:
-        says_so = (
-            self._is_headed_by(f"{_KINDS}|{_GLUED_KINDS}")
-            or self._has(rf"\b({_SURE_KINDS})\b")
-            or self.matches(rf"(({_KINDS}|blood|study) ?)?({_GROUPS})")
-        )
-        return says_so and not self.is_quantity
+        is_group = self.matches(rf"(({_KINDS}|blood) ?)?({_GROUPS})")
+        says_so = is_group or self._is_headed_by(f"{_KINDS}|{_GLUED_KINDS}")
+        return self.is_surely_kind or (says_so and not self.is_quantity)
 
     @cached_property
     def is_quantity(self) -> bool:

@@ -72,6 +72,12 @@ class WholeNumbers:
         return thins_out(self.values)
 
     @property
+    def is_like_count(self) -> bool:
+        """It starts at 0, and each of its first values is rarer than the one before."""
+        falls = self.distinct > 3 and bool((np.diff(self.counts[:4]) < 0).all())
+        return self.low == 0 and falls and self.thins_out
+
+    @property
     def is_row_number(self) -> bool:
         if not (self.distinct == self.rows >= (8 if self.is_first else 20) and 0 <= self.low <= 1):
             return False

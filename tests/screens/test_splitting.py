@@ -50,6 +50,8 @@ def outcome(rows, **options):
     [
         (table(patient_id=SCATTERED), "group:patient_id", "repeating-id"),
         (table(Participante=NAMES[SCATTERED]), "group:Participante", "repeating-id"),
+        (table(store_id=SCATTERED // 3), "group:store_id", "repeating-id"),
+        (table(name=NAMES[np.sort(SCATTERED) // 2]), "group:name", "repeating-id"),
         (shuffled(panel()), "group:Country", "unit-and-occasion"),
         (table(nr=ROWS // 4 * 7 + 3, wave=ROWS % 4), "group:nr", "unit-and-occasion"),
         (
