@@ -116,7 +116,7 @@ def test_a_counter_within_groups_is_an_id_but_years_that_count_on_are_not():
 def test_levels_that_differ_in_no_order_are_a_code(means, role):
     level = among(0, 5)
     others = {name: np.take(means, level) + random.normal(size=N) for name in "abcd"}
-    assert structure(pd.DataFrame({"nbh": level, **others})).schema.columns[0].role == role
+    assert structure(pd.DataFrame({"k": level, **others})).schema.columns[0].role == role
 
 
 def test_the_target_never_makes_a_code():
