@@ -49,6 +49,13 @@ def counter_within_groups(field: Field, fields: Fields) -> Field | None:
     return None
 
 
+def numbers_groups_of(subject: Field, field: Field) -> bool:
+    """As a village's number does, when the rows are sorted by village and then by family."""
+    if not (_may_be_label(field) and field.levels > 12 and field.is_in_runs and field.is_sorted):
+        return False
+    return not field.thins_out and field.is_constant_within(subject)
+
+
 def unordered(values: Floats, others: Floats) -> bool:
     """Its levels differ clearly in other columns, yet no line or curve along them shows it.
 

@@ -12,7 +12,7 @@ import pandas as pd
 from kddreport.core.decision import Decision
 from kddreport.core.options import Options
 from kddreport.errors import InputError
-from kddreport.screens.codes import about, hidden_codes, hidden_ids
+from kddreport.screens.codes import about, hidden_codes, hidden_ids, numbers_groups_of
 from kddreport.screens.copies import judge_copies
 from kddreport.screens.fields import Field, Fields
 from kddreport.screens.series import Clock, series, years_of_dates
@@ -53,7 +53,11 @@ def read_structure(
     as_measures = {one.name for one in schema.columns if one.role == "measure"} & chosen
     panel = [one for one in subjects(fields) if one.field.name not in as_measures]
     timed = series(fields)
-    found = [*_parts_of_time(panel, timed, fields), *_subject_numbers(panel), *hidden_ids(fields)]
+    found = [
+        *_parts_of_time(panel, timed, fields),
+        *_subject_numbers(panel, fields),
+        *hidden_ids(fields),
+    ]
     found += hidden_codes(fields, panel[0].field if panel else None)
     for column, decision in found:
         if column.name not in chosen and _can_spare(schema, column.name):
@@ -145,10 +149,13 @@ def _parts_of_time(
             yield column, about(column, "calendar", "date-part")
 
 
-def _subject_numbers(panel: list[Subject]) -> Iterator[tuple[Column, Decision]]:
-    for field in (one.field for one in panel[:1]):
-        if field.role == "measure" and field.levels >= FEWEST_SUBJECTS:
-            column = Column(field.name, "id", "numbers the subjects")
+def _subject_numbers(panel: list[Subject], fields: Fields) -> Iterator[tuple[Column, Decision]]:
+    """The subjects' own numbers, and those of the larger groups by which they are sorted."""
+    if not panel or (subject := panel[0].field).levels < FEWEST_SUBJECTS:
+        return
+    for field in fields:
+        if field.role == "measure" and (field is subject or numbers_groups_of(subject, field)):
+            column = Column(field.name, "id", "numbers the subjects, or groups of them")
             yield column, about(column, "id", "numbers-subjects")
 
 

@@ -7,7 +7,7 @@ from kddreport.errors import InputError
 from kddreport.results import Resampling
 from kddreport.steps.balance import Balancing
 from kddreport.tables.names import find_column
-from kddreport.tables.split import sortable_times
+from kddreport.tables.timeline import times_of
 from kddreport.training import Training
 
 
@@ -51,11 +51,9 @@ def sampled(training: Training) -> tuple[Training, Resampling | None]:
 
 
 def _latest(training: Training, column: str, count: int) -> pd.DataFrame:
-    schema = training.schema
-
     def latest(*frames: pd.DataFrame) -> pd.DataFrame:
         frame = pd.concat(frames, ignore_index=True)
-        times = sortable_times(frame[column], schema).sort_values(kind="stable")
+        times = pd.Series(times_of(frame, [column])).dropna().sort_values(kind="stable")
         return frame.loc[times.index[-count:].sort_values()]
 
     return training.stream.fold(latest, latest) if training.stream else latest(training.frame)

@@ -182,11 +182,11 @@ def never_tied(column: WholeNumbers) -> bool:
         return False
     if not column.may_be_label:
         return False
-    if column.is_first:
-        return column.low < column.high / 100 or column.density > 0.9
+    if column.is_first and (column.low < column.high / 100 or column.density > 0.9):
+        return True
     # Ranks have no ties either, but long tables are seldom ranked.
-    is_sorted = column.rows >= 50 and bool((column.steps > 0).all()) and column.density > 0.9
-    return is_sorted or (column.low <= 1 and column.density == 1 and column.rows >= 500)
+    is_ranking = column.low <= 1 and column.density == 1
+    return bool((column.steps > 0).all()) or (is_ranking and column.rows >= 500)
 
 
 def restarting_counter(column: WholeNumbers) -> bool:

@@ -45,7 +45,10 @@ class NumberSummaries:
 
 
 def number_roles(
-    numbers: NumberSummaries, names: Sequence[str], first: str, hints: Mapping[str, Hint]
+    numbers: NumberSummaries,
+    names: Sequence[str],
+    leading: Sequence[str],
+    hints: Mapping[str, Hint],
 ) -> list[Column]:
     columns = []
     for place, name in enumerate(names):
@@ -61,7 +64,7 @@ def number_roles(
             low, high = numbers.ordered[place, 0], numbers.highest[place]
             column = _whole(
                 WholeNumbers(
-                    Name(name), values[~np.isnan(values)], distinct, low, high, name == first
+                    Name(name), values[~np.isnan(values)], distinct, low, high, name in leading
                 )
             )
         elif numbers.fractions[place] <= numbers.filled[place] / 50 and is_named_as_id(name):

@@ -21,6 +21,7 @@ from kddreport.tables.numbers import Mark, number_text, read_number
 from kddreport.tables.ratings import Ratings, worded_ratings
 from kddreport.tables.roles import Column, NumberSummaries, Role, number_roles, text_role
 from kddreport.tables.source import Source
+from kddreport.tables.vocabulary import Name
 
 __all__ = ["Column", "Role", "Schema", "infer_schema", "missing_target_error"]
 
@@ -141,7 +142,9 @@ def infer_schema(rows: pd.DataFrame, source: Source, options: Options) -> Schema
     if codes:
         numbers = NumberSummaries(_without(numbers.values, numeric, codes))
 
-    found = {one.name: one for one in number_roles(numbers, numeric, names[0], source.raw.hints)}
+    # R and pandas write their row names before the first column proper.
+    leading = names[: 2 if Name(names[0]).is_saved_index else 1]
+    found = {one.name: one for one in number_roles(numbers, numeric, leading, source.raw.hints)}
     labels = {}
     for name in rows.columns[~is_number]:
         counted = pa.array(rows[name]).drop_null().value_counts()

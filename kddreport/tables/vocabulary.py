@@ -26,6 +26,7 @@ _UNITS = (
     "|escuela|caso|muestra|pedido|factura|cuenta|expediente|llar|botiga|escola|cas|mostra|comanda"
     "|expedient|公司|企业|门店|学校|家庭"
 )
+_ANIMALS = "rabbit|monkey|horse|sheep|lamb|calf|kid|raton|rata"
 _ROWS = (
     "record|row|obs|observation|transaction|serial|sl|sr|s|roll|seq|sequence|instant|entry"
     "|registro|fila|orden|encuesta|cuestionario|serie|registre|ordre"
@@ -38,7 +39,7 @@ _PLACES = (
     "|birthplace|residence|nbh|pais|provincia|municipio|municipi|comarca|ciudad|ciutat|distrito"
     "|districte|barrio|barri|comunidad|ccaa|zona|centro|departamento|国家|省份?|城市|地区|区域"
 )
-_THINGS = f"{_PEOPLE}|{_UNITS}|{_ROWS}"
+_THINGS = f"{_PEOPLE}|{_UNITS}|{_ANIMALS}|{_ROWS}"
 # These mean a kind wherever they stand in a name; the others only as its head.
 _SURE_KINDS = (
     "type|category|race|ethnicity|ethnic|region|marital|occupation|nationality|origin|tipo|tipus"
@@ -57,6 +58,7 @@ _KINDS = (
     "|motiu|idioma|origen|estacion|estacio|profesion"
 )
 _GLUED_KINDS = (
+    r"eth ?race.*|land ?(cover|use)|"
     r"\w+(type|region|race|status|occ)|(wo?rk|mar|emp)stat|.*(类型|类别|种类|状态|职业|民族|行业)"
 )
 # After another word these are its bands or a rating, as in `age group` and `roof condition`.
@@ -66,7 +68,7 @@ _NUMBER = "no|nr|num|number|nbr|numero|nro|n|#|key|clave|clau|ref"
 # Each pattern sees a name as lower-case words with single spaces.
 _POSTAL = (
     r"(.* )?(zip|zip ?code|post ?code|postal ?code|pin ?code|codi(go)? postal|cod postal"
-    r"|fips( code)?)( \d+)?|geoid|.*邮编"
+    r"|\w*fips( code)?)( \d+)?|geoid|.*邮编"
 )
 _ROW_NUMBER = rf"row ?(names?|labels?)|index level \d+|objectid|.*序号|({_ROWS}) ?(id|{_NUMBER})?"
 _ID = (
@@ -156,7 +158,7 @@ class Name:
     @property
     def may_be_id(self) -> bool:
         return self.matches(
-            rf"(.* )?({_NUMBER})|index|idx|indice|level 0|x|(x |v |var )?1|\w*id|id\w*"
+            rf"(.* )?({_NUMBER}|idx)|index|indice|level 0|x|(x |v |var )?1|\w*id|id\w*"
             r"|.*号|.*phone|telefono?"
         )
 
@@ -164,6 +166,10 @@ class Name:
     def is_bare(self) -> bool:
         """It says nothing, or ends in `id` by accident."""
         return self.matches(rf"x|n|(x |v |var )?1|{_WORD_IN_ID}")
+
+    @property
+    def is_saved_index(self) -> bool:
+        return self.is_blank or self.matches(r"row ?(names?|labels?)")
 
     @property
     def is_row_number(self) -> bool:

@@ -100,6 +100,11 @@ def test_a_number_that_is_one_to_one_with_a_text_column_is_an_id():
     assert "km2" in found.schema.named("measure")
 
 
+def test_numbers_that_sort_the_subjects_into_groups_are_ids():
+    found = structure(with_measures(comm=ROWS // 12 * 3 + 7, mom=ROWS // 3 + 1))
+    assert found.schema.named("id") == ["comm", "mom"]
+
+
 def test_a_counter_within_groups_is_an_id_but_years_that_count_on_are_not():
     served = np.repeat(random.integers(0, 30, N // 6), 6) + ROWS % 6
     served -= served.min()
