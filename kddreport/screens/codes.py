@@ -1,5 +1,6 @@
 """Numbers that only other columns show to be labels."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -15,6 +16,8 @@ from kddreport.tables.roles import Column
 FEWEST_ROWS = 30
 MOST_ROWS = 3_000
 MOST_JUDGED = 24
+MOST_OF_ONE_RANGE = 3
+"""More columns than this on one scale are the items of a questionnaire."""
 
 
 def numbers_labels(field: Field, fields: Fields) -> Field | None:
@@ -60,7 +63,7 @@ def unordered(values: Floats, others: Floats) -> bool:
     """Its levels differ clearly in other columns, yet no line or curve along them shows it.
 
     `others` holds standardised columns. Their sums of squares between the levels are compared
-    with the part that a parabola explains, each less what chance would give.
+    with the part that a line or parabola explains, each less what chance would give.
     """
     known = ~np.isnan(values)
     _, level, sizes = np.unique(values[known], return_inverse=True, return_counts=True)
@@ -68,12 +71,16 @@ def unordered(values: Floats, others: Floats) -> bool:
     weighted, chance = np.sqrt(sizes)[:, None] * means.to_numpy(), len(sizes) - 1
     between = (weighted**2).sum(axis=0) - chance
     differ = between > 4 * np.sqrt(2 * chance) + 8
-    if chance < 3 or differ.sum() < 3 or between[differ].sum() < 0.5 * len(level):
+    # Codes are mostly short lists from 1, while counts start at 0, so those need less to go on.
+    is_short_list = np.nanmin(values) == 1 and len(sizes) <= 9
+    columns, strength = (2, 0.1) if is_short_list else (3, 0.5)
+    if differ.sum() < columns or between[differ].sum() < strength * len(level):
         return False
+    degree = 1 if is_short_list and len(sizes) <= 4 else 2
     ranks = (np.cumsum(sizes) - sizes / 2) / len(level)
-    curves = np.linalg.qr(np.sqrt(sizes)[:, None] * np.vander(ranks, 3))[0]
-    along = ((curves.T @ weighted) ** 2).sum(axis=0) - 2
-    return bool(along[differ].sum() < 0.4 * between[differ].sum())
+    curves = np.linalg.qr(np.sqrt(sizes)[:, None] * np.vander(ranks, degree + 1))[0]
+    along = ((curves.T @ weighted) ** 2).sum(axis=0) - degree
+    return bool(along[differ].sum() < 0.45 * between[differ].sum())
 
 
 SIGNS: dict[str, tuple[Callable[[Field, Fields], Field | None], str]] = {
@@ -96,8 +103,10 @@ def hidden_codes(fields: Fields, subject: Field | None) -> Iterator[tuple[Column
     listed = [
         one
         for one in filter(_may_be_label, fields)
-        if one.lowest in (0, 1) and one.density >= 0.6 and 4 <= one.levels <= one.filled / 5
+        if one.lowest in (0, 1) and one.density >= 0.6 and 3 <= one.levels <= one.filled / 5
     ]
+    ranges = Counter((one.lowest, one.levels) for one in listed)
+    listed = [one for one in listed if ranges[one.lowest, one.levels] <= MOST_OF_ONE_RANGE]
     listed = [one for one in listed if one.levels <= 12 or not one.thins_out]
     listed = [one for one in listed if not (subject and one.is_constant_within(subject))]
     if not listed:

@@ -186,7 +186,8 @@ def never_tied(column: WholeNumbers) -> bool:
         return True
     # Ranks have no ties either, but long tables are seldom ranked.
     is_ranking = column.low <= 1 and column.density == 1
-    return bool((column.steps > 0).all()) or (is_ranking and column.rows >= 500)
+    is_rising = bool((column.steps > 0).all())
+    return (is_rising and column.rows >= 200) or (is_ranking and column.rows >= 500)
 
 
 def restarting_counter(column: WholeNumbers) -> bool:
