@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from samples import REGIONS, prose, regions_report
 from streaming import large_table, small_limits, training_rows
@@ -171,3 +172,18 @@ def test_missing_java_is_named(monkeypatch, tmp_path):
     monkeypatch.setenv("JAVA_HOME", str(tmp_path))
     with pytest.raises(kddreport.InputError, match="needs Java 17"):
         spark_session._start(None, None)
+
+
+@pytest.mark.slow
+def test_a_large_series_with_worded_ratings_is_decided_alike(spark, tmp_path, monkeypatch):
+    small_limits(monkeypatch)
+    table = large_table().assign(time=pd.date_range("2020", periods=6000, freq="h"))
+    table["size"] = table["size"].map({"s": "Never", "m": "Sometimes", "l": "Always"})
+    table.to_csv(path := tmp_path / "series.csv", index=False)
+    found, expected = (
+        kddreport.build(path, "y", engine=one).to_dict() for one in ("spark", "local")
+    )
+    assert_same(found, expected)
+    assert found["decisions"] == expected["decisions"]
+    assert found["options"]["split"] == "time:time"
+    assert "size" in found["preparation"]["measures"]
