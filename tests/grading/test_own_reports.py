@@ -26,7 +26,6 @@ from kddreport.grading.submissions import collect
 PENGUINS = REGIONS.with_name("penguins.csv")
 WRITTEN = [one for one in LANGUAGES if (files("kddreport.templates") / one).is_dir()]
 CHECK = NumberCheck([PENGUINS, REGIONS])
-CAPTIONS_IN_CELLS = pytest.mark.xfail(reason="A row of captions in Markdown is read as prose.")
 VOICE = {
     "step": 5,
     "first_figure": 12,
@@ -123,15 +122,11 @@ def test_every_route_earns_full_marks(options, lang, tmp_path):
     [
         (r"\*\*Route\..*", "route"),
         (r"\*\*Selection\..*|\*\*Figure 1\.[^|]*|!\[[^!]*ranking.png\)", "selection"),
-        pytest.param(
-            r"!\[Scree.*?png\)|\*\*Figure 2\.[^|]*", "scree-plot", marks=CAPTIONS_IN_CELLS
-        ),
+        (r"!\[Scree.*?png\)|\*\*Figure 2\.[^|]*", "scree-plot"),
         (r"The scree plot .*?%\)\.", "cumulative-variance"),
         (r"The retention criterion .*", "retention-criterion"),
-        pytest.param(
-            r"!\[Scatter.*?png\)|\*\*Figure 3\.[^|]*", "projection", marks=CAPTIONS_IN_CELLS
-        ),
-        pytest.param(r"\*\*Reading\..*", "reading", marks=CAPTIONS_IN_CELLS),
+        (r"!\[Scatter.*?png\)|\*\*Figure 3\.[^|]*", "projection"),
+        (r"\*\*Reading\..*", "reading"),
         (r"The columns were standardised\.", "standardised"),
         (r"[^.]* fitted on the training rows only[^.]*\.", "train-only"),
         (r"Tree models .*", "trees-raw"),

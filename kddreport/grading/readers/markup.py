@@ -11,7 +11,7 @@ from lxml import etree
 from markdown_it import MarkdownIt
 
 from kddreport.errors import InputError
-from kddreport.grading.passages import Passage, Source, prose, tidy, under_headings
+from kddreport.grading.passages import Passage, Source, is_caption, prose, tidy, under_headings
 from kddreport.grading.readers.assembly import report
 from kddreport.grading.readers.css import BROWSER, Look, Sheet
 from kddreport.grading.readers.listings import Monospaced
@@ -25,7 +25,7 @@ _UNSEEN = {"head", "script", "style", "template", "noscript", "nav", "annotation
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|font-size\s*:\s*0(?![.\d])", re.I)
 _PICTURES = {"img", "svg", "canvas", "object", "embed"}
 _BLOCKS = re.compile(
-    "p|div|h[1-6]|li|tr|dd|dt|pre|section|article|main|header|footer|aside|blockquote|"
+    "p|div|h[1-6]|li|tr|td|dd|dt|pre|section|article|main|header|footer|aside|blockquote|"
     "figure|figcaption|caption|table|ul|ol|body"
 )
 
@@ -83,7 +83,8 @@ def _whole(attribute: str, default: int) -> int:
 def _is_data_row(element: etree._Element) -> bool:
     """Editors put a paragraph in each cell, which must not break the row up."""
     inside = ([one.tag for one in cell.iter("p", "div", "tr", "pre", "li")] for cell in element)
-    return len(element) > 1 and all(tags in ([], ["p"]) for tags in inside)
+    holds_captions = is_caption(tidy("".join(map(str, element.itertext()))[:200]))
+    return len(element) > 1 and not holds_captions and all(tags in ([], ["p"]) for tags in inside)
 
 
 def _picture_room(element: etree._Element, look: Look) -> float:
