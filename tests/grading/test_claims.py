@@ -30,6 +30,7 @@ def test_figures_that_cannot_all_be_true(text):
 @pytest.mark.parametrize(
     "text",
     [
+        "The first two components hold 66.3% of the variance; the first three explain 83.3%.",
         "PC1 explains 46% and PC2 explains 17% of the variance, 64% in total.",
         "Three components explain 48.2%, 21.0% and 12.2% of the variance, 81.4% together.",
         "We kept 2 components with 84.2% of the variance; the remaining 15.8% is lost.",

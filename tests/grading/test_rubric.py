@@ -93,3 +93,4 @@ def test_the_pca_rubric_is_left_in_the_folder_for_later_runs(tmp_path):
         statuses = {m.criterion.code: m.verdict.status for m in grades.submissions[0].marks}
         assert statuses["loadings"] == "met"
         assert "trees-raw" not in statuses
+    assert "line 1 to line 4" in (tmp_path / "grades/class.html").read_text("utf-8")
