@@ -26,7 +26,6 @@ from kddreport.engines.rows import Progress, no_progress
 from kddreport.errors import InputError
 from kddreport.report.overrides import check_overrides
 from kddreport.report.pages import Pages
-from kddreport.report.statements.findings import finding_key
 from kddreport.report.wording import Wording
 from kddreport.results import Analysis
 from kddreport.tables.source import Data
@@ -132,13 +131,12 @@ class Report:
         words = Wording(self.analysis, self.options)
         results: dict[str, Any] = as_plain(self.analysis)
         results["findings"] = [
-            {
-                "code": finding.code,
-                **as_plain(finding),
-                "message": words.plain(finding_key(finding), finding),
-                "remedy": words.plain(finding_key(finding, "_remedy"), finding),
-            }
+            {"code": finding.code, **as_plain(finding), **words.note(finding)._asdict()}
             for finding in self.analysis.findings
+        ]
+        results["decisions"] = [
+            as_plain(decision) | words.note(decision)._asdict()
+            for decision in self.analysis.decisions
         ]
         if self.options.appendix:
             results["appendix"] = as_plain(self.outcome.diagnostics)

@@ -10,7 +10,7 @@ from kddreport.core.options import Names
 from kddreport.engines.rows import Rows
 from kddreport.errors import InputError
 from kddreport.results import Components, Pair
-from kddreport.stats.axes import collinearity
+from kddreport.stats.axes import Overlap
 from kddreport.stats.decomposition import Spectrum
 from kddreport.stats.moments import Moments
 from kddreport.stats.retention import CRITERIA, Scree
@@ -81,6 +81,7 @@ def decompose(
     # Plain indicators of one category exclude each other, which says nothing about the table.
     is_telling = scaling.standardises and np.allclose(scree.free_variances, 1)
     is_telling = is_telling and constraints == categories and not preparation.topics
+    overlap = Overlap.of(spectrum.eigenvalues, max(len(scree.free_variances), 2), independent)
     components = Components(
         method=method.name,
         columns=preparation.names,
@@ -89,9 +90,8 @@ def decompose(
         weights=spectrum.weights,
         retained=axes.retained,
         by_criterion=by_criterion,
-        collinearity=collinearity(spectrum.eigenvalues, len(scree.free_variances), independent)
-        if is_telling
-        else None,
+        collinearity=overlap.collinearity if is_telling else None,
+        overlap=overlap if is_telling else None,
         strongest_pair=_strongest_pair(moments, preparation.measures.columns) if moments else None,
         factors=axes.factors,
         squeezed=()

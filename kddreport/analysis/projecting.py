@@ -3,6 +3,7 @@
 import numpy as np
 
 from kddreport.analysis.fit import Fit
+from kddreport.core.arrays import Floats
 from kddreport.results import Axis, Carriers, Components, Grade, Picture, Projection, Tree, Verdict
 from kddreport.stats.axes import leading_columns, shape_of, tied_with
 from kddreport.stats.separability import PARTIAL, Score, Stump, best_stump, grade, separability
@@ -73,7 +74,8 @@ def _projection(
     if not carriers:
         carried_by = "neither"
     elif main.explained < FAINT or apart == "little":
-        carried_by = "faint"
+        is_shared = min(axis.explained for axis in axes) >= main.explained / 2
+        carried_by = "both-faint" if is_shared else "faint"
     return Projection(axes, main.number, carried_by, apart, picture, score, tree)
 
 
@@ -129,11 +131,22 @@ def _tree(
             for one in _carriers(axes) or axes
             if np.ptp(scores[:, one.number - 1]) > 0 and np.ptp(values.astype(float)) > 0
         }
+        if level is None and name in fit.components.columns and fit.components.centred:
+            # The page also quotes and draws the column's loadings, which must not differ from this.
+            loadings = fit.components.loadings[:, fit.components.columns.index(name)]
+            links = {number: float(loadings[number - 1]) for number in links}
         axis = max(links, key=lambda number: abs(links[number]), default=None)
         r = links.get(axis or 0)
 
     verdict = _verdict(stump, plane, round(abs(r or 0), 2), bool(_carriers(axes)))
-    return Tree(name, float(stump.threshold), level, stump.score, verdict, axis, r)
+    digits = _digits(stump.threshold, originals.values[:, stump.column])
+    return Tree(name, float(stump.threshold), digits, level, stump.score, verdict, axis, r)
+
+
+def _digits(threshold: float, values: Floats) -> int:
+    below = values[values <= threshold].max(initial=-np.inf)
+    above = values[values > threshold].min(initial=np.inf)
+    return next((n for n in range(4, 16) if below < float(f"{threshold:.{n}g}") < above), 4)
 
 
 def _verdict(stump: Stump, plane: Score, closeness: float, axis_carries: bool) -> Verdict:

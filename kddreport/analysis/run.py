@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from kddreport.analysis.deciding import settled
 from kddreport.analysis.fit import Fit, fit
 from kddreport.analysis.handover import Handover
@@ -153,12 +151,12 @@ def _evidence(fitted: Fit, projection: Projection, decisions: tuple[Decision, ..
     training, preparation = fitted.training, fitted.model.preparation
     supervised = None
     if training.target and fitted.validation:
-        related = dict(
-            zip(fitted.candidates.names, fitted.candidates.relevance.related, strict=True)
-        )
+        place = {name: at for at, name in enumerate(fitted.candidates.names)}
+        owners = [place[name] for name in preparation.sources]
         supervised = Supervised(
             target=training.target,
-            related=np.array([related[name] for name in preparation.sources]),
+            related=fitted.candidates.relevance.related[owners],
+            p=fitted.candidates.relevance.p[owners],
             can_tell=fitted.candidates.relevance.can_tell,
             checked_target=fitted.validation.target,
             checked_matrix=fitted.validation.matrix,

@@ -9,7 +9,6 @@ from rich.text import Text
 from kddreport.api import Report
 from kddreport.cli.terminal import console, safe
 from kddreport.core import fonts
-from kddreport.report.statements.findings import finding_key
 from kddreport.report.statements.terms import left_out
 from kddreport.report.wording import Wording
 from kddreport.results import Analysis
@@ -44,9 +43,7 @@ def show_findings(report: Report, config: Path | None) -> None:
     # The terminal speaks English, whatever the report's language.
     words = Wording(analysis, report.with_options(lang="en").options)
     for finding in analysis.findings:
-        message, remedy = (
-            words.plain(finding_key(finding, part), finding) for part in ("", "_remedy")
-        )
+        message, remedy = words.note(finding)
         _item(Text.assemble((f"{finding.code}: ", "yellow"), f"{message} ", (remedy, "dim")))
 
 

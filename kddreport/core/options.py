@@ -123,6 +123,7 @@ class Options:
     templates: str | None = option(None, PAGE, "A folder of templates that override ours.", "DIR")
 
     label: Pairs = option({}, VOICE, "A readable name for a column.", "COLUMN=TEXT")
+    class_label: Pairs = option({}, VOICE, "A readable name for a class.", "VALUE=TEXT")
     axis: Pairs = option({}, VOICE, "Your name for an axis, as in PC1=wealth.", "AXIS=TEXT")
     route_text: str | None = option(None, VOICE, "Replace the paragraph on the route.", "TEXT")
     route_note: str | None = option(None, VOICE, "Add a paragraph on the route.", "TEXT")
@@ -173,7 +174,11 @@ class Options:
             "--components fixes how many components are kept, so --criterion has nothing to "
             "decide. Give one of them.",
         )
-        for name, texts in (("label", self.label), ("axis", self.axis)):
+        for name, texts in (
+            ("label", self.label),
+            ("class_label", self.class_label),
+            ("axis", self.axis),
+        ):
             distinct = {text.strip() for text in texts.values()} - {""}
             yield len(distinct) < len(texts), f"Each {flag(name)} needs a text of its own."
         known = languages.available(self.templates)

@@ -62,6 +62,8 @@ class SkewedColumns(Finding):
     skew: float
     """Of the first column, which has the longest tail."""
     plotted: bool
+    is_mostly_one_value: bool
+    """Then no transform can help the first column."""
 
     def changes_reading(self, analysis: Analysis) -> bool:
         return self.plotted
@@ -70,7 +72,9 @@ class SkewedColumns(Finding):
 def skewed_columns(evidence: Evidence) -> SkewedColumns | None:
     measures = evidence.matrix[:, : evidence.measures.shape[1]]
     skew = skewness(measures)
-    tailed = np.flatnonzero(np.abs(skew) > LONG_TAIL)
+    # A 0/1 column is skewed whenever one value is rare, but it has no tail.
+    between = (measures > measures.min(axis=0)) & (measures < measures.max(axis=0))
+    tailed = np.flatnonzero((np.abs(skew) > LONG_TAIL) & between.any(axis=0))
     loadings = _unit(measures[:, tailed]).T @ _unit(evidence.scores[:, evidence.shown_axes])
     steers = np.abs(loadings) >= STEERS_AXIS
     order = [at for at in np.argsort(-np.abs(skew[tailed]), kind="stable") if steers[at].any()]
@@ -78,7 +82,9 @@ def skewed_columns(evidence: Evidence) -> SkewedColumns | None:
         return None
     columns = tuple(evidence.measures.columns[tailed[order]])
     plotted = steers[:, np.isin(evidence.shown_axes, evidence.plotted_axes)].any()
-    return SkewedColumns(columns, float(skew[tailed[order[0]]]), bool(plotted))
+    first = tailed[order[0]]
+    is_tied = np.mean(measures[:, first] == np.median(measures[:, first])) > 0.5
+    return SkewedColumns(columns, float(skew[first]), bool(plotted), bool(is_tied))
 
 
 def _unit(columns: np.ndarray) -> np.ndarray:

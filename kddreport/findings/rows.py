@@ -19,6 +19,8 @@ class Outliers(Finding):
     component: int
     rows: int
     share: float
+    is_rare_value: bool
+    """The axis is led by a level or a 0/1 column, which has no extremes to mend."""
 
     def changes_reading(self, analysis: Analysis) -> bool:
         return self.component in analysis.projection.numbers
@@ -36,8 +38,14 @@ def outliers(evidence: Evidence) -> Outliers | None:
         return None
     at, components = int(steered[0]), evidence.components
     axis = evidence.shown_axes[at]
-    heaviest = components.columns[int(np.abs(components.axis_weights[axis]).argmax())]
-    return Outliers((heaviest,), axis + 1, int(far[:, at].sum()), float(shares[at]))
+    heaviest = int(np.abs(components.axis_weights[axis]).argmax())
+    return Outliers(
+        columns=(evidence.sources[heaviest],),
+        component=axis + 1,
+        rows=int(far[:, at].sum()),
+        share=float(shares[at]),
+        is_rare_value=len(np.unique(evidence.matrix[:, heaviest])) <= 2,
+    )
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
+from kddreport.core.options import Names
 from kddreport.findings.evidence import Evidence
 from kddreport.results import Analysis, Finding
 from kddreport.stats.association import trend_test
@@ -11,6 +13,7 @@ from kddreport.stats.noise import FEW_ROWS, noise_columns
 from kddreport.stats.separability import Score, better_plane
 from kddreport.stats.signal import hidden_signal as find_hidden_signal
 
+TEXTBOOK_LEVEL = 0.05
 FAITHFUL_PLANE = 0.5
 
 
@@ -19,6 +22,10 @@ class NoiseColumn(Finding):
     """The figures are for the first column: the one that weighs most on a kept axis."""
 
     code = "noise-column"
+    faint: Names
+    """Those in which one test alone, not allowing for the many made, would find a relation."""
+    level: str | None
+    """For a flag or a category, the level that has the weight."""
     component: int
     weight: float
     share: float
@@ -34,11 +41,18 @@ def noise_column(evidence: Evidence) -> NoiseColumn | None:
     supervised, components = evidence.supervised, evidence.components
     if supervised is None or not supervised.can_tell:
         return None
-    noise = np.flatnonzero(noise_columns(supervised.checked_matrix, supervised.related))
+    owners = pd.factorize(np.array(evidence.sources, object))[0]
+    is_noise = noise_columns(supervised.checked_matrix, supervised.related, owners)
+    if evidence.repeats and is_noise.any():
+        # The components count every repeat, and one common row can tie a column to the others.
+        is_noise &= noise_columns(evidence.matrix, ~is_noise, owners)
+    noise = np.flatnonzero(is_noise)
     # A column that only just failed the tests makes a poor example, so it goes last. With few
     # rows, it is as likely a modest predictor, and is not named at all.
     checked = supervised.checked_target
-    is_doubtful = trend_test(supervised.checked_matrix[:, noise].T, checked).p < 0.05
+    trend = trend_test(supervised.checked_matrix[:, noise].T, checked).p
+    is_single = np.bincount(owners)[owners[noise]] == 1
+    is_doubtful = (is_single & (trend < TEXTBOOK_LEVEL)) | (supervised.p[noise] < TEXTBOOK_LEVEL)
     if len(checked.values) < FEW_ROWS:
         noise, is_doubtful = noise[~is_doubtful], is_doubtful[~is_doubtful]
     if not len(noise):
@@ -48,9 +62,13 @@ def noise_column(evidence: Evidence) -> NoiseColumn | None:
     explained = supervised.target.explained(evidence.matrix[:, noise])
     order = np.lexsort((-size.max(axis=0), ~np.isin(home, evidence.shown_axes), is_doubtful))
     first, axis = noise[order[0]], home[order[0]]
-    r = supervised.target.correlation(evidence.matrix[:, [first]])
+    source, is_level = evidence.sources[first], components.level_shares[first] > 0
+    is_whole = evidence.sources.count(source) == 1
+    r = supervised.target.correlation(evidence.matrix[:, [first]]) if is_whole else None
     return NoiseColumn(
         columns=tuple(dict.fromkeys(evidence.sources[at] for at in noise[order])),
+        faint=tuple(dict.fromkeys(evidence.sources[at] for at in noise[is_doubtful])),
+        level=components.columns[first].removeprefix(f"{source}=") if is_level else None,
         component=int(axis) + 1,
         weight=float(components.axis_weights[axis, first]),
         share=float(components.axis_shares[axis]),
@@ -103,10 +121,8 @@ class WeakPlane(Finding):
     better_score: Score | None
 
     def changes_reading(self, analysis: Analysis) -> bool:
-        if self.better_axes is None:
-            return analysis.projection.separability != "clear"
-        hidden = analysis.finding(HiddenSignal.code)
-        return not (isinstance(hidden, HiddenSignal) and hidden.component in self.better_axes)
+        """A better plane is drawn, and the reading gives its score."""
+        return self.better_axes is None and analysis.projection.separability != "clear"
 
 
 def weak_plane(evidence: Evidence) -> WeakPlane | None:
@@ -125,7 +141,7 @@ def weak_plane(evidence: Evidence) -> WeakPlane | None:
 
 @dataclass(frozen=True)
 class TargetProxy(Finding):
-    """Its sentence is part of the cross-check, where it cannot be cut."""
+    """The page says it with the decisions, where it cannot be cut."""
 
     code = "target-proxy"
 

@@ -22,9 +22,10 @@ from kddreport.core.options import Options
 from kddreport.findings.usefulness import WeakPlane
 from kddreport.report import diagnostic_plots as plots
 from kddreport.report import diagnostic_tables as tables
+from kddreport.report.statement import Brevity
 from kddreport.report.statements.findings import finding_key
 from kddreport.report.statements.terms import left_out
-from kddreport.report.wording import Brevity, Wording
+from kddreport.report.wording import Wording
 from kddreport.results import Finding
 
 IN_FULL = Brevity(names=500, name_length=60)

@@ -1,19 +1,26 @@
 """The order of the page."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 
 from kddreport.analysis.run import Outcome
 from kddreport.core.document import Block, Caption, Heading, Paragraph, Span, Table
 from kddreport.core.recipe import Recipe
 from kddreport.core.text import visible
 from kddreport.report.illustrations import Illustrations
+from kddreport.report.statements.column_table import (
+    MOST_LISTED,
+    SEGMENTS_PER_TABLE,
+    outcomes,
+    table_number,
+)
 from kddreport.report.statements.findings import finding_key
 from kddreport.report.wording import Wording
 from kddreport.results import Finding
 
 CENTRE_ROWS = 12
-SEGMENTS_PER_TABLE = 6
+LINE_LETTERS = 100
 
 
 @dataclass(frozen=True)
@@ -25,7 +32,7 @@ class Page:
 
     @property
     def title(self) -> str:
-        return visible(self.words.options.title or self.words.plain("terms.title"))
+        return self.words.plain("terms.heading", self.words.options.title)
 
     def blocks(self) -> Iterator[Block]:
         words = self.words
@@ -48,8 +55,8 @@ class Page:
         yield from self._own_or("reduction.route", options.route_text, options.route_note)
         if words.analysis.preparation.sampling:
             yield self._paragraph("methods.sampling")
-        if self._is_prepared:
-            yield self._paragraph("methods.preparation")
+        if (preparation := self._paragraph("methods.preparation")).text:
+            yield preparation
         if words.analysis.selection:
             yield self._step_paragraph("reduction.selection", options.selector)
         if "scree" in words.figures:
@@ -91,11 +98,24 @@ class Page:
             axes = embedding.points.scores.shape[1]
             yield Paragraph(words.text("methods.embedding", embedding.neighbours, axes))
 
-    @property
-    def _is_prepared(self) -> bool:
-        options = self.words.options
-        chosen = (options.transform, options.encode, options.balance) != ("none",) * 3
-        return chosen or bool(options.polynomial or options.text)
+    def column_table(self) -> Iterator[Table]:
+        """It reads down, in up to three pairs of columns."""
+        words = replace(self.words, brevity=replace(self.words.brevity, name_length=60))
+        if (number := table_number(words.run)) is None:
+            return
+        said = {key: words.plain(f"appendix.outcome.{key}") for key in ("kept", "aside", "dropped")}
+        found = islice(outcomes(words.analysis), MOST_LISTED)
+        cells = [(words.label(name), said[outcome]) for name, outcome in found]
+        widest = max(len(name) + len(outcome) for name, outcome in cells)
+        across = max(min(LINE_LETTERS // (widest + 4), 3, len(cells)), 1)
+        depth = -(-len(cells) // across)
+        cells += [("", "")] * (across * depth - len(cells))
+        rows = tuple(tuple(chain(*cells[row::depth])) for row in range(depth))
+        header = tuple(cell.strip() for cell in words.plain("appendix.outcomes_header").split("|"))
+        caption = Caption(
+            words.plain("terms.table"), number, words.text("appendix.outcomes_caption")
+        )
+        yield Table(caption, header * across, rows)
 
     def _paragraph(self, key: str, *values: object) -> Paragraph:
         return Paragraph(self.words.text(key, *values), self.words.plain(f"{key}_lead"))

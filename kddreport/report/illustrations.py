@@ -19,7 +19,8 @@ from kddreport.report.figures.loadings import LoadingsChart
 from kddreport.report.figures.projection import Plane, Scatter
 from kddreport.report.figures.scree import Level, Scree, components_shown
 from kddreport.report.figures.selection import Entry, SelectionChart
-from kddreport.report.wording import Brevity, Wording
+from kddreport.report.statement import Brevity
+from kddreport.report.wording import Wording
 from kddreport.results import Selection
 from kddreport.tables.numbers import number_text
 

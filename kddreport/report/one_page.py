@@ -30,19 +30,23 @@ from kddreport.core.document import (
     Text,
 )
 from kddreport.core.text import CHINESE
-from kddreport.report.wording import Brevity
+from kddreport.report.statement import Brevity
 
-# First shorter lists, then fewer findings. The figures start at their least height.
+# First the asides go, then lists get shorter and findings fewer. The figures start at their least
+# height.
 LEVELS = (
     Brevity(),
-    Brevity(names=5),
-    Brevity(names=3, name_length=40),
-    Brevity(names=2, name_length=32),
-    Brevity(names=2, name_length=32, findings=2),
-    Brevity(names=2, name_length=32, findings=1),
-    Brevity(names=2, name_length=28, findings=0),
-    Brevity(names=1, name_length=24, findings=0),
+    Brevity(detail=1),
+    Brevity(detail=0, names=5),
+    Brevity(detail=0, names=3, name_length=40, findings=2),
+    Brevity(detail=0, names=3, name_length=32, findings=1),
+    Brevity(detail=0, names=3, name_length=32, findings=1, columns=0),
+    Brevity(detail=0, names=2, name_length=28, findings=0, columns=0),
+    Brevity(detail=0, names=1, name_length=24, findings=0, columns=0),
 )
+MOST_WORDS = 400
+SHORT_ENOUGH = LEVELS[3]
+"""Nothing more is cut for the sake of the word count."""
 
 # Word and LaTeX set the same text a little differently.
 SPARE_WIDTH, SPARE_HEIGHT_PT = 1.01, 14
@@ -50,11 +54,20 @@ TABLE_ROW_PT = 15
 MOST_GROWTH_MM = 32
 """Any taller, and a figure would be narrow for its height."""
 
+_COUNTED = re.compile(r"[\u4e00-\u9fff]{1,2}|\w[^\s\u2e80-\uffef]*")
 _WORD = re.compile(f"[{CHINESE}][，。；：、）]* *|[^ {CHINESE}]+ *| +")
 
 
 def fits_one_page(document: Document) -> bool:
     return spare_mm(document) >= 0
+
+
+def word_count(document: Document) -> int:
+    """Of the paragraphs and captions. Two Chinese characters count as a word."""
+    prose = (one for one in document.blocks if not isinstance(one, Heading | Table))
+    blocks = (one for one in prose if not isinstance(one, Paragraph) or one.style == "body")
+    texts = replace(document, blocks=tuple(blocks)).texts()
+    return sum(len(_COUNTED.findall(text)) for text in texts)
 
 
 def filled(document: Document) -> Document:

@@ -1,7 +1,7 @@
 """The fullest report that holds Step 4 to one page, with its appendix."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from kddreport.analysis.run import Outcome
@@ -11,8 +11,16 @@ from kddreport.core.recipe import Recipe
 from kddreport.core.text import visible
 from kddreport.report.compose import Page
 from kddreport.report.illustrations import Illustrations
-from kddreport.report.one_page import LEVELS, filled, fits_one_page
-from kddreport.report.wording import Brevity, Wording
+from kddreport.report.one_page import (
+    LEVELS,
+    MOST_WORDS,
+    SHORT_ENOUGH,
+    filled,
+    fits_one_page,
+    word_count,
+)
+from kddreport.report.statement import Brevity
+from kddreport.report.wording import Wording
 
 
 @dataclass(frozen=True)
@@ -20,22 +28,29 @@ class Pages:
     outcome: Outcome
     options: Options
     recipe: Recipe
+    _appendices: dict[Brevity, tuple[Block, ...]] = field(default_factory=dict, init=False)
 
     def at_every_brevity(self) -> Iterator[Document]:
-        return (self._with_appendix(self._page(brevity)) for brevity in LEVELS)
+        return (self._with_appendix(self._page(brevity), brevity) for brevity in LEVELS)
 
     @cached_property
     def document(self) -> Document:
         """If no wording holds one page, nothing is gained by cutting."""
-        return self._with_appendix(filled(self._one_page or self._page(LEVELS[0])))
+        page, brevity = self._one_page or (self._page(LEVELS[0]), LEVELS[0])
+        return self._with_appendix(filled(page), brevity)
 
     @property
     def runs_over(self) -> bool:
         return self._one_page is None
 
     @cached_property
-    def _one_page(self) -> Document | None:
-        return next(filter(fits_one_page, map(self._page, LEVELS)), None)
+    def _one_page(self) -> tuple[Document, Brevity] | None:
+        for at, brevity in enumerate(LEVELS):
+            page = self._page(brevity)
+            is_short = at >= LEVELS.index(SHORT_ENOUGH) or word_count(page) <= MOST_WORDS
+            if is_short and fits_one_page(page):
+                return page, brevity
+        return None
 
     @cached_property
     def _illustrations(self) -> Illustrations:
@@ -50,13 +65,15 @@ class Pages:
         words = Wording(self.outcome.analysis, self.options, brevity, self._illustrations.numbers)
         return Page(self.outcome, words, self.recipe, self._illustrations)
 
-    def _with_appendix(self, page: Document) -> Document:
-        return replace(page, blocks=page.blocks + self._appendix)
+    def _with_appendix(self, page: Document, brevity: Brevity) -> Document:
+        full = replace(LEVELS[0], columns=brevity.columns)
+        if full not in self._appendices:
+            self._appendices[full] = self._appendix(full)
+        return replace(page, blocks=page.blocks + self._appendices[full])
 
-    @cached_property
-    def _appendix(self) -> tuple[Block, ...]:
-        composer = self._composer(LEVELS[0])
-        blocks = list(composer.further_views())
+    def _appendix(self, brevity: Brevity) -> tuple[Block, ...]:
+        composer = self._composer(brevity)
+        blocks = [*composer.further_views(), *composer.column_table()]
         if self.options.appendix:
             from kddreport.report.appendix import appendix
 

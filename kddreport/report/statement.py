@@ -9,6 +9,20 @@ from kddreport.results import Analysis
 
 
 @dataclass(frozen=True)
+class Brevity:
+    """How much a page may say. `one_page.LEVELS` orders the steps."""
+
+    detail: int = 2
+    """From 2, where every aside is said, to 0, where none is."""
+    names: int = 8
+    """In a list that need not be whole."""
+    name_length: int = 48
+    findings: int = 3
+    columns: int = 30
+    """With more than these, a table on the next page names them."""
+
+
+@dataclass(frozen=True)
 class Run:
     """What statements are chosen from."""
 
@@ -17,6 +31,7 @@ class Run:
     figures: Mapping[str, int] = field(default_factory=dict)
     axis_names: Mapping[int, str] = field(default_factory=dict)
     """The student's own, by the axis's number."""
+    brevity: Brevity = field(default_factory=Brevity)
 
     @property
     def has_classes(self) -> bool:
@@ -55,9 +70,10 @@ class Name:
 
 @dataclass(frozen=True)
 class Level:
-    """A class, or a level of a category."""
+    """A class, which is shown by its label if it has one, or a level of a category."""
 
     text: str
+    is_class: bool = True
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Integral, Real
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from jinja2.environment import TemplateModule
 
 from kddreport.core import languages
+from kddreport.core.decision import Decision
 from kddreport.core.document import Span, Text, plain
-from kddreport.core.options import Options
+from kddreport.core.options import Options, did_you_mean
 from kddreport.core.templating import environment, located_errors
 from kddreport.core.text import abbreviations, visible
 from kddreport.errors import InputError
@@ -21,6 +22,7 @@ from kddreport.report.numbers import NumberStyle
 from kddreport.report.statement import (
     PASSAGES,
     Amount,
+    Brevity,
     Level,
     Listing,
     Name,
@@ -33,10 +35,10 @@ from kddreport.report.statement import (
     names,
     say,
 )
-from kddreport.report.statements import terms
-from kddreport.results import Analysis
+from kddreport.report.statements import decisions, findings, terms
+from kddreport.results import Analysis, Finding
 from kddreport.steps.method import Decomposition
-from kddreport.tables.names import find_column
+from kddreport.tables.names import find_column, quoted
 
 # Users' text passes through a sentence between private characters, which `visible` keeps out of it.
 _NAME, _VERBATIM, _END = "\ue000", "\ue002", "\ue001"
@@ -46,13 +48,11 @@ _BEFORE_STOP = re.compile(r"[ \t]*\n\s*(?=[.,;:)])")
 _UNBROKEN_EQUATIONS = (" = ", "\xa0=\xa0"), (" ≥ ", "\xa0≥\xa0")
 
 
-@dataclass(frozen=True)
-class Brevity:
-    """How much a page may say. See `one_page`."""
+class Note(NamedTuple):
+    """A finding or a decision in words."""
 
-    names: int = 8
-    name_length: int = 48
-    findings: int = 3
+    message: str
+    remedy: str
 
 
 @dataclass(frozen=True)
@@ -83,6 +83,21 @@ class Wording:
     def label(self, column: str) -> str:
         return self._shown(self._labels.get(column, column))
 
+    def note(self, about: Finding | Decision) -> Note:
+        """For the terminal, a notebook and the JSON: unlike the page, it may name an option."""
+        if isinstance(about, Decision):
+            option = decisions.overruling(about)
+            remedy = self.plain("decisions.overrule", option=Verbatim(option)) if option else ""
+            return Note(self.plain("decisions.message", about), remedy)
+        message, advice = (
+            self.plain(findings.finding_key(about, end), about) for end in ("", "_remedy")
+        )
+        if option := findings.option_for(self.run, about):
+            advice = self.plain(
+                "findings.with_option", advice=Verbatim(advice), option=Verbatim(option)
+            )
+        return Note(message, advice)
+
     def is_overridden(self, key: str) -> bool:
         return self._macro(key) is not None
 
@@ -93,7 +108,7 @@ class Wording:
                 rendered = str(macro(*statement.arguments)).strip()
             return _LINE_BREAK.sub(self.language.space, _BEFORE_STOP.sub("", rendered))
         if choose := PASSAGES.get(key):
-            said = choose(self._run, *statement.arguments)
+            said = choose(self.run, *statement.arguments)
             parts = (
                 self._value(one, key) for one in (said if isinstance(said, Iterator) else [said])
             )
@@ -111,8 +126,9 @@ class Wording:
                 return self._listing(value, section)
             case Name(column):
                 return _NAME + self.label(column) + _END
-            case Level(text):
-                return _NAME + self._shown(text) + _END
+            case Level(text, is_class):
+                labels = self._class_labels if is_class else {}
+                return _NAME + self._shown(labels.get(text, text)) + _END
             case Verbatim(text):
                 return _VERBATIM + text + _END
             case Number(number, decimals):
@@ -154,7 +170,7 @@ class Wording:
         return Catalogue(self.options.lang, self.options.templates)
 
     @cached_property
-    def _run(self) -> Run:
+    def run(self) -> Run:
         numbers, axis_names = self.analysis.projection.numbers, {}
         prefix = Decomposition.chosen(self.options).axis
         for axis, text in self.options.axis.items():
@@ -163,11 +179,11 @@ class Wording:
                 plotted = " or ".join(f"{prefix}{number}" for number in numbers)
                 raise InputError(f"--axis names a plotted axis, {plotted}, not '{axis}'.")
             axis_names[int(match[1])] = visible(text)
-        return Run(self.analysis, self.options, self.figures, axis_names)
+        return Run(self.analysis, self.options, self.figures, axis_names, self.brevity)
 
     @cached_property
     def _shared_values(self) -> dict[str, object]:
-        across, up = (terms.axis(self._run, axis.number) for axis in self.analysis.projection.axes)
+        across, up = (terms.axis(self.run, axis.number) for axis in self.analysis.projection.axes)
         return {
             "terms": _Terms(lambda term: self._value(say(f"terms.{term}"))),
             "target": self._value(Name(self.analysis.data.target or "")),
@@ -186,6 +202,16 @@ class Wording:
             labels[find_column(column, columns, "--label")] = label
         return labels
 
+    @cached_property
+    def _class_labels(self) -> Mapping[str, str]:
+        classes = [*(self.analysis.preparation.classes or ()), *self.analysis.split.test_only]
+        for value in self.options.class_label:
+            if value not in classes:
+                known = f"Its classes are {quoted(classes)}." if classes else "It has no classes."
+                hint = did_you_mean(value, classes) or f" {known}"
+                raise InputError(f"--class-label names '{value}', which the target lacks.{hint}")
+        return self.options.class_label
+
     def _shown(self, text: str) -> str:
         return visible(self._short_forms.get(text, text))
 
@@ -194,7 +220,7 @@ class Wording:
         analysis = self.analysis
         tree = analysis.projection.tree
         shown = [column.name for column in analysis.data.columns]
-        shown += [*analysis.pca.columns, *self._labels.values()]
+        shown += [*analysis.pca.columns, *self._labels.values(), *self._class_labels.values()]
         shown += [*(analysis.preparation.classes or ()), *analysis.split.test_only]
         shown += [tree.level] if tree and tree.level else []
         return abbreviations(shown, self.brevity.name_length)
@@ -223,9 +249,9 @@ class Wording:
             "a": self.analysis,
             "o": self.options,
             "figures": self.figures,
-            "axis_names": self._run.axis_names,
+            "axis_names": self.run.axis_names,
             "left_out": terms.left_out(self.analysis),
-            "rivals": terms.rivals(self._run),
+            "rivals": terms.rivals(self.run),
             "missing_codes": terms.missing_codes(self.analysis),
             "most": self.brevity.names,
             "say": lambda key, *arguments: self._value(say(key, *arguments)),

@@ -10,7 +10,7 @@ import pandas as pd
 from kddreport.core.arrays import Floats
 from kddreport.core.options import Criterion, Names
 from kddreport.results.selection import Pair
-from kddreport.stats.axes import Collinearity
+from kddreport.stats.axes import Collinearity, Overlap
 from kddreport.stats.factors import Factors
 
 
@@ -25,6 +25,8 @@ class Components:
     by_criterion: Mapping[Criterion, int]
     collinearity: Collinearity | None
     """`None` where the shares also reflect units, or indicators that exclude each other."""
+    overlap: Overlap | None
+    """The figures behind `collinearity`."""
     strongest_pair: Pair | None
     factors: Factors | None
     squeezed: Names

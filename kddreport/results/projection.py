@@ -9,7 +9,7 @@ from kddreport.stats.separability import Score
 
 Grade = Literal["clear", "partial", "little", "unmeasured"]
 Picture = Literal["apart", "mostly-apart", "partly-apart", "overlapping", "mixed", "unproven"]
-Carriers = Literal["one", "both", "faint", "neither"]
+Carriers = Literal["one", "both", "faint", "both-faint", "neither"]
 Verdict = Literal["both-weak", "tree-better", "plane-better", "agree", "other-column"]
 
 
@@ -31,6 +31,8 @@ class Tree:
 
     column: str
     threshold: float
+    digits: int
+    """The significant digits that keep the threshold between the values that it parts."""
     level: str | None
     score: Score
     verdict: Verdict

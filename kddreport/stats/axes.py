@@ -1,5 +1,6 @@
 """What the eigenvalues and weights allow us to say."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -8,6 +9,9 @@ from kddreport.core.arrays import Floats, Indices
 
 Shape = Literal["single", "level", "contrast", "tied", "empty"]
 Collinearity = Literal["strong", "moderate", "little"]
+
+MODERATE, STRONG = 0.2, 0.65
+COMPRESSIBLE = 0.8
 
 
 def leading_columns(weights: Floats) -> Indices:
@@ -39,18 +43,35 @@ def tied_with(axis: int, eigenvalues: Floats, rows: int) -> int | None:
     return None
 
 
-def collinearity(eigenvalues: Floats, columns: int, rows: int) -> Collinearity:
+@dataclass(frozen=True)
+class Overlap:
     """How far the eigenvalues of a correlation matrix are from all being 1, beyond chance."""
-    mean_squared_r = ((eigenvalues**2).sum() - columns) / (columns * (columns - 1))
-    by_chance = 1 / (rows - 1)
-    shared = max(mean_squared_r - by_chance, 0) / (1 - by_chance)
-    independent_columns = columns / (1 + (columns - 1) * shared)
-    redundancy = (columns - independent_columns) / (columns - 1)
-    # Many faint correlations add up to much redundancy without making the table compressible.
-    first_half = eigenvalues[: (len(eigenvalues) + 1) // 2].sum() / eigenvalues.sum()
-    if redundancy >= 0.65 and first_half >= 0.8 and eigenvalues[0] >= 0.2 * columns:
-        return "strong"
-    return "moderate" if redundancy >= 0.2 else "little"
+
+    dimensions: int
+    independent: float
+    """So many uncorrelated columns would have as even a spectrum."""
+    first_half: float
+    """The share of the variance in the first half of the components."""
+
+    @classmethod
+    def of(cls, eigenvalues: Floats, columns: int, rows: int) -> "Overlap":
+        mean_squared_r = ((eigenvalues**2).sum() - columns) / (columns * (columns - 1))
+        by_chance = 1 / (rows - 1)
+        shared = max(mean_squared_r - by_chance, 0) / (1 - by_chance)
+        first_half = eigenvalues[: (len(eigenvalues) + 1) // 2].sum() / eigenvalues.sum()
+        return cls(columns, float(columns / (1 + (columns - 1) * shared)), float(first_half))
+
+    @property
+    def redundancy(self) -> float:
+        """The share of the dimensions after the first that is lost, rounded as the page has it."""
+        return round((self.dimensions - self.independent) / (self.dimensions - 1), 2)
+
+    @property
+    def collinearity(self) -> Collinearity:
+        # Many faint correlations add up to much redundancy without making the table compressible.
+        if self.redundancy >= STRONG and round(self.first_half, 3) >= COMPRESSIBLE:
+            return "strong"
+        return "moderate" if self.redundancy >= MODERATE else "little"
 
 
 def skewness(columns: Floats) -> Floats:

@@ -13,44 +13,56 @@ LEVEL = 0.001
 RANKED_ROWS = 4000  # plenty to see a share of 0.1
 
 
-def noise_columns(measures: np.ndarray, related: np.ndarray) -> np.ndarray:
-    """Per measure, whether it is noise. `related` says which are related to the target."""
+def noise_columns(
+    measures: np.ndarray, related: np.ndarray, owners: np.ndarray | None = None
+) -> np.ndarray:
+    """Per measure, whether it is noise. `related` says which are related to the target.
+
+    Measures with one number in `owners`, as a category's indicators have, are judged as one.
+    """
     rows, count = measures.shape
+    owners = np.arange(count) if owners is None else owners
+    others = count - np.bincount(owners)[owners]
     suspect = ~np.asarray(related, dtype=bool) & (np.ptp(measures, axis=0) > 0)
-    if count < 2 or not suspect.any():
+    if not others.any() or not suspect.any():
         return np.asarray(suspect)
-    shared = adjusted(_multiple_r_squared(measures.T), count - 1, rows)
+    shared = adjusted(_multiple_r_squared(measures.T, owners), others, rows)
     suspect &= shared < (DOUBTFUL if rows >= FEW_ROWS else SHARED)
-    if not suspect.any():
-        return np.asarray(suspect)
+    if suspect.any():
+        # One outlier in two skewed columns, or many columns on few rows, can fake a small share.
+        sample = measures[:: -(-rows // RANKED_ROWS)]
+        ranks = Ranks.of(np.ascontiguousarray(sample.T, dtype=float)).quantiles(len(sample))
+        confirmed = _chance(_multiple_r_squared(ranks, owners), others, len(sample)) < LEVEL
+        suspect &= ((shared < SHARED) | ~confirmed) & ~_has_companion(ranks, owners)
+    return np.asarray(np.bincount(owners, ~suspect)[owners] == 0)
 
-    # One outlier in two skewed columns, or many columns on few rows, can fake a small share.
-    sample = measures[:: -(-rows // RANKED_ROWS)]
-    ranks = Ranks.of(np.ascontiguousarray(sample.T, dtype=float)).quantiles(len(sample))
-    confirmed = _chance(_multiple_r_squared(ranks), count - 1, len(sample)) < LEVEL
-    return np.asarray(suspect & ((shared < SHARED) | ~confirmed) & ~_has_companion(ranks))
 
-
-def _multiple_r_squared(variables: np.ndarray) -> np.ndarray:
-    """The share of each variable that the others explain together."""
+def _multiple_r_squared(variables: np.ndarray, owners: np.ndarray) -> np.ndarray:
+    """The share of each variable that those of other owners explain together."""
     unit = unit_rows(variables)
     # The ridge lets exact dependences be inverted; their members come out at 1.
     inverse = np.linalg.inv(unit @ unit.T + 1e-9 * np.eye(len(unit)))
-    return np.asarray(1 - 1 / np.diag(inverse))
+    unexplained = 1 / np.diag(inverse)
+    for owner in np.flatnonzero(np.bincount(owners) > 1):
+        own = owners == owner
+        unexplained[own] = np.diag(np.linalg.inv(inverse[np.ix_(own, own)]))
+    return np.asarray(1 - unexplained)
 
 
-def _has_companion(ranks: np.ndarray) -> np.ndarray:
+def _has_companion(ranks: np.ndarray, owners: np.ndarray) -> np.ndarray:
     """Whether a single other column follows each, in a line, a U or a ring."""
     count, rows = ranks.shape
     straight = unit_rows(ranks)
     shapes = np.concatenate([straight, unit_rows(np.abs(straight))])
     shares = np.square(shapes @ shapes.T).reshape(2, count, 2, count).max(axis=(0, 2))
-    np.fill_diagonal(shares, 0.0)
+    shares[owners[:, None] == owners] = 0.0
     best = shares.max(axis=1)
     # Mostly-zero columns coincide by luck more often than the p-value says, hence its margin.
     return np.asarray((best >= SHARED) & (_chance(best, 1, rows) < LEVEL / (40 * count)))
 
 
-def _chance(share: np.ndarray, terms: int, rows: int) -> np.ndarray:
+def _chance(share: np.ndarray, terms: int | np.ndarray, rows: int) -> np.ndarray:
     """The p-value of an R² with so many terms."""
-    return np.asarray(betaincc(terms / 2, max(rows - 1 - terms, 1) / 2, np.clip(share, 0, 1)))
+    return np.asarray(
+        betaincc(terms / 2, np.maximum(rows - 1 - terms, 1) / 2, np.clip(share, 0, 1))
+    )

@@ -8,6 +8,8 @@ from kddreport.core.arrays import Floats, Mask
 
 FEWEST_ROWS = 30
 FEWEST_VALUES = 15
+RARE = 0.2
+NEARLY_ALL = 0.9
 
 
 def suspicious_zeros(numbers: Floats) -> Mask:
@@ -37,4 +39,11 @@ def suspicious_zeros(numbers: Floats) -> Mask:
     # Zeros in just the rows where a sound column has them are a kind of case, not a gap.
     sound = {zeros.tobytes() for zeros in (numbers[:, ~suspect] == 0).T}
     suspect[suspect] = [zeros.tobytes() not in sound for zeros in (numbers[:, suspect] == 0).T]
+    # Many zeros are usually true, as of an ingredient left out. Gaps come together, though: a
+    # column that is zero wherever a rarely zero suspect is, was likely not measured there either.
+    is_zero = numbers[:, suspect] == 0
+    is_rare = is_zero.mean(axis=0) <= RARE
+    rare = is_zero[:, is_rare]
+    together = rare.T.astype(float) @ is_zero >= NEARLY_ALL * rare.sum(axis=0)[:, None]
+    suspect[suspect] = is_rare | together[rare.sum(axis=0) >= 5].any(axis=0)
     return suspect

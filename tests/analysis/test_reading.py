@@ -42,12 +42,12 @@ def test_the_plane_scores_no_worse_than_its_best_axis():
     assert projection.score.raw > max(axis.explained for axis in projection.axes) - 0.08
 
 
-def test_a_proxy_replaces_the_forecast_at_every_length():
+def test_a_leak_that_stays_is_named_at_every_length():
     table = factor_table()
     report = whole(table.assign(y=np.where(table["x1"] > 0, "high", "low")), keep_column=["x1"])
     for document in report.documents():
         text = " ".join(document.texts())
-        assert "x1 alone all but reproduces y" in text
+        assert "still uses x1 (perhaps a leak" in text
         assert "should do" not in text
 
 
@@ -98,7 +98,7 @@ def test_long_names_stay_distinct():
     ]
     table = factor_table(measures=3).rename(columns={"x0": questions[0]})
     report = whole(table.assign(**{questions[1]: table[questions[0]] * 2}), selector="filter")
-    shortest = " ".join(list(report.documents())[-1].texts())
+    shortest = " ".join(list(report.documents())[4].texts())
     assert "…staff of the shop" in shortest
     assert "repeating …prices of the shop" in shortest
 

@@ -37,13 +37,13 @@ def test_worked_example_in_words():
     text = prose(regions_report())
     assert findings(regions_report())["noise-column"]["columns"] == ["spend"]
     for sentence in (
-        "the first 2 of 7 components explain 84.2% of the variance (PC1 70.0%, PC2 14.2%)",
-        "a cumulative share of at least 80%, which keeps K = 2",
+        "2 of 7 components explain 84.2% of the variance (PC1 70.0%, PC2 14.2%)",
+        "a cumulative share of 80%, keeps K = 2",
         "PC2’s eigenvalue, 0.996, is borderline",
         "PC1 is an overall level",
-        "r = −0.096 with the class met",
-        "a weight of 0.999 on PC2",
-        "fitted on the training rows only and then applied to the test rows",
+        "r = −0.096 with met",
+        "weighs 0.999 on PC2",
+        "fitted on training rows only, then applied to test rows",
     ):
         assert sentence in text
 
@@ -125,7 +125,7 @@ def test_a_circle_has_no_axes_to_interpret():
     angles = np.linspace(0, 2 * np.pi, 60, endpoint=False)
     report = whole(points(list(zip(np.cos(angles), np.sin(angles), strict=True))))
     assert findings(report)["tied-components"]["components"] == [1, 2]
-    assert "not interpreted" in prose(report)
+    assert "another sample could turn them" in prose(report)
     assert "By its weights" not in prose(report)
 
 

@@ -39,7 +39,7 @@ VOICE = {
 
 @pytest.fixture(scope="module")
 def report():
-    return kddreport.build(REGIONS, target="health_goal", selector="filter")
+    return kddreport.build(REGIONS, target="health_goal")
 
 
 @pytest.fixture(scope="module")
@@ -123,12 +123,12 @@ def test_every_route_earns_full_marks(options, lang, tmp_path):
         (r"\*\*Route\..*", "route"),
         (r"\*\*Selection\..*|\*\*Figure 1\.[^|]*|!\[[^!]*ranking.png\)", "selection"),
         (r"!\[Scree.*?png\)|\*\*Figure 2\.[^|]*", "scree-plot"),
-        (r"The scree plot .*?%\)\.", "cumulative-variance"),
-        (r"The retention criterion .*", "retention-criterion"),
+        (r"In the scree plot .*?%\)\.", "cumulative-variance"),
+        (r"The retention criterion.*", "retention-criterion"),
         (r"!\[Scatter.*?png\)|\*\*Figure 3\.[^|]*", "projection"),
         (r"\*\*Reading\..*", "reading"),
         (r"The columns were standardised\.", "standardised"),
-        (r"[^.]* fitted on the training rows only[^.]*\.", "train-only"),
+        (r"[^.]* fitted on training rows only[^.]*\.", "train-only"),
         (r"Tree models .*", "trees-raw"),
         (r"\*\*Caveat\..*", "noise-caveat"),
     ],
@@ -144,7 +144,7 @@ def test_the_cautions_of_a_weak_table_do_not_stand_in_for_a_deleted_part(lang, t
     values = np.random.default_rng(1).normal(size=(300, 12))
     frame = pd.DataFrame(values, columns=list("abcdefghijkl"))
     frame["rare"] = np.where(values[:, :3].sum(axis=1) > 1.8, "yes", "no")
-    report = kddreport.build(frame, target="rare", lang=lang, selector="filter")
+    report = kddreport.build(frame, target="rare", lang=lang)
     blocks = as_markdown(report, tmp_path).split("\n\n")
     parts = [b for above, b in pairwise(blocks) if b.startswith("**") and above[:2] != "!["]
     owed = [
@@ -172,7 +172,7 @@ def test_the_students_own_words_do_not_fail_numbers(report, lang, tmp_path):
 
 def test_a_share_invented_in_the_students_own_words_is_missed(markdown):
     own = re.sub(
-        r"The scree plot .*?%\)\.", "Two components give me 97% of all variance.", markdown
+        r"In the scree plot .*?%\)\.", "Two components give me 97% of all variance.", markdown
     )
     assert faults(examined(own)) == {"numbers": "missed"}
 
@@ -200,11 +200,11 @@ def test_copied_from_the_pdf_a_line_at_a_time(report, lang, tmp_path, pango):
     ("pattern", "written", "status"),
     [
         (
-            r"is r = 0\.\d+\.",
+            r"\(r = 0\.\d+\)\.",
             r"\g<0> The second strongest correlation, between a and b, is r = 0.44.",
             "unsure",
         ),
-        (r"is r = 0\.\d+\.", r"\g<0> Incomes grew by 2.5% in that year.", "met"),
+        (r"\(r = 0\.\d+\)\.", r"\g<0> Incomes grew by 2.5% in that year.", "met"),
         (r"A depth-1 (tree .*?)\d+\.\d%\.", r"\g<0> A depth-3 \g<1>99.1%.", "unsure"),
         (r"A depth-1 tree .*?%\.", "My own stump on one column scores 99.9%.", "unsure"),
         (r"A depth-1 tree .*?%\.", "My own stump on one column scores well.", "met"),

@@ -48,7 +48,7 @@ def test_the_worked_example_reads_as_in_spss():
         "2 0.996 14.2 84.2 0.996 14.2 84.2",
         "Cumulative share of at least 80% 2 84.2%",
         "Kaiser’s rule (above 1) 1 70.0%",
-        "no relation to the target was detected (1): spend.",
+        "no test confirmed a relation to the target (1): spend.",
         "(an identifier): region.",
     ):
         assert line in text
@@ -59,7 +59,9 @@ def test_every_finding_has_its_remedy():
     assert len(findings) > 2
     for finding in findings:
         assert finding["message"].replace("\xa0", " ") in text
-        assert finding["remedy"].replace("\xa0", " ") in text
+        assert finding["remedy"].partition(" See --")[0].replace("\xa0", " ") in text
+    assert "See --exclude year." in findings[0]["remedy"]
+    assert "--" not in text
 
 
 def test_penguins_get_every_figure_and_a_better_plane():

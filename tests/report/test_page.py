@@ -17,11 +17,10 @@ def test_any_ordinary_table_takes_one_page_in_legible_type(
     measures, classes, name_length, tmp_path, pango
 ):
     table = troubled_table(measures, classes, name_length)
-    report = kddreport.build(
-        table, next(name for name in table if name.startswith("y ")), selector="filter"
-    )
+    report = kddreport.build(table, next(name for name in table if name.startswith("y ")))
     (path,) = report.save(tmp_path / "step4.pdf")[:1]
-    (text,) = pdf_pages(path)
+    text, *later = pdf_pages(path)
+    assert not later or later[0].startswith("Appendix to Step 4 Table 1.")
     assert not report.runs_over
     assert all(
         part in text for part in ("Route.", "Selection.", "Components.", "Caveat.", "kddreport")
@@ -37,7 +36,7 @@ def test_any_ordinary_table_takes_one_page_in_legible_type(
     ("route", "figures", "has", "lacks"),
     [
         ("both", ["ranking", "scree"], "Feature selection is the main route", "viewing only"),
-        ("pca", ["scree"], "build new columns", "Selection."),
+        ("pca", ["scree"], "The route is principal", "Selection."),
         ("select", ["ranking"], "for viewing only", "retention criterion"),
     ],
 )
@@ -54,11 +53,11 @@ def test_routes(route, figures, has, lacks):
 
 @pytest.mark.parametrize(
     ("criterion", "words"),
-    [("kaiser", "Kaiser’s rule, an"), ("elbow", "the elbow of"), ("parallel", "Horn’s")],
+    [("kaiser", "Kaiser’s rule"), ("elbow", "the elbow of"), ("parallel", "Horn’s")],
 )
 def test_the_chosen_criterion_is_stated(criterion, words):
     text = prose(kddreport.build(REGIONS, "health_goal", criterion=criterion))
-    assert re.search(f"The retention criterion is {words}[^.]* keeps K = 1", text)
+    assert re.search(f"The retention criterion, {words}[^.]* keeps K = 1", text)
     assert "the first of 7 components explains 70.0%" in text
 
 
@@ -72,7 +71,7 @@ def test_numbering_title_and_author():
         step=3, first_figure=12, title="My title", author="A. Student"
     )
     text = prose(report)
-    assert text.startswith("My title\n3.1 Reduce the data")
+    assert text.startswith("Step 3: My title\n3.1 Reduce the data")
     assert set(re.findall(r"Figure (\d+)", text)) == {"12", "13", "14", "15"}
     assert "Step 6" not in text
     assert report.document.author == "A. Student"

@@ -22,7 +22,7 @@ def test_one_macro_can_be_replaced_and_the_rest_stay(tmp_path):
     text = "{% macro route() %}We have {{ num(a.data.rows) }} regions.{% endmacro %}"
     shown = prose(with_template(tmp_path, "en/reduction.j2", text))
     assert "Route. We have 240 regions.\n" in shown
-    assert "The scree plot" in shown
+    assert "In the scree plot" in shown
 
 
 def macro(name, body="Ours."):
@@ -31,7 +31,7 @@ def macro(name, body="Ours."):
 
 def test_a_macro_that_standard_ones_call_can_be_replaced_alone(tmp_path):
     shown = prose(with_template(tmp_path, "en/reduction.j2", macro("retention")))
-    assert "collinearity. Ours.\n" in shown
+    assert "65%). Ours.\n" in shown
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from kddreport.stats.axes import collinearity, leading_columns, shape_of
+from kddreport.stats.axes import Overlap, leading_columns, shape_of
 
 
 @pytest.mark.parametrize(
@@ -31,9 +31,9 @@ def test_an_axis_is_named_from_its_heaviest_weights(weights, columns, shape):
 )
 def test_collinearity_of_equally_correlated_columns(columns, r, level):
     eigenvalues = np.array([1 + (columns - 1) * r] + [1 - r] * (columns - 1))
-    assert collinearity(eigenvalues, columns, 5000) == level
+    assert Overlap.of(eigenvalues, columns, 5000).collinearity == level
 
 
 def test_the_chance_correlations_of_few_rows_are_not_collinearity():
     noise = np.random.default_rng(0).normal(size=(40, 30))
-    assert collinearity(np.linalg.eigvalsh(np.corrcoef(noise))[::-1], 40, 30) == "little"
+    assert Overlap.of(np.linalg.eigvalsh(np.corrcoef(noise))[::-1], 40, 30).collinearity == "little"

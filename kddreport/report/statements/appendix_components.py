@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from kddreport.core.arrays import Floats
 from kddreport.report.statement import (
     Amount,
@@ -20,6 +22,7 @@ from kddreport.report.statement import (
 )
 from kddreport.report.statements.figures import axis_title
 from kddreport.report.statements.terms import axes, has_singular_values
+from kddreport.results import Components
 
 if TYPE_CHECKING:
     from kddreport.analysis.diagnostics import Loadings, Reconstruction
@@ -38,11 +41,15 @@ def _grade(value: float, grades: dict[str, float], otherwise: str) -> str:
     return next((grade for grade, least in grades.items() if value >= least), otherwise)
 
 
+def _is_of_correlations(pca: Components) -> bool:
+    return pca.standardised and bool(np.allclose(pca.variances, 1))
+
+
 def _matrix(run: Run, otherwise: str) -> str:
     """The key for what was decomposed: the data themselves, their correlations, or else."""
     if has_singular_values(run.options):
         return ".singular"
-    return ".correlation" if run.analysis.pca.collinearity else otherwise
+    return ".correlation" if _is_of_correlations(run.analysis.pca) else otherwise
 
 
 @passage
@@ -113,14 +120,16 @@ def adequacy(run: Run, found: Adequacy, table: int) -> Statements:
 def no_adequacy(run: Run, reason: str) -> Statements:
     prepared = run.analysis.preparation
     yield say(f".{reason}", rows=prepared.rows, columns=len(run.analysis.pca.columns))
-    if reason == "singular" and prepared.categories:
-        yield say(".cause", by=prepared.encoding)
+    if reason == "singular" and prepared.categories and run.analysis.pca.level_shares.any():
+        yield say(".indicators")
 
 
 @passage
 def communalities(run: Run, loadings: Loadings, table: int) -> Statements:
     pca, shared = run.analysis.pca, loadings.extraction
-    yield say(".scaled" if pca.factors and not pca.collinearity else ".share", table=str(table))
+    yield say(
+        ".scaled" if pca.factors and not _is_of_correlations(pca) else ".share", table=str(table)
+    )
     yield say(
         ".equal" if shared.min().round(3) == shared.max().round(3) else ".range",
         least=Number(shared.min(), 3),
@@ -135,7 +144,9 @@ def communalities(run: Run, loadings: Loadings, table: int) -> Statements:
 @passage
 def communalities_caption(run: Run, shown: int, has_kmo: bool) -> Statements:
     pca = run.analysis.pca
-    yield say(".plain" if pca.collinearity or pca.factors else ".rescaled", by="kmo" * has_kmo)
+    yield say(
+        ".plain" if _is_of_correlations(pca) or pca.factors else ".rescaled", by="kmo" * has_kmo
+    )
     yield from _some_columns(run, shown, "appendix.some_columns")
 
 
@@ -260,7 +271,7 @@ def relevance(run: Run, explained: Floats, figure: int) -> Statements:
     yield say(
         ".first" if best == 1 else ".beyond" if best > pca.retained else ".later",
         axis=say("terms.axis", best),
-        explained=say("terms.explained", explained.max()),
+        explained=explained.max(),
         first=say("terms.axis", 1),
         less=explained[0],
         share=Share(pca.axis_shares[best - 1]),

@@ -1,5 +1,7 @@
 """What each finding says, and its remedy. A remedy that never varies needs no function."""
 
+import shlex
+
 from kddreport.findings import columns, components, rows, usefulness
 from kddreport.report.statement import (
     Level,
@@ -18,34 +20,72 @@ from kddreport.report.statements.terms import axes, listed_codes
 from kddreport.results import Finding
 
 passage = passages_of("findings")
+OPTIONS = {
+    "unit-dominance": "--scale standard",
+    "weak-plane": "--appendix",
+    "little-correlation": "--route select",
+    "criteria-disagree": "--criterion",
+}
 
 
 def finding_key(finding: Finding, part: str = "") -> str:
     return f"findings.{finding.code.replace('-', '_')}{part}"
 
 
+def option_for(run: Run, finding: Finding) -> str:
+    """The options that would follow the remedy, as they are typed."""
+    first = finding.columns[0] if finding.columns else ""
+    match finding:
+        case usefulness.NoiseColumn() | usefulness.TargetProxy():
+            return f"--exclude {shlex.quote(first)}"
+        case usefulness.HiddenSignal():
+            return f"--components {finding.component}"
+        case columns.SentinelValues():
+            real = [f"{name}={codes[0]:g}" for name, codes in finding.codes.items()][:1]
+            options = [f"--not-missing {shlex.quote(one)}" for one in real]
+            return ", ".join(
+                options + [f"--missing {shlex.quote(f'{one}=0')}" for one in finding.zeros[:1]]
+            )
+        case columns.SkewedColumns() | rows.Outliers():
+            return "--transform power" if _power_may_help(run, finding) else ""
+    return OPTIONS.get(finding.code, "")
+
+
+def _power_may_help(run: Run, finding: columns.SkewedColumns | rows.Outliers) -> bool:
+    has_no_tail = (
+        finding.is_rare_value if isinstance(finding, rows.Outliers) else finding.is_mostly_one_value
+    )
+    was_tried = run.analysis.preparation.reshaped and run.options.long_tail is None
+    return not has_no_tail and not was_tried
+
+
 @passage
 def noise_column(run: Run, noise: usefulness.NoiseColumn) -> Statements:
-    pca, prepared = run.analysis.pca, run.analysis.preparation
-    if noise.r is None:
-        relation = say(".eta", value=Number(noise.explained, 3))
-    else:
-        last = Level([*(prepared.classes or [""])][-1])
-        relation = say(".class_r" if run.has_classes else ".r", r=Number(noise.r, 3), label=last)
-    is_alone, column = len(noise.columns) == 1, Name(noise.columns[0])
+    pca, prepared, column = run.analysis.pca, run.analysis.preparation, Name(noise.columns[0])
     has_labels = pca.columns == prepared.measures and prepared.candidates > len(pca.columns)
-    yield say(
-        ".one" if is_alone else ".several",
-        by="tentative" if noise.is_tentative else None,
-        columns=names(noise.columns),
-        column=column,
-        others=say(".numeric" if has_labels else ".others"),
-        relation=relation,
-    )
+    others = say(".numeric" if has_labels else ".others")
+    if clear := [name for name in noise.columns if name not in noise.faint]:
+        key = ".tentative" if noise.is_tentative else ".clear"
+        yield say(key, columns=names(clear, 4), others=others)
+    if noise.faint:
+        yield say(
+            ".also_faint" if clear else ".faint", columns=names(noise.faint, 3), others=others
+        )
+    if noise.level is not None:
+        subject = say(".level", column=column, level=Level(noise.level, is_class=False))
+    else:
+        relation = "classes" if noise.r is None else "class" if run.has_classes else "r"
+        subject = say(
+            ".column",
+            by=relation if pca.sources.count(noise.columns[0]) == 1 else None,
+            column=column,
+            r=Number(noise.r or 0, 3),
+            label=Level([*(prepared.classes or [""])][-1]),
+            explained=Share(noise.explained),
+        )
     yield say(
         ".loading" if pca.factors else ".prominent" if noise.is_prominent else ".minor",
-        by="alone" if is_alone else None,
-        column=column,
+        subject=subject,
         weight=Number(noise.weight, 3),
         axis=say("terms.axis", noise.component),
         share=Share(noise.share),
@@ -70,13 +110,8 @@ def hidden_signal(run: Run, hidden: usefulness.HiddenSignal) -> Statement:
         axis=say("terms.axis", hidden.component),
         share=Share(hidden.share),
         explained=say("terms.explained", hidden.explained),
-        best=hidden.best_kept,
+        best=Share(hidden.best_kept),
     )
-
-
-@passage
-def hidden_signal_remedy(run: Run, hidden: usefulness.HiddenSignal) -> Statement:
-    return say(".keep", number=str(hidden.component))
 
 
 @passage
@@ -124,7 +159,7 @@ def outliers(run: Run, far: rows.Outliers) -> Statement:
 
 @passage
 def outliers_remedy(run: Run, far: rows.Outliers) -> Statement:
-    return say(".check", column=Name(far.columns[0]))
+    return say(".rare" if far.is_rare_value else ".check", column=Name(far.columns[0]))
 
 
 @passage
@@ -134,8 +169,15 @@ def skewed_columns(run: Run, skewed: columns.SkewedColumns) -> Statement:
 
 
 @passage
-def skewed_columns_remedy(run: Run, skewed: Finding) -> Statement:
-    return say(".advice", by=run.options.transform)
+def skewed_columns_remedy(run: Run, skewed: columns.SkewedColumns) -> Statement:
+    key = (
+        ".tied"
+        if skewed.is_mostly_one_value
+        else ".power"
+        if _power_may_help(run, skewed)
+        else ".remains"
+    )
+    return say(key, column=Name(skewed.columns[0]))
 
 
 @passage
@@ -148,6 +190,11 @@ def duplicate_rows(run: Run, found: rows.DuplicateRows) -> Statements:
     key = ".sampled" if run.analysis.preparation.streamed_sample else ".all"
     yield say(key, rows=found.rows, count=found.repeats)
     yield say(".by_chance" if found.by_chance else ".once")
+
+
+@passage
+def duplicate_rows_remedy(run: Run, found: rows.DuplicateRows) -> Statement:
+    return say(".none" if found.by_chance else ".remove")
 
 
 @passage

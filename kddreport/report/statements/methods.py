@@ -12,7 +12,9 @@ from kddreport.report.statement import (
     passages_of,
     say,
 )
-from kddreport.report.statements.terms import title_of
+from kddreport.report.statements import decisions
+from kddreport.report.statements.column_table import table_number
+from kddreport.report.statements.terms import title_of, weighting
 from kddreport.results import Resampling
 
 passage = passages_of("methods")
@@ -46,7 +48,13 @@ def _class_shares(change: Resampling) -> Statements:
 @passage
 def preparation(run: Run) -> Statements:
     prepared, options = run.analysis.preparation, run.options
-    if reshaped := prepared.reshaped:
+    yield from decisions.about_columns(run)
+    if not run.analysis.selection and (number := table_number(run)):
+        yield say(".table", table=str(number))
+    # A repeated run is given these options and decides nothing, yet must read the same.
+    if prepared.reshaped and options.long_tail is not None:
+        yield from decisions.logged(run)
+    elif reshaped := prepared.reshaped:
         title = title_of("transform", options.transform)
         yield say(".transformed", by=options.transform, title=title, count=len(reshaped))
         if prepared.shifted:
@@ -56,14 +64,16 @@ def preparation(run: Run) -> Statements:
             for one in reshaped[:3]
         )
         yield say(".examples" if len(reshaped) > 3 else ".changes", changes=changes)
-    else:
+    elif options.long_tail is None:
         yield say(".untransformed", by=options.transform)
     if options.polynomial:
         yield say(".polynomial", degree=options.polynomial, count=prepared.products)
     if text := prepared.text:
         column, share = Name(text.column), Share(text.share)
         yield say(".text", column=column, words=text.terms, topics=text.topics, share=share)
-    if prepared.encoded_columns:
+    if weighting(run.analysis):
+        yield decisions.weighted(run)
+    elif prepared.encoded_columns:
         yield say(
             ".encoded",
             by=prepared.encoding,
@@ -96,8 +106,7 @@ def segments(run: Run) -> Statements:
     yield say(".differ", columns=names(list(found.centres)[:2]))
     if analysis.data.target is None:
         main = max(analysis.projection.axes, key=lambda axis: axis.explained)
-        axis, explained = say("terms.axis", main.number), say("terms.explained", main.explained)
-        yield say(".carrier", axis=axis, explained=explained)
+        yield say(".carrier", axis=say("terms.axis", main.number), share=Share(main.explained))
         yield say("projection.axes")
 
 

@@ -1,14 +1,17 @@
 """The terms that several sentences share."""
 
+import re
 from collections.abc import Iterable
 
 from kddreport.core.options import Options
+from kddreport.core.text import visible
 from kddreport.report.statement import (
     Amount,
     Listing,
     Run,
     Share,
     Statement,
+    Verbatim,
     listing,
     passages_of,
     say,
@@ -16,11 +19,23 @@ from kddreport.report.statement import (
 from kddreport.results import Analysis
 from kddreport.stats.separability import Score
 from kddreport.steps import step
+from kddreport.steps.encode import Encoder
 from kddreport.steps.method import Decomposition
 
 passage = passages_of("terms")
 USUAL_STEP = 4
 """Where this step has another number, the later ones can only be named."""
+
+
+@passage
+def heading(run: Run, title: str | None) -> Statement | Verbatim:
+    """A title of the student's own keeps the step's number, unless it opens with it."""
+    if not title or not title.strip():
+        return say("terms.title")
+    step = run.options.step
+    if re.match(rf"\W*({step}(?!\d)|\w+\s*{step}\s*\w?\s*([:：.–—-]|$))", title):
+        return Verbatim(visible(title))
+    return say(".own", title=Verbatim(visible(title)))
 
 
 @passage
@@ -57,6 +72,24 @@ def axes(numbers: Iterable[int]) -> Listing:
 
 
 @passage
+def method(run: Run) -> Statement:
+    return say(".name", by=weighting(run.analysis))
+
+
+@passage
+def method_in_full(run: Run) -> Statement:
+    return say(".name", by=weighting(run.analysis))
+
+
+def weighting(analysis: Analysis) -> str | None:
+    """The standard name for a decomposition whose levels are weighted by their frequency."""
+    prepared = analysis.preparation
+    if not prepared.encoded_columns or not Encoder.named(prepared.encoding).weighs_levels:
+        return None
+    return "famd" if prepared.measures or prepared.text else "mca"
+
+
+@passage
 def total(run: Run) -> Statement:
     """What the shares are shares of."""
     return say(".variance" if run.analysis.pca.centred else ".squares")
@@ -70,7 +103,7 @@ def measure(run: Run) -> str:
 
 @passage
 def explained(run: Run, share: float) -> Statement:
-    return say(".value", share=share)
+    return say(".classes" if run.has_classes else ".number", share=Share(share))
 
 
 @passage

@@ -1,0 +1,114 @@
+"""What the plotted axes mean, by each column's correlation with them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kddreport.report.statement import (
+    Level,
+    Listing,
+    Name,
+    Run,
+    Statement,
+    Statements,
+    Verbatim,
+    listing,
+    passages_of,
+    say,
+)
+from kddreport.results import Axis, Components
+
+passage = passages_of("projection")
+LEADING = 0.6
+"""A column leads an axis if its correlation is at least this share of the largest."""
+ESSENTIALLY = 0.9
+MOST_NAMED = 4
+
+
+@dataclass(frozen=True)
+class Link:
+    column: str
+    r: float
+    """For a category, its correlation ratio."""
+    levels: tuple[str, ...] = ()
+    """A flag's one level, or a category's lowest and highest."""
+
+    @property
+    def is_category(self) -> bool:
+        return len(self.levels) == 2
+
+
+@passage
+def axes(run: Run) -> Statements:
+    first, second = run.analysis.projection.axes
+    yield say(".first", figure=run.figure("loadings"), meaning=_meaning(run, first))
+    yield say(".second", meaning=_meaning(run, second))
+    pairs = ((axis.number, axis.tied_with) for axis in (first, second) if axis.tied_with)
+    if tied := sorted({number for pair in pairs for number in pair}):
+        yield say(".tied", axes=listing(say("terms.axis", number) for number in tied))
+
+
+def _meaning(run: Run, axis: Axis) -> Statement:
+    pca, name = run.analysis.pca, say("terms.axis", axis.number)
+    if own := run.axis_names.get(axis.number):
+        name = say(".named", axis=name, text=Verbatim(own))
+    if axis.shape == "empty":
+        return say(".empty", axis=name)
+    links = _links(pca, axis.number)
+    leaders = [one for one in links if abs(one.r) >= LEADING * abs(links[0].r)]
+    most = min(MOST_NAMED, run.brevity.names + 1)
+    named, top = leaders[:most], leaders[0]
+    if not pca.centred:
+        return say(".uncentred", axis=name, columns=_items(named))
+    if len(leaders) == 1 and abs(top.r) >= ESSENTIALLY and not top.is_category:
+        return say(".single", axis=name, column=_items(named))
+    is_level = all(one.r > 0 and not one.is_category for one in leaders)
+    if is_level and len(leaders) > max(most, len(links) / 2):
+        return say(
+            ".level",
+            axis=name,
+            count=len(leaders),
+            low=leaders[-1].r,
+            high=top.r,
+            columns=listing(Name(one.column) for one in leaders[:2]),
+        )
+    kinds: dict[str, list[Link]] = {}
+    for one in named:
+        kinds.setdefault(
+            ".differs" if one.is_category else ".rises" if one.r > 0 else ".falls", []
+        ).append(one)
+    ways = listing(say(kind, columns=_items(group)) for kind, group in kinds.items())
+    return say(".mainly" if len(leaders) > most else ".ways", axis=name, ways=ways)
+
+
+def _items(links: list[Link]) -> Listing:
+    def item(link: Link, is_first: bool) -> Statement:
+        levels = [Level(text, is_class=False) for text in link.levels]
+        if link.is_category and is_first:
+            return say(
+                ".category", column=Name(link.column), r=link.r, low=levels[0], high=levels[1]
+            )
+        if len(levels) == 1:
+            return say(".flag", column=Name(link.column), r=link.r, level=levels[0])
+        return say(".column", column=Name(link.column), r=link.r)
+
+    return listing(item(link, not at) for at, link in enumerate(links))
+
+
+def _links(pca: Components, axis: int) -> list[Link]:
+    """The closest first. A category's indicators are summed up as one, as in the figure."""
+    loadings, ratios = pca.loadings[axis - 1], pca.by_candidate(axis)
+    links, levels = [], dict[str, list[int]]()
+    for at, name in enumerate(pca.columns):
+        if pca.level_shares[at] > 0:
+            levels.setdefault(pca.sources[at], []).append(at)
+        else:
+            links.append(Link(name, float(loadings[at])))
+    for source, places in levels.items():
+        shares = pca.level_shares[places]
+        # A level's mean on the axis, in standard deviations.
+        means = loadings[places] * np.sqrt((1 - shares) / shares)
+        ends = dict.fromkeys(places[at] for at in (means.argmin(), means.argmax()))
+        texts = tuple(pca.columns[at].removeprefix(f"{source}=") for at in ends)
+        links.append(Link(source, ratios[source], texts))
+    return sorted(links, key=lambda link: -round(abs(link.r), 9))

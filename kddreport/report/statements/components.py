@@ -1,0 +1,160 @@
+"""Step 4.1: the components, their collinearity, and how many are kept."""
+
+from kddreport.core.arrays import Floats
+from kddreport.findings.components import KaiserBorderline
+from kddreport.report.statement import (
+    Name,
+    Number,
+    Run,
+    Share,
+    Statement,
+    Statements,
+    listing,
+    passages_of,
+    say,
+)
+from kddreport.report.statements.terms import rivals
+from kddreport.results import Components
+from kddreport.stats.axes import COMPRESSIBLE, MODERATE, STRONG
+from kddreport.stats.factors import Factors
+
+passage = passages_of("reduction")
+CLOSE_PAIR = 0.7
+"""A pair so close is named even where the columns as a whole share little."""
+
+
+def compresses(pca: Components) -> bool:
+    return pca.retained < len(set(pca.sources))
+
+
+@passage
+def components(run: Run) -> Statements:
+    pca = run.analysis.pca
+    kept, count, figure = pca.retained, len(pca.shares), run.figure("scree")
+    prepared = run.analysis.preparation
+    # The route has said that the candidates go in.
+    if pca.factors or prepared.products or len(set(pca.sources)) != prepared.candidates:
+        yield say(".ran", inputs=say("reduction.inputs"), figure=figure)
+    yield say(".centring", by=run.options.scale)
+    if not pca.factors:
+        yield say(
+            ".one" if kept == 1 else ".several" if kept < count else ".all",
+            figure=figure,
+            kept=kept,
+            count=count,
+            share=Share(pca.cumulative[kept - 1]),
+            second=Share(pca.shares[1]),
+            second_axis=say("terms.axis", 2),
+            leading=say("reduction.leading", pca.shares, max(kept, 2)),
+        )
+    yield say("reduction.collinearity")
+    yield say("reduction.retention")
+    if pca.factors:
+        yield from _factors(run, pca.factors)
+    if not compresses(pca):
+        yield say(".no_fewer", count=len(set(pca.sources)))
+
+
+def _factors(run: Run, factors: Factors) -> Statements:
+    pca, shared = run.analysis.pca, factors.communalities
+    wanted = run.options.components or pca.by_criterion[run.options.criterion]
+    if wanted != pca.retained:
+        yield say(".raised" if wanted < pca.retained else ".lowered", kept=pca.retained)
+    yield say(
+        ".factors" if factors.converged else ".unconverged",
+        kept=pca.retained,
+        share=Share(factors.shares.sum()),
+        leading=say("reduction.leading", factors.shares, pca.retained),
+    )
+    yield say(
+        ".heywood" if factors.is_heywood else ".communalities",
+        least=shared.min(),
+        lowest=Name(pca.columns[shared.argmin()]),
+        most=shared.max(),
+        highest=Name(pca.columns[shared.argmax()]),
+    )
+
+
+@passage
+def inputs(run: Run) -> Statement:
+    prepared, columns = run.analysis.preparation, run.analysis.pca.columns
+    if columns == prepared.measures:
+        return say(".both" if len(columns) == 2 else ".numeric", count=len(columns))
+    return say(".prepared", count=len(columns))
+
+
+@passage
+def leading(run: Run, shares: Floats, count: int) -> Statement:
+    items = listing(
+        say(".share", axis=say("terms.axis", number), share=Share(share))
+        for number, share in enumerate(shares[: min(count, 3)], 1)
+    )
+    return say(".shares", shares=items)
+
+
+@passage
+def collinearity(run: Run) -> Statements:
+    pca, prepared = run.analysis.pca, run.analysis.preparation
+    pair = pca.strongest_pair
+    stands_out = pair and abs(pair.r) >= CLOSE_PAIR and pca.collinearity == "little"
+    if overlap := pca.overlap:
+        is_diffuse = overlap.collinearity == "moderate" and overlap.redundancy >= STRONG
+        yield say(
+            ".diffuse" if is_diffuse else f".{overlap.collinearity}",
+            dimensions=overlap.dimensions,
+            independent=Number(overlap.independent, 1),
+            redundancy=Share(overlap.redundancy, 0),
+            moderate=Share(MODERATE, 0),
+            strong=Share(STRONG, 0),
+            half=Share(overlap.first_half),
+            compressible=Share(COMPRESSIBLE, 0),
+        )
+    else:
+        yield say(".unjudged", by=None if prepared.text else run.options.scale)
+    if pair and (stands_out or not overlap or run.brevity.detail > 1):
+        yield say(
+            ".only_pair"
+            if len(prepared.measures) == 2
+            else ".exception"
+            if stands_out
+            else ".pair",
+            column=Name(pair.column),
+            other=Name(pair.other),
+            r=pair.r,
+        )
+
+
+@passage
+def retention(run: Run) -> Statements:
+    options, pca = run.options, run.analysis.pca
+    count = pca.by_criterion[options.criterion]
+    if options.components:
+        yield say(".fixed", count=options.components)
+    else:
+        if count:
+            outcome = ".keeps" if count == pca.retained else ".suggests"
+        else:
+            outcome = ".first_only" if pca.retained == 1 else ".none"
+        threshold = Share(options.threshold, None)
+        rule = say(f".{options.criterion}", by=options.scale, threshold=threshold)
+        yield say(outcome, rule=rule, count=count)
+    if run.brevity.detail:
+        yield _other_criteria(run)
+    near = run.analysis.finding(KaiserBorderline.code)
+    if isinstance(near, KaiserBorderline) and near.is_near_cut:
+        axis = say("terms.axis", near.component)
+        yield say(".borderline", axis=axis, eigenvalue=Number(near.eigenvalue, 3))
+
+
+def _other_criteria(run: Run) -> Statement:
+    others = [
+        say(
+            ".rival" if count else ".rival_none",
+            criteria=listing(say("terms.criterion", code) for code in codes),
+            count=count,
+        )
+        for count, codes in rivals(run).items()
+    ]
+    if others:
+        return say(".rivals", rivals=listing(others))
+    return say(".four_agree" if run.options.components else ".three_agree")

@@ -1,0 +1,186 @@
+"""What was decided for the student, each with its reason, and what is left to check."""
+
+import math
+import shlex
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from kddreport.core.decision import Decision
+from kddreport.core.options import flag
+from kddreport.report.statement import (
+    Level,
+    Listing,
+    Name,
+    Number,
+    Run,
+    Share,
+    Statement,
+    Statements,
+    listing,
+    names,
+    passages_of,
+    say,
+)
+from kddreport.report.statements.column_table import every, table_number
+from kddreport.report.statements.terms import left_out
+
+passage = passages_of("decisions")
+ABOUT_ROWS = ("subject", "series", "copies")
+
+
+def overruling(decision: Decision) -> str:
+    """The options that decide the other way, as they are typed."""
+    return " ".join(
+        f"{flag(option)} {shlex.quote(value)}"
+        for option, values in decision.overrule.items()
+        for value in ([values] if isinstance(values, str) else values)
+    )
+
+
+@passage
+def message(run: Run, decision: Decision) -> Statements:
+    """One decision, in the words that the page has for it."""
+    if decision.topic in ABOUT_ROWS:
+        yield from _about_rows(run, decision)
+    elif decision.topic == "log":
+        yield from logged(run)
+    elif decision.topic == "encoding":
+        yield weighted(run)
+    else:
+        yield from _about_columns(run, [decision], {})
+
+
+def about_columns(run: Run) -> Statements:
+    """Also names the columns that were left out with no decision to make, such as constants."""
+    decisions = [one for one in run.analysis.decisions if one.topic not in ABOUT_ROWS]
+    explained = {name for one in decisions if _sets_aside(one) for name in one.columns}
+    plain = {
+        role: rest
+        for role, columns in left_out(run.analysis).items()
+        if (rest := [name for name in columns if name not in explained])
+    }
+    return _about_columns(run, decisions, plain)
+
+
+def about_rows(run: Run, *topics: str) -> Statements:
+    for decision in run.analysis.decisions:
+        if decision.topic in topics:
+            yield from _about_rows(run, decision)
+
+
+def _sets_aside(decision: Decision) -> bool:
+    is_date = decision.sign == "date-part"
+    return decision.taken and (is_date or decision.topic in ("id", "leak", "sparse"))
+
+
+def _about_columns(
+    run: Run, decisions: Sequence[Decision], plain: dict[str, list[str]]
+) -> Statements:
+    def listed(columns: Iterable[str]) -> Listing:
+        return names(columns, 3) if table_number(run) else every(columns)
+
+    merged = _merged(decisions)
+    aside = [
+        say("decisions.item", columns=listed(columns), reason=say("terms.role", role, len(columns)))
+        for role, columns in plain.items()
+    ]
+    aside += [_item(one, listed(one.columns)) for one in merged if _sets_aside(one)]
+    if aside:
+        yield say("decisions.aside", items=listing(aside))
+    codes = [one for one in merged if one.topic in ("code", "calendar") and not _sets_aside(one)]
+    if items := [_item(one, names(one.columns)) for one in codes if one.taken]:
+        yield say("decisions.categories", items=listing(items))
+    for one in merged:
+        if one.topic == "ordered":
+            lowest, highest = (
+                Level(str(one.evidence[end]), False) for end in ("lowest", "highest")
+            )
+            yield say(
+                "decisions.ordered", columns=names(one.columns, 3), lowest=lowest, highest=highest
+            )
+        elif not one.taken:
+            columns = names(one.columns, 4)
+            yield say(
+                f"decisions.doubt.{one.topic}", by=one.sign, columns=columns, reason=_reason(one)
+            )
+
+
+def _merged(decisions: Sequence[Decision]) -> list[Decision]:
+    """Those that would read alike but for their columns, as one."""
+    merged: dict[tuple[object, ...], Decision] = {}
+    for one in decisions:
+        words = (value for value in one.evidence.values() if isinstance(value, str))
+        # Two formulas are two leaks.
+        key = (one.topic, one.sign, one.taken, *words, *one.columns[1:])
+        if earlier := merged.get(key):
+            least = {
+                name: min(value, one.evidence[name])
+                for name, value in earlier.evidence.items()
+                if name in one.evidence
+            }
+            one = replace(one, columns=earlier.columns + one.columns, evidence=least)
+        merged[key] = one
+    return list(merged.values())
+
+
+def _item(decision: Decision, columns: Listing) -> Statement:
+    return say("decisions.item", columns=columns, reason=_reason(decision))
+
+
+def _reason(decision: Decision) -> Statement:
+    evidence = decision.evidence
+    return say(
+        f"decisions.reason.{decision.topic}",
+        by=decision.sign,
+        count=len(decision.columns),
+        other=Name(str(evidence.get("other", ""))),
+        empty=Share(math.floor(100 * float(evidence.get("empty", 0))) / 100, 0),
+    )
+
+
+def _about_rows(run: Run, decision: Decision) -> Statements:
+    evidence, columns = decision.evidence, every(decision.columns)
+    obstacle = evidence.get("obstacle")
+    if decision.topic == "copies":
+        # A streamed table's repeats were counted in a sample.
+        is_counted = not run.analysis.preparation.streamed_sample
+        count = int(evidence["repeats"]) if is_counted else 2
+        rows = say(f"decisions.copies.{'counted' if is_counted else 'some'}", count=count)
+        key = "overruled" if obstacle else decision.sign
+        yield say(f"decisions.copies.{key}", by=run.analysis.split.method, rows=rows, count=count)
+        return
+    yield say(
+        f"decisions.{decision.topic}.found",
+        by="counted" if "subjects" in evidence else decision.sign,
+        columns=columns,
+        subjects=int(evidence.get("subjects", 0)),
+        rows=Number(float(evidence.get("rows_each", 0)), 0),
+        other=Name(str(evidence.get("other", ""))),
+    )
+    if obstacle:
+        yield say("decisions.unfollowed", reason=say(f"decisions.obstacle.{obstacle}"))
+    elif run.analysis.split.method == "given":
+        yield say(f"decisions.{decision.topic}.folds")
+
+
+def logged(run: Run) -> Statements:
+    reshaped = run.analysis.preparation.reshaped
+    changes = (
+        say(
+            "decisions.log.change",
+            column=Name(one.column),
+            before=Number(one.skew_before, 1),
+            after=Number(one.skew_after, 1),
+        )
+        for one in reshaped
+    )
+    yield say(
+        "decisions.log.tails", count=len(reshaped), changes=listing(changes, 4, gives_way=True)
+    )
+
+
+def weighted(run: Run) -> Statement:
+    prepared = run.analysis.preparation
+    labels = len(prepared.flags + prepared.categories)
+    key = "all" if labels == prepared.candidates else "some"
+    return say(f"decisions.encoding.{key}", categorical=labels, candidates=prepared.candidates)

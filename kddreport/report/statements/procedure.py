@@ -1,0 +1,139 @@
+"""Step 4.2: the procedure, the caveat, and the lines that close the page."""
+
+from collections.abc import Sequence
+
+from kddreport.findings.usefulness import NoiseColumn
+from kddreport.report.statement import (
+    Level,
+    Name,
+    Run,
+    Statement,
+    Statements,
+    Verbatim,
+    listing,
+    names,
+    passages_of,
+    say,
+)
+from kddreport.report.statements import decisions
+from kddreport.report.statements.reduction import too_few
+from kddreport.report.statements.terms import listed_codes, split_columns, title_of, weighting
+from kddreport.results import Finding
+
+passage = passages_of("projection")
+
+
+@passage
+def discipline(run: Run) -> Statements:
+    analysis, prepared, scale = run.analysis, run.analysis.preparation, run.options.scale
+    yield from _split(run)
+    yield from _cleaning(run)
+    if (cells := prepared.filled_cells) or prepared.filled_labels:
+        kind = (
+            ".filled_labels"
+            if not cells
+            else ".filled_both"
+            if prepared.filled_labels
+            else ".filled"
+        )
+        yield say(kind, count=cells, labels=prepared.filled_labels)
+    yield say(".scaled", by=weighting(analysis) or scale, title=title_of("scale", scale))
+    if prepared.text:
+        yield say(".topics", by=scale)
+    if analysis.pca.squeezed:
+        yield say(".squeezed", columns=names(analysis.pca.squeezed, 3))
+    yield say(".indicators", by=f"{prepared.encoding}_{scale}")
+    ran = {
+        "imputation": prepared.filled_cells or prepared.filled_labels,
+        "preparation": analysis.pca.columns != prepared.measures or prepared.reshaped,
+        "scaling": scale != "none",
+        "selection": analysis.selection,
+        "method": True,
+        "kmeans": analysis.segments,
+    }
+    sampled = "sampled" if prepared.sampling else None
+    yield say(".fitted", by=sampled, steps=listing(say(f"terms.{one}") for one in ran if ran[one]))
+    if prepared.streamed_sample:
+        yield say(".streamed", rows=prepared.streamed_sample)
+    elif prepared.checks_sampled:
+        yield say(".checked", by=sampled, rows=prepared.checked_rows)
+    yield say(".engine", by=analysis.engine)
+    yield say(".trees")
+
+
+def _split(run: Run) -> Statements:
+    split = run.analysis.split
+    kind: str = split.method
+    if kind in ("plain", "distinct"):
+        unstratified = "unstratified" if run.analysis.data.task == "classification" else "random"
+        kind = "stratified" if split.stratified else unstratified
+    yield from decisions.about_rows(run, "subject", "series")
+    columns = listing(map(Name, split_columns(run.analysis)))
+    yield say(f".split.{kind}", train=split.train, test=split.test, column=columns)
+    if split.undated:
+        yield say(".undated", count=split.undated)
+    if split.lone_classes:
+        yield say(".lone_classes", count=split.lone_classes)
+    if split.test_only:
+        yield say(".test_only", classes=listing(map(Level, split.test_only), 2))
+    copies = next((one for one in run.analysis.decisions if one.topic == "copies"), None)
+    are_copies = copies is None or copies.sign == "beyond-chance"
+    if split.twins and are_copies:
+        yield say(".few_distinct" if split.few_distinct else ".twins", count=split.twins)
+    else:
+        yield from decisions.about_rows(run, "copies")
+
+
+def _cleaning(run: Run) -> Statements:
+    data = run.analysis.data
+    if data.missing_codes:
+        yield say(".codes", codes=listed_codes(run.analysis), columns=names(data.missing_codes, 2))
+    if count := sum(data.unreadable.values()):
+        yield say(".unreadable", count=count, columns=names(data.unreadable, 2))
+    if count := data.rows_without_target:
+        yield say(".no_target" if count > 1 else ".one_without_target", count=count)
+
+
+@passage
+def caveat(run: Run) -> Statements:
+    analysis, prepared = run.analysis, run.analysis.preparation
+    if isinstance(noise := analysis.finding(NoiseColumn.code), NoiseColumn):
+        yield say("findings.noise_column", noise)
+        chosen = analysis.selection
+        if chosen and chosen.dropped and not chosen.nothing_related:
+            lucky = [
+                one for one in noise.columns if one in chosen.kept and one not in chosen.forced
+            ]
+            if lucky:
+                yield say(".kept", columns=names(lucky, 3))
+        if prepared.detectable_r is not None and run.brevity.detail > 1:
+            yield say(".missed", r=prepared.detectable_r)
+    elif analysis.data.target is None:
+        yield say(".untargeted")
+    else:
+        yield too_few(".too_few") if prepared.too_few else say(".none")
+    yield say(".lesson", by=prepared.encoding)
+
+
+@passage
+def cautions(run: Run, findings: Sequence[tuple[str, Finding]]) -> Statements:
+    for key, finding in findings:
+        # The procedure has named the codes that were read as missing.
+        yield say(
+            "findings.suspicious_zeros" if finding.code == "sentinel-values" else key, finding
+        )
+
+
+@passage
+def further_views(run: Run, numbers: Sequence[int]) -> Statement:
+    return say(".figures", figures=listing(map(str, numbers)))
+
+
+@passage
+def tool_statement(run: Run, version: str) -> Statement:
+    return say(".used", version=version)
+
+
+@passage
+def repeat(run: Run, line: str, has_settings_file: bool) -> Statement:
+    return say(".file" if has_settings_file else ".line", line=Verbatim(line))

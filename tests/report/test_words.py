@@ -1,0 +1,205 @@
+"""Every sentence is true of the data, and none contradicts another."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from samples import factor_table, findings, prose, regions_report, troubled_table, whole
+from scipy.stats import kruskal
+
+import kddreport
+from kddreport.core import languages
+from kddreport.core.decision import Decision
+from kddreport.core.document import Table
+from kddreport.report.one_page import word_count
+from kddreport.report.wording import Wording
+from kddreport.tables.zeros import suspicious_zeros
+
+RNG = np.random.default_rng
+
+
+def page(report):
+    return prose(report).partition("To repeat")[0]
+
+
+@pytest.mark.parametrize("lang", languages.available())
+def test_the_page_is_short(lang):
+    assert word_count(regions_report().with_options(lang=lang).document) < 445
+
+
+def test_up_to_thirty_columns_are_all_named_on_the_page():
+    text = page(kddreport.build(factor_table(measures=30), "y"))
+    selection = re.search("Selection.*", text)[0]
+    assert set(re.findall(r"x\d+", selection)) == {f"x{at}" for at in range(30)}
+
+
+def test_more_columns_are_named_in_a_table_that_is_not_counted_as_length(tmp_path):
+    report = kddreport.build(factor_table(measures=70).assign(row_id=range(300)), "y")
+    (table,) = (block for block in report.document.blocks if isinstance(block, Table))
+    named = {row[at]: row[at + 1] for row in table.rows for at in range(0, len(row), 2) if row[at]}
+    chosen = report.analysis.selection
+    expected = dict.fromkeys(chosen.kept, "kept") | dict.fromkeys(chosen.dropped, "dropped")
+    assert named == expected | {"row_id": "set aside"}
+    assert "Table 1, on the next page" in page(report)
+    (marked,) = kddreport.check(report.save(tmp_path / "a.html")).to_dict()["submissions"]
+    assert {one["code"]: one["status"] for one in marked["criteria"]}["length"] == "met"
+
+
+def test_a_table_that_nothing_reduces_says_so():
+    table = pd.DataFrame(RNG(0).normal(size=(500, 3)), columns=list("abc"))
+    text = page(kddreport.build(table.assign(y=table.sum(axis=1) + RNG(1).normal(size=500)), "y"))
+    assert "nothing was reduced" in text
+    assert "so PCA reduces nothing" in text
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_one_number_decides_collinearity(seed):
+    table = factor_table(rows=120, measures=3 + 2 * seed, seed=seed)
+    table.iloc[:, :-1] += RNG(seed).normal(size=(120, 3 + 2 * seed)) * seed
+    verdict, share = re.search(
+        r"(little|moderate|strong)\b[^.]*\..*?(\d+)% red", page(whole(table))
+    ).groups()
+    assert verdict == (
+        "strong" if int(share) >= 65 else "moderate" if int(share) >= 20 else "little"
+    )
+
+
+def test_a_split_point_lies_between_the_values_that_it_parts():
+    built = RNG(0).integers(2015, 2026, 300)
+    table = factor_table().assign(
+        size=built, y=np.where((built > 2022) ^ (RNG(1).random(300) < 0.1), "a", "b")
+    )
+    assert "splits on size at 2022.5 " in page(whole(table, role={"size": "measure"}))
+
+
+def test_two_faint_axes_share_the_separation():
+    rng = RNG(3)
+    factors = rng.normal(size=(4000, 2))
+    table = pd.DataFrame(factors[:, [0, 0, 0, 1, 1]] + 0.4 * rng.normal(size=(4000, 5))).add_prefix(
+        "x"
+    )
+    table["y"] = np.where(factors.sum(axis=1) + 3.2 * rng.normal(size=4000) > 0, "a", "b")
+    assert "lies along both axes" in page(whole(table))
+
+
+def test_a_column_that_a_textbook_test_finds_is_not_said_to_have_no_relation():
+    table = factor_table(rows=2000)
+    noise, is_first = RNG(5).normal(size=2000), table["y"] == "c0"
+    noise += is_first * (0.115 - noise[is_first].mean() + noise[~is_first].mean())
+    assert 0.005 < kruskal(noise[is_first], noise[~is_first]).pvalue < 0.03
+    text = page(whole(table.assign(weak=noise)))
+    assert "no relation" not in text
+    assert "weak may be noise" in text
+
+
+def test_a_column_that_a_common_row_ties_to_the_others_is_not_noise():
+    table = factor_table().assign(pay=RNG(1).normal(size=300))
+    far = table.iloc[[0] * 90].assign(x0=12.0, x1=20.0, pay=9.0)
+    report = whole(pd.concat([table, far]), split="distinct")
+    assert report.analysis.pca.by_candidate(1)["pay"] > 0.8
+    assert "noise-column" not in findings(report)
+
+
+def test_a_category_is_summed_up_on_an_axis_and_named_by_level_as_noise():
+    table = factor_table(rows=600, measures=2, labels=True).drop(columns="member")
+    table["town"] = RNG(2).choice(list("pqrst"), 600)
+    text = page(whole(table))
+    assert re.search(r"differs by size \(0\.\d\d; lowest for s, highest for l\)", text)
+    assert re.search("town looks like noise.* the level [pqrst] of town weighs", text)
+    assert "=" not in text.replace(" = ", "")
+
+
+def test_many_zeros_are_true_unless_they_come_with_other_gaps():
+    values = RNG(0).normal(100, 12, size=(400, 3))
+    values[:20, 0] = values[:160, 1] = values[240:, 2] = 0
+    assert suspicious_zeros(values).tolist() == [True, True, False]
+
+
+def test_no_power_transform_is_advised_for_a_two_valued_column():
+    table = factor_table(measures=2).assign(rare=(np.arange(300) < 4).astype(float))
+    found = findings(whole(table, role={"rare": "measure"}))
+    assert "skewed-columns" not in found
+    assert "rare value of rare" in found["outliers"]["remedy"]
+    assert "power" not in found["outliers"]["remedy"]
+
+
+@pytest.mark.parametrize("lang", languages.available())
+def test_nothing_that_is_handed_in_holds_a_flag(lang):
+    table = troubled_table(4, 3, 12)
+    report = kddreport.build(table, table.columns[6], appendix=True, lang=lang, selector="kbest")
+    assert len(report.analysis.findings) > 4
+    assert "--" not in prose(report)
+
+
+def test_each_decision_is_on_the_page_and_in_the_json():
+    table = factor_table(classes=0).assign(
+        patient_id=np.arange(300) // 6,
+        rarely=np.where(np.arange(300) % 10, np.nan, np.arange(300.0) ** 0.5),
+        income=np.exp(1.4 * RNG(1).normal(size=300)),
+    )
+    report = kddreport.build(table.assign(again=table["y"]), "y")
+    decisions = {one["topic"]: one for one in report.to_dict()["decisions"]}
+    assert decisions["leak"]["message"].startswith("The analysis set aside again (a leak")
+    assert decisions["leak"]["remedy"].endswith("--keep-column again")
+    for document in report.documents():
+        text = " ".join(document.texts())
+        assert "again (a leak: equal to the target" in text
+        assert re.search(r"rarely \(at least \d\d% empty\)", text)
+        assert re.search(r"skewness fell from \d\.\d to −?0\.\d for income", text)
+        assert "patient_id are not independent (50 subjects, about 6 rows each)" in text
+
+
+SIGNS = {
+    "id": "named numbers-rows numbers-subjects counter-within-groups numbers-labels",
+    "code": "named labelled unordered",
+    "calendar": "cycle date-part",
+    "ordered": "worded-scale",
+    "subject": "repeating-id",
+    "series": "one-row-a-period few-subjects in-time-order",
+    "copies": "beyond-chance by-chance equal-in-gaps common-row",
+    "leak": "copy transform recoded cut formula total gaps near",
+    "sparse": "mostly-empty",
+}
+
+
+@pytest.mark.parametrize("lang", languages.available())
+def test_every_sign_has_words_of_its_own(lang):
+    report = regions_report().with_options(lang=lang)
+    words = Wording(report.analysis, report.options)
+    evidence = {"other": "urban", "lowest": "low", "highest": "high", "repeats": 3, "empty": 0.6}
+    decisions = [
+        Decision(topic, sign, ("spend",), evidence, sign != "near")
+        for topic, signs in SIGNS.items()
+        for sign in signs.split()
+    ]
+    decisions += [
+        Decision(topic, "new", ("spend",), evidence, False)
+        for topic in ("id", "code", "calendar", "leak", "sparse")
+    ]
+    decisions += [
+        Decision("subject", "repeating-id", ("spend",), {"obstacle": obstacle}, False)
+        for obstacle in ("overruled", "too-few", "gaps", "classes", "ambiguous-dates")
+    ]
+    assert len({words.note(one).message for one in decisions} - {""}) == len(decisions)
+
+
+def test_class_labels_name_the_classes():
+    report = regions_report().with_options(class_label={"met": "On target"})
+    assert "with On target)" in page(report)
+    with pytest.raises(kddreport.InputError, match="Did you mean 'met'"):
+        prose(report.with_options(class_label={"mett": "On target"}))
+
+
+@pytest.mark.parametrize(
+    ("title", "shown"),
+    [
+        ("Shrinking the table", "Step 4: Shrinking the table"),
+        ("Top 4 predictors", "Step 4: Top 4 predictors"),
+        ("Step 4 – Reduction", "Step 4 – Reduction"),
+        ("4. Reduction", "4. Reduction"),
+        ("第 4 步：归约", "第 4 步：归约"),
+    ],
+)
+def test_a_title_keeps_the_steps_number(title, shown):
+    assert regions_report().with_options(title=title).document.blocks[0].text == shown
