@@ -128,7 +128,6 @@ def test_every_route_earns_full_marks(options, lang, tmp_path):
         (r"The retention criterion.*", "retention-criterion"),
         (r"!\[Scatter.*?png\)|\*\*Figure 3\.[^|]*", "projection"),
         (r"\*\*Reading\..*", "reading"),
-        (r"The columns were standardised\.", "standardised"),
         pytest.param(r"The columns were standardised\.", "standardised", marks=NEW_WORDING),
         (r"[^.]* fitted on training rows only[^.]*\.", "train-only"),
         (r"Tree models .*", "trees-raw"),
