@@ -145,10 +145,11 @@ def _is_label(field: Field) -> bool:
         return True
     if not field.is_whole or field.said.is_quantity or field.lowest < 0:
         return False
-    # Unnamed numbers may be labels if they number blocks of rows, or run evenly from 1.
+    # Unnamed numbers may be labels if they number blocks of rows, or are spread evenly.
     if field.is_in_runs and (field.is_sorted or field.counts.min() == field.counts.max()):
         return True
     is_listed = field.lowest <= 1 and field.density >= 0.5 and field.levels >= FEWEST_SUBJECTS
+    is_listed = is_listed or field.levels > 100
     return is_listed and field.counts.max() <= 5 * np.median(field.counts) and not field.thins_out
 
 

@@ -111,9 +111,9 @@ def numbered_thing(column: WholeNumbers) -> bool:
     if column.is_unique:
         return column.rises or column.density > 0.5 or column.is_long
     is_even = column.counts.min() == column.counts.max() and column.density > 0.9
-    is_roll = column.low == 1 and column.density > 0.6 and column.distinct > MOST_CODES
-    is_roll = is_roll and (column.name.is_person or not column.thins_out)
-    return column.is_in_runs or is_even or is_roll
+    is_roll = column.name.is_person and column.low == 1 and column.density > 0.6
+    is_many = column.distinct > MOST_CODES and (is_roll or not column.thins_out)
+    return column.is_in_runs or is_even or (is_many and (column.low <= 1 or column.distinct > 100))
 
 
 def numbered_place(column: WholeNumbers) -> bool:

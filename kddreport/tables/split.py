@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -209,18 +209,6 @@ def _first_test_time(times: Floats, options: Options) -> float:
             f"Every row has the same '{options.split_column}'. Split by another column."
         )
     return float(later[0])
-
-
-def sortable_times(times: "pd.Series[str]", schema: Schema) -> "pd.Series[Any]":
-    if times.name in schema.named("date") and times.dtype != "float64":
-        return times.dropna()
-    numbers = pd.to_numeric(times.dropna(), errors="coerce")
-    if numbers.isna().any():
-        raise InputError(
-            f"'{times.name}' holds neither dates nor numbers, so it cannot order the rows. "
-            "Name another column, or write the dates as 2024-12-31."
-        )
-    return numbers
 
 
 @dataclass(frozen=True)

@@ -171,7 +171,7 @@ def test_subjects_decide_the_folds_under_a_given_test_table_and_in_a_reducer():
     assert report.analysis.split.method == "given"
     assert len(set(report.outcome.fit.validation.groups)) == 25
     reducer = kddreport.Reducer().fit(rows.drop(columns="y"), rows["y"])
-    assert reducer.steps_.saved.schema.named("id", "date") == ["Country", "Year"]
+    assert reducer.saved_.schema.named("id", "date") == ["Country", "Year"]
 
 
 @pytest.mark.parametrize(
@@ -182,10 +182,11 @@ def test_subjects_decide_the_folds_under_a_given_test_table_and_in_a_reducer():
             "group",
         ),
         ({"patient_id": np.arange(6000) // 3}, "group"),
+        ({"k": np.arange(6000) // 20 * 3 + 11, "year": 2000 + np.arange(6000) % 20}, "group"),
         ({"time": pd.date_range("2020", periods=6000, freq="h")}, "time"),
         ({"date": DAYS[np.arange(6000) % N], "id": np.arange(6000)}, "hash"),
     ],
-    ids=["panel", "subjects", "series", "plain"],
+    ids=["panel", "subjects", "numbered", "series", "plain"],
 )
 def test_a_stream_decides_from_its_sample_whatever_the_order(columns, method, monkeypatch):
     small_limits(monkeypatch)
