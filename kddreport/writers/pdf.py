@@ -12,6 +12,7 @@ from kddreport.core.document import Document
 from kddreport.core.options import Options
 from kddreport.errors import InputError
 from kddreport.writers.html import page
+from kddreport.writers.pdf_lettering import Lettering
 
 INSTALL_PANGO = {
     "conda": "conda install --channel conda-forge pango glib",
@@ -44,8 +45,10 @@ def write(document: Document, path: Path, options: Options) -> dict[Path, bytes]
         ) from error
     # Fonts and pictures are handed over as they are: parsing data: URLs is a sixth of the work.
     parts: dict[str, tuple[str, bytes]] = {}
+    lettering = Lettering()
 
     def address(kind: str, content: bytes) -> str:
+        content = lettering.taken_from(content) if kind == "image/svg+xml" else content
         parts[url := f"report:{len(parts)}"] = kind, content
         return url
 
@@ -61,7 +64,7 @@ def write(document: Document, path: Path, options: Options) -> dict[Path, bytes]
     try:
         html = HTML(string=page(document, options, address), url_fetcher=fetcher)
         with _fixed_clock():
-            return {path: html.write_pdf(font_config=fonts)}
+            return {path: html.write_pdf(font_config=fonts, finisher=lettering.put_back)}
     except FatalURLFetchingError as error:
         raise InputError(
             f"A template refers to an outside file, and reports fetch nothing ({error}). "

@@ -14,6 +14,7 @@ import matplotlib
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.collections import PathCollection
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontEntry, FontProperties, fontManager
 from matplotlib.patches import PathPatch
@@ -22,7 +23,7 @@ from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D, Transform
 
 from kddreport.core import fonts
-from kddreport.core.document import POINTS_PER_MM, ImageFormat
+from kddreport.core.document import LETTERING_ID, POINTS_PER_MM, ImageFormat
 from kddreport.report.figures.canvas import (
     MARKERS,
     SHARE_BEFORE,
@@ -67,7 +68,8 @@ def _artists(canvas: Canvas, to_page: Transform) -> Iterator[Artist]:
         yield _shapes(shapes, to_page)
     for colour in dict.fromkeys(label.colour for label in canvas.labels):
         letters = [lettering(label) for label in canvas.labels if label.colour == colour]
-        yield _patch(letters, to_page, facecolor=colour, linewidth=0, snap=False)
+        name = LETTERING_ID + to_hex(colour)[1:]
+        yield _patch(letters, to_page, facecolor=colour, linewidth=0, snap=False, gid=name)
 
 
 def _dots(dots: Dots, to_page: Transform) -> PathCollection:
