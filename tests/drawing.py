@@ -30,3 +30,7 @@ def assert_legible(canvas):
 
 def texts(canvas):
     return [label.text for label in canvas.labels]
+
+
+def canvas_of(figure):
+    return figure.paint.draw(figure.width_mm, figure.height_mm)

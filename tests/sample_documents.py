@@ -47,6 +47,9 @@ CHINESE = "前两个主成分保留了“84.2%”的方差，说明各列之间�
 
 @cache
 def _draw(width_mm, height_mm, image_format):
+    if image_format == "svg":
+        size = f'width="{width_mm}mm" height="{height_mm}mm"'
+        return f'<svg xmlns="http://www.w3.org/2000/svg" {size}/>'.encode()
     from PIL import Image
 
     picture = Image.new("RGB", (int(width_mm), int(height_mm)), "lightsteelblue")
@@ -60,8 +63,8 @@ def figure(name, number, label="Figure", size=(85.5, 52)):
     return Figure(name, caption, f'A "{name}" <plot>', *size, _draw)
 
 
-def row(first, label="Figure"):
-    return Row(tuple(figure(f"plot{number}", number, label) for number in (first, first + 1)))
+def row(first, label="Figure", height=52):
+    return Row(tuple(figure(f"plot{n}", n, label, (85.5, height)) for n in (first, first + 1)))
 
 
 def prose(text, lead=""):
@@ -112,13 +115,13 @@ def page(names=AWKWARD, lang="en", first_figure=1, appendix=False):
     return document(*blocks, lang=lang, author="A. N_Other")
 
 
-def full_page(lang, length=150, paper="a4"):
+def full_page(lang, length=None, paper="a4"):
     """A page whose figures have taken all the room that its text leaves."""
     sentence, label = (CHINESE, "图") if lang == "zh" else (SENTENCE, "Figure")
-    blocks = [Heading(1, "Step 4")]
+    blocks, length = [Heading(1, "Step 4")], length or (140 if lang == "zh" else 340)
     for number in (1, 3):
-        texts = [prose((sentence * 40)[: length // 2 + 23 * n], "Lead.") for n in range(4)]
-        blocks += [Heading(2, "Part"), *texts, row(number, label)]
+        texts = [prose((sentence * 40)[: length - 23 * n], "Lead.") for n in range(4)]
+        blocks += [Heading(2, "Part"), *texts, row(number, label, height=35)]
     last = Paragraph((Span(RECIPE.line()),), style="small")
     return filled(document(*blocks, last, lang=lang, author="A. N_Other", paper=paper))
 

@@ -107,7 +107,7 @@ def _height(block: Block, width: float) -> float:
             return sum(_text_height(STYLES["body"], "–", item, width) for item in block.items)
         case Figure():
             caption = _caption_height(block.caption, block.width_mm * POINTS_PER_MM)
-            return block.height_mm * POINTS_PER_MM + caption
+            return STYLES["picture"].before + block.height_mm * POINTS_PER_MM + caption
         case Row():
             return max(_height(figure, width) for figure in block.figures)
         case Table():

@@ -1,12 +1,17 @@
+import copy
 import io
 import os
 import re
+import statistics
 import subprocess
 import zipfile
+from itertools import pairwise
 from pathlib import Path
 
 import docx as python_docx
+import pypdfium2
 import pytest
+from docx.shared import Inches, Pt
 from hypothesis import given, settings
 from sample_documents import (
     AWKWARD,
@@ -24,10 +29,12 @@ from sample_documents import (
 )
 from samples import regions_report
 
-from kddreport.core.document import Heading
+from kddreport.core.document import Heading, Row, plain
 from kddreport.core.options import Options
 from kddreport.writers import docx
 from kddreport.writers.editable import clean
+
+PICTURE = pypdfium2.raw.FPDF_PAGEOBJ_IMAGE
 
 
 def written(content):
@@ -159,3 +166,42 @@ def test_a_full_page_is_still_one_page(tmp_path, lang):
 def test_a_translated_report_is_one_whole_page(tmp_path, lang):
     report = regions_report().with_options(lang=lang)
     assert_shows(converted(*report.save(tmp_path / "r.docx")), report)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("lines_before", [0, 9, 17])
+def test_pasted_into_a_report_the_text_reads_normally_and_figures_hold_together(
+    tmp_path, lines_before
+):
+    report = regions_report()
+    word = python_docx.Document(*report.save(tmp_path / "r.docx"))
+    normal, (section,) = word.styles["Normal"], word.sections
+    normal.font.size, normal.paragraph_format.line_spacing = Pt(12), 1.5
+    section.left_margin = section.right_margin = Inches(1)
+    title = word.paragraphs[0]
+    for _ in range(lines_before):
+        title.insert_paragraph_before("An earlier step.")
+    earlier = next(one for table in word.tables for one in table.cell(0, 0).paragraphs if one.text)
+    title._p.addprevious(without_bookmarks(earlier._p))
+    word.save(tmp_path / "pasted.docx")
+    pages = converted(tmp_path / "pasted.docx")
+
+    lengths = [len(line.split()) for page in pages for line in page.splitlines()]
+    assert statistics.median(lengths[lines_before:]) >= 11
+    assert "(Figure 4)" in " ".join(pages)  # The mentions count on from the earlier caption.
+    with pypdfium2.PdfDocument(tmp_path / "pasted.pdf") as pdf:
+        boxes = [[one.get_bounds() for one in page.get_objects([PICTURE])] for page in pdf]
+    assert all(71 < left < right < 524.5 for page in boxes for left, _, right, _ in page)
+    blocks = report.document.blocks
+    for before, row in (pair for pair in pairwise(blocks) if isinstance(pair[1], Row)):
+        shown = [plain(before.text)[-12:], *(plain(one.caption.text) for one in row.figures)]
+        (at,) = (n for n, text in enumerate(pages) if squeezed(shown[-1]) in squeezed(text))
+        assert all(squeezed(text) in squeezed(pages[at]) for text in shown)
+        assert len(boxes[at]) >= 2
+
+
+def without_bookmarks(paragraph):
+    copied = copy.deepcopy(paragraph)
+    for mark in copied.xpath("w:bookmarkStart | w:bookmarkEnd"):
+        copied.remove(mark)
+    return copied

@@ -1,15 +1,22 @@
+import io
 import os
 import re
 import subprocess
 import sys
 from html.parser import HTMLParser
 
+import numpy as np
+import pypdfium2
 import pytest
-from samples import REGIONS, factor_table, pdf_pages, regions_report
+from PIL import Image
+from sample_documents import document, full_page, save, squeezed
+from samples import PENGUINS, REGIONS, factor_table, pdf_pages, regions_report
 
 import kddreport
+from kddreport.core.document import MARGIN_MM, POINTS_PER_MM, Paragraph, plain
 from kddreport.writers import pdf
 
+TEXT = pypdfium2.raw.FPDF_PAGEOBJ_TEXT
 AWKWARD = [
     "<script>x</script>",
     "{{ 7*7 }} $a$ \\b",
@@ -55,6 +62,42 @@ def test_names_and_labels_stay_text(tmp_path, pango):
         assert name in page.text
         assert name.replace(" ", "") in printed.replace(" ", "")
     assert b"\n_$1$\n" in report.document.figures[1].render("svg")
+
+
+@pytest.mark.parametrize(
+    ("lang", "length", "paper"), [("en", 300, "a4"), ("en", 350, "letter"), ("zh", 130, "a4")]
+)
+def test_a_filled_page_is_one_page_and_full(tmp_path, pango, lang, length, paper):
+    with pypdfium2.PdfDocument(
+        save(pdf, full_page(lang, length, paper), tmp_path / "a.pdf")
+    ) as made:
+        (page,) = made
+        foot = min(one.get_bounds()[1] for one in page.get_objects([TEXT]))
+    assert foot / POINTS_PER_MM - MARGIN_MM < 15
+
+
+def test_lines_run_across_the_whole_page(tmp_path, pango):
+    """Beside a float, WeasyPrint ended a line early after a name in italics."""
+    report = kddreport.build(PENGUINS, "species")
+    with pypdfium2.PdfDocument(*report.save(tmp_path / "a.pdf")) as made:
+        lines = made[0].get_textpage().get_text_bounded().splitlines()
+    paragraphs = [one for one in report.document.blocks if isinstance(one, Paragraph)]
+    texts = [squeezed(one.lead + plain(one.text)) for one in paragraphs]
+    inner = [line for line in lines if any(squeezed(line) in text[:-1] for text in texts)]
+    assert len(inner) > 10
+    assert min(len(line) for line in inner if len(line) > 25) > 90
+
+
+def test_the_pdf_shows_a_figure_as_its_png_does(tmp_path, pango):
+    figure = regions_report().document.figures[1]
+    drawn = Image.open(io.BytesIO(figure.render("png"))).convert("L")
+    with pypdfium2.PdfDocument(save(pdf, document(figure), tmp_path / "a.pdf")) as made:
+        page = made[0].render(300 / 72).to_pil().convert("L")
+        assert "80%" not in made[0].get_textpage().get_text_bounded()
+    left, top = (page.width - drawn.width) / 2, (MARGIN_MM * POINTS_PER_MM + 2.5) * 300 / 72
+    shown = page.crop((left, top, left + drawn.width, top + drawn.height))
+    coarse = [np.asarray(one.reduce(12), float) for one in (drawn, shown)]
+    assert np.abs(coarse[0] - coarse[1]).max() < 50
 
 
 @pytest.mark.slow

@@ -168,6 +168,12 @@ class LoadingsChart:
         """A category has levels at both ends of an axis, so its bar reaches both ways."""
         scale, half = Scale(-self.reach, self.reach, plot.left, plot.right), min(0.4 * step, 2.5)
         zero, is_category = scale.at(0), self.is_category[columns]
+        is_narrow = plot.width / 2 < text_width([self.write(-0.88, 2)]) + 0.8
+        if is_narrow and step > 2 * LINE_MM:  # The values then go under their bars.
+            half = min((step - LINE_MM) * 0.4, 2)
+            ys, step = ys - LINE_MM / 2, 2 * half + 0.6
+            for value, y in zip(values, ys + half + 0.3 + LINE_MM / 2, strict=True):
+                canvas.write(Label(self.write(value, 2), zero, y, "centre"))
         starts = scale(np.where(is_category, -values, 0))
         ends = zip(starts, scale(values), ys, strict=True)
         bars = np.array([Box(start, y - half, end, y + half).corners for start, end, y in ends])
@@ -184,7 +190,7 @@ class LoadingsChart:
         level = plot.bottom + axes.TICK_MM + LINE_MM / 2 + 0.2
         canvas.write(Label(self.write(-self.reach, decimals), plot.left, level))
         canvas.write(Label(self.write(self.reach, decimals), plot.right, level, "right"))
-        if plot.width / 2 < text_width([self.write(-0.88, 2)]) + 0.8:
+        if is_narrow:
             return
         for value, y, has_no_sign in zip(values, ys, is_category, strict=True):
             text = self.write(value, 2)

@@ -1,0 +1,121 @@
+"""The figures of whole reports: that they show the analysis, and say truly what they show."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from drawing import assert_legible, canvas_of, texts
+from samples import IRIS, PENGUINS, factor_table, prose, regions_report, troubled_table, whole
+
+import kddreport
+from kddreport.core import languages
+from kddreport.core.document import Row, plain, text_width_mm
+from kddreport.report.figures.canvas import DARK
+from kddreport.report.one_page import spare_mm
+
+
+def figure(report, name):
+    """Its canvas and its caption."""
+    found = next(one for one in report.document.figures if one.name == name)
+    return canvas_of(found), plain(found.caption.text).replace("\xa0", " ")
+
+
+@pytest.mark.parametrize("paper", ["a4", "letter"])
+def test_four_figures_stand_in_two_rows_that_fill_the_page(paper):
+    document = regions_report().with_options(paper=paper).document
+    rows = [block for block in document.blocks if isinstance(block, Row)]
+    names = [[one.name for one in row.figures] for row in rows]
+    assert names == [["ranking", "scree"], ["projection", "loadings"]]
+    assert [row.width_mm for row in rows] == pytest.approx([text_width_mm(paper)] * 2)
+    assert 0 <= spare_mm(document) < 0.5
+
+
+@pytest.mark.parametrize("lang", languages.available())
+def test_every_figure_is_legible_in_every_language(lang):
+    table = troubled_table(measures=14, classes=15, name_length=60)
+    troubled = kddreport.build(table, next(name for name in table if name[:2] == "y "), lang=lang)
+    for report in (troubled, regions_report().with_options(lang=lang, appendix=True)):
+        for one in report.document.figures:
+            assert_legible(canvas_of(one))
+            assert len(one.alt) > 10
+
+
+def test_the_selection_shows_the_search_in_its_order():
+    report = regions_report()
+    search, (canvas, _) = report.analysis.selection.search, figure(report, "ranking")
+    assert [text for text in texts(canvas) if text in search.order] == list(search.order)
+    assert {f"{score:.4f}" for score in search.scores} < set(texts(canvas))
+    cut = next(label for label in canvas.labels if label.text.startswith("cut:"))
+    above = {label.text for label in canvas.labels if label.y < cut.y} & set(search.order)
+    assert above == set(report.analysis.selection.kept)
+
+
+def test_a_column_kept_by_choice_stands_above_the_cut():
+    report = kddreport.build(PENGUINS, "species", keep_column="year", keep=3)
+    levels = {label.text.split(":")[0]: label.y for label in figure(report, "ranking")[0].labels}
+    assert levels["year"] < levels["cut"]
+
+
+def test_the_circles_arrows_are_the_columns_correlations_with_the_scores():
+    iris = pd.read_csv(IRIS)
+    report = whole(iris, "species")
+    canvas, caption = figure(report, "loadings")
+    assert "arrow" in caption
+    ring = canvas.shapes[0].outlines[0]
+    centre, radius = (ring.min(axis=0) + ring.max(axis=0)) / 2, np.ptp(ring[:, 0]) / 2
+    tips = np.array([head[0] for one in canvas.shapes if one.fill == DARK for head in one.outlines])
+    columns, scores = iris.drop(columns="species"), report.outcome.target_points.scores
+    expected = np.corrcoef(columns.T, scores.T)[:4, 4:]
+    assert (tips - centre) / (radius, -radius) == pytest.approx(expected, abs=1e-6)
+
+
+def test_a_category_has_one_bar_which_is_its_correlation_ratio():
+    table = factor_table(measures=3, labels=True).drop(columns="member")
+    report = whole(table, encode="famd")
+    canvas, caption = figure(report, "loadings")
+    scores = pd.Series(report.outcome.target_points.scores[:, 0])
+    ratio = scores.groupby(table["size"]).transform("mean").std() / scores.std()
+    (row,) = (label.y for label in canvas.labels if label.text.startswith("size"))
+    assert [label.text for label in canvas.labels if label.y == row][:2] == ["size", f"{ratio:.2f}"]
+    assert "correlation ratio" in caption
+
+
+def test_a_second_plane_gets_a_panel_and_its_axis_gets_loadings():
+    canvas, caption = figure(regions_report(), "projection")
+    assert {"PC2 (14.2%)", "PC3 (4.5%)", "health_goal"} < set(texts(canvas))
+    assert "Right: PC1 and PC3" in caption
+    assert {"PC1", "PC2", "PC3"} < set(texts(figure(regions_report(), "loadings")[0]))
+
+
+def test_another_plane_is_drawn_named_and_read():
+    report = kddreport.build(PENGUINS, "species", plane="1,4", axis={"PC4": "bill"})
+    canvas, caption = figure(report, "projection")
+    assert any(text.startswith("PC4: bill (") for text in texts(canvas))
+    assert "onto PC1 and PC4" in caption
+    assert "PC1–PC4" in prose(report)
+    assert "PC1–PC2" not in prose(report)
+
+
+def test_one_huge_town_is_marked_and_leaves_the_others_their_room():
+    random = np.random.default_rng(0)
+    size = np.append(random.normal(500, 90, 299), 90_000)
+    towns = pd.DataFrame(size[:, None] * random.normal(1, 0.05, (300, 3)), columns=list("abc"))
+    towns["age"], towns["town"] = random.normal(size=300), [f"Town {n}" for n in range(300)]
+    towns["y"] = np.where(towns["age"] + random.normal(size=300) > 0, "yes", "no")
+    canvas, caption = figure(whole(towns, transform="none"), "projection")
+    assert any(text.startswith("Town 299 (") for text in texts(canvas))
+    assert "marks 1 row beyond" in caption
+    assert np.ptp(canvas.dots[0].centres[:, 0]) > 0.6 * canvas.width / len(canvas.dots)
+
+
+def test_a_caption_claims_only_the_marks_that_are_drawn():
+    captions = [figure(whole(factor_table(classes=n)), "projection")[1] for n in (0, 3, 9)]
+    assert [("centres" in one, "ellipses" in one) for one in captions] == [
+        *((False, False), (True, True), (True, False))
+    ]
+    assert not any("beyond" in one or "jitter" in one for one in captions)
+
+
+def test_minus_signs_are_real():
+    shown = [text for one in regions_report().document.figures for text in texts(canvas_of(one))]
+    assert "−1" in shown
+    assert not any(text.startswith("-") for text in shown)
