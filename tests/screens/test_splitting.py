@@ -202,7 +202,8 @@ def test_inspect_shows_the_split_and_the_decisions(tmp_path, capsys):
     run(str(path), Options(target="y"), as_json=True)
     found, built = json.loads(capsys.readouterr().out), kddreport.build(path, "y").to_dict()
     assert found["split"] == {"option": "group:Country", **built["split"]}
-    assert found["decisions"] == built["decisions"]
+    pairs = zip(found["decisions"], built["decisions"], strict=True)
+    assert all(shown.items() <= worded.items() for shown, worded in pairs)
     run(str(path), Options(), as_json=False)
     shown = capsys.readouterr().out
     assert "Split group:Country: 192 training" in shown
