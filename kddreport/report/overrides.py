@@ -24,6 +24,9 @@ RETIRED = {
     "terms.method_opening": "Reword 'method', which now opens sentences too",
 }
 """The macros and files of earlier releases that no longer apply, each with its upgrade step."""
+FLOATS = {"page.html.j2": "beside", "word/document.xml.j2": "Stack"}
+"""What marks a layout for floating figures, which would lose those in rows without a word."""
+_ROWS = "Figures now stand in rows: take the branch for that kind of block from the standard file"
 
 
 def check_overrides(folder: str | None) -> None:
@@ -41,6 +44,8 @@ def _unused_macros(folder: Path) -> Iterator[str]:
         language, stem = Path(file).parent.name, Path(file).stem
         if step := RETIRED.get(file):
             raise _outdated(f"The template {folder / file}", step)
+        if FLOATS.get(file) in set(_citations(tree)):
+            raise _outdated(f"The template {folder / file}", _ROWS)
         if file not in standard:
             if not any(one == file or one.startswith(f"{stem}.") for one in cited):
                 yield f"Nothing uses the template {folder / file}.{did_you_mean(file, standard)}"

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from kddreport.core import fonts, languages
 from kddreport.core.document import (
+    GUTTER_MM,
     MARGIN_MM,
     STYLES,
     Block,
@@ -48,6 +49,7 @@ def write(document: Document, path: Path, options: Options) -> dict[Path, bytes]
         document=document,
         styles=STYLES,
         margin_mm=MARGIN_MM,
+        gutter_mm=GUTTER_MM,
         cell_padding=editable.CELL_PADDING,
         patterns=language.latex,
         fonts={command_for(face): file.name for face, file in font_files.items()},

@@ -70,6 +70,12 @@ def test_a_misspelt_key_is_pointed_out(tmp_path):
         with_template(tmp_path, "en/projection.toml", 'discipline.tree = "A."')
 
 
+def test_a_layout_for_floating_figures_is_refused_rather_than_losing_them(tmp_path):
+    layout = "{% for kind, block in blocks if kind == 'figure' %}{{ block.beside }}{% endfor %}"
+    with pytest.raises(InputError, match="Figures now stand in rows"):
+        with_template(tmp_path, "page.html.j2", layout)
+
+
 def test_an_override_that_no_longer_applies_names_its_upgrade(tmp_path):
     with pytest.raises(InputError, match=r"line 1 no longer applies\. Move it to reduction\.j2"):
         with_template(tmp_path, "en/methods.j2", macro("selection"))
