@@ -85,8 +85,8 @@ class Illustrations:
         else:
             views = [points, *map(self.outcome.plane, planes[1:])]
             rows = self._scatter("projection", views, planes, self._colouring(points), size)
-        axes = sorted({number for plane in planes for number in plane})
-        return Row((rows, self._loadings(axes, (self._row_width - width, PROJECTION_MM))))
+        beside = self._row_width - width, PROJECTION_MM
+        return Row((rows, self._loadings(analysis.plotted_axes, beside)))
 
     def segments(self, size: tuple[float, float] = (ALONE_MM, FURTHER_VIEW_MM)) -> Figure:
         points, plane = self.outcome.segment_points, self.outcome.analysis.projection.numbers
@@ -182,7 +182,7 @@ class Illustrations:
             100 * pca.shares[:shown],
             pca.retained,
             level,
-            cut_label=words.plain("figures.scree_cut"),
+            cut_label=words.plain("figures.scree_reached"),
             x_title=words.plain("figures.scree_x", shown),
             share_title=words.plain("figures.scree_y"),
             total_title=words.plain("figures.scree_total"),

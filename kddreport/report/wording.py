@@ -171,7 +171,7 @@ class Wording:
 
     @cached_property
     def run(self) -> Run:
-        numbers, axis_names = self.analysis.projection.numbers, {}
+        numbers, axis_names = self.analysis.plotted_axes, {}
         prefix = Decomposition.chosen(self.options).axis
         for axis, text in self.options.axis.items():
             match = re.fullmatch(r"[A-Za-z]* ?(\d+)", axis.strip())

@@ -77,5 +77,10 @@ class Analysis:
     """What read the rows and summed their moments."""
     second_plane: SecondPlane | None = None
 
+    @property
+    def plotted_axes(self) -> list[int]:
+        second = self.second_plane.axes if self.second_plane else ()
+        return sorted({*self.projection.numbers, *second})
+
     def finding(self, code: str) -> Finding | None:
         return next((one for one in self.findings if one.code == code), None)

@@ -83,6 +83,8 @@ def test_a_second_plane_gets_a_panel_and_its_axis_gets_loadings():
     canvas, caption = figure(regions_report(), "projection")
     assert {"PC2 (14.2%)", "PC3 (4.5%)", "health_goal"} < set(texts(canvas))
     assert "Right: PC1 and PC3" in caption
+    named = regions_report().with_options(axis={"PC3": "care"})
+    assert "PC3: care (4.5%)" in texts(figure(named, "projection")[0])
     assert {"PC1", "PC2", "PC3"} < set(texts(figure(regions_report(), "loadings")[0]))
 
 

@@ -44,8 +44,14 @@ def scree_x(run: Run, shown: int) -> Statement:
 
 @passage
 def scree_cut(run: Run) -> Statement:
+    return say(".at", count=run.analysis.pca.retained)
+
+
+@passage
+def scree_reached(run: Run) -> Statement:
     pca = run.analysis.pca
-    return say(".at", count=pca.retained, share=Share(pca.cumulative[pca.retained - 1]))
+    share = Share(pca.cumulative[pca.retained - 1])
+    return say(".share", cut=say("figures.scree_cut"), share=share)
 
 
 @passage
