@@ -21,6 +21,11 @@ from kddreport.core.keywords import with_keywords
             "The table's '--seed' is empty; it isn't --target.",
             "The table's '--seed' is empty; it isn't target=.",
         ),
+        ("See --exclude Sepal.Length.", "See exclude=['Sepal.Length']."),
+        ("Try --exclude whatever is late.", "Try exclude= whatever is late."),
+        ("Or: --exclude a --exclude 'b'\"'\"'s'", """Or: exclude=['a', "b's"]"""),
+        ("--role a=id --role b=id --split plain", "role={'a': 'id', 'b': 'id'}, split='plain'"),
+        ("Use --plane 1,3 or --seed or --keep.", "Use plane='1,3' or seed= or keep=."),
         ("Run pip --upgrade now.", "Run pip --upgrade now."),
     ],
 )

@@ -1,6 +1,7 @@
 """Messages are written once, for the command line. The library says them with keyword arguments."""
 
 import re
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields
@@ -11,16 +12,15 @@ from kddreport.core.options import Names, Options, Pairs, value_type
 from kddreport.errors import InputError
 
 _OTHER_ARGUMENTS = "test export config data output rubric overrides gradebook assignment seconds"
-_QUOTED = r"'[^']*'"
-_WORD = r"[^\s,;，。；（）()']*[^\s.,:;，。；（）()']"
-# Quoted text is the user's own, and is passed over.
+_QUOTED = r"""'[^']*'(?:"'"'[^']*')*"""
+_VALUE = rf"{_QUOTED}|(?!--)[\w%+@/-](?:[\w%+@/=-]|[.,:](?=\w))*"
+# Quoted text is the user's own, and is passed over. A flag may be repeated, with a value each time.
 _FLAG = re.compile(
-    rf"(?<![A-Za-z]){_QUOTED}|"
-    rf"(?<![A-Za-z0-9-])--([a-z]+(?:-[a-z]+)*)(?: ({_QUOTED}|(?!--){_WORD}))?"
+    rf"(?<![A-Za-z]){_QUOTED}|(?<![A-Za-z0-9-])--([a-z]+(?:-[a-z]+)*)"
+    rf"(?: ((?:{_VALUE})(?: --\1 (?:{_VALUE}))*))?( (?=--))?"
 )
-_UNLISTED_CHOICES = re.compile(
-    r"auto|distinct|plain|random|stratified|(group|time):.+|cp\d+|gb\d+|utf-\d+|tab|space"
-)
+_CLAUSE_END = re.compile(r"$|[.,。，]| --")
+_UNLISTED_CHOICES = re.compile("auto|distinct|plain|random|stratified|tab|space")
 
 
 @contextmanager
@@ -39,29 +39,30 @@ def with_keywords(message: str) -> str:
 
 
 def _keyword(found: re.Match[str]) -> str:
-    name, word = (found[1] or "").replace("-", "_"), found[2] or ""
+    name, words, comma = (found[1] or "").replace("-", "_"), found[2] or "", ", " * bool(found[3])
     if name not in _types():
         return found[0]
-    value = _value(_types()[name], word)
-    if value is None:
-        return f"{name}={'True' * (_types()[name] is bool)}{' ' * bool(word)}{word}"
-    return f"{name}={value}"
+    kind, is_last = _types()[name], bool(_CLAUSE_END.match(found.string, found.end(2)))
+    if words and (value := _value(kind, words, is_last)):
+        return f"{name}={value}{comma}"
+    rest = f" {words}{found[3] or ''}" if words else comma
+    return f"{name}={'True' * (kind is bool)}{rest}"
 
 
-def _value(kind: Any, word: str) -> str | None:
+def _value(kind: Any, words: str, is_last: bool) -> str | None:
     """As source. `None` if the word after the flag is only the next one of its sentence."""
-    text = word.strip("'")
-    if kind is bool or not word:
-        return None
-    if kind in (int, float):
-        return text if re.fullmatch(r"-?[\d.]+(e-?\d+)?|[A-Z]+", text) else None
+    texts = shlex.split(words)[::2]
+    text = texts[0]
+    if kind in (bool, int, float):
+        is_number = kind is not bool and re.fullmatch(r"-?[\d.]+(e-?\d+)?|[A-Z]+", text)
+        return text if is_number else None
     if kind == Pairs:
-        key, sign, value = text.partition("=")
-        return repr({key: value}) if sign else None
-    is_evident = text != word or text.isupper() or re.search(r"[=_\d]", text)
-    if is_evident or text in get_args(kind) or (kind is str and _UNLISTED_CHOICES.fullmatch(text)):
-        return repr([text] if kind == Names else text)
-    return None
+        return repr(dict(one.rpartition("=")[::2] for one in texts)) if "=" in text else None
+    is_evident = text != words or text.isupper() or re.search(r"[=_:\d]", text)
+    if kind == Names:
+        return repr(texts) if is_evident or is_last else None
+    is_choice = text in get_args(kind) or _UNLISTED_CHOICES.fullmatch(text)
+    return repr(text) if is_evident or is_choice else None
 
 
 @cache
