@@ -26,6 +26,7 @@ from kddreport.engines.rows import Progress, no_progress
 from kddreport.errors import InputError
 from kddreport.report.overrides import check_overrides
 from kddreport.report.pages import Pages
+from kddreport.report.remarks import Remark, listed
 from kddreport.report.wording import Wording
 from kddreport.results import Analysis
 from kddreport.tables.source import Data
@@ -125,6 +126,18 @@ class Report:
         if changed.templates != self.options.templates:
             check_overrides(changed.templates)
         return replace(self, options=changed)
+
+    @property
+    def findings(self) -> list[Remark]:
+        """What the checks found, each with its `code`, `columns`, `message` and `remedy`."""
+        words = Wording(self.analysis, self.options)
+        return [Remark.of(one, words) for one in self.analysis.findings]
+
+    @property
+    def decisions(self) -> list[Remark]:
+        """What was decided for you. Each `remedy` gives the arguments that decide otherwise."""
+        words = Wording(self.analysis, self.options)
+        return [Remark.of(one, words) for one in self.analysis.decisions]
 
     def to_dict(self) -> dict[str, Any]:
         """The results as plain values, as they are saved to JSON."""
@@ -242,4 +255,6 @@ class Report:
         return (
             f'<iframe sandbox title="{html.escape(self.document.title)}" srcdoc="{content}" '
             'style="width: 100%; max-width: 860px; height: 1200px; border: 0"></iframe>'
+            + listed("Decisions", self.decisions)
+            + listed("Findings", self.findings)
         )

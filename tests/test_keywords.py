@@ -1,4 +1,9 @@
+import html
+import re
+
+import pandas as pd
 import pytest
+from exporting import panel
 from samples import REGIONS
 
 import kddreport
@@ -47,3 +52,26 @@ def test_the_library_names_no_flag(call):
         call()
     assert "--" not in str(caught.value)
     assert "--" in caught.value.with_flags
+
+
+def test_a_remedy_can_be_pasted_into_build():
+    table = pd.read_csv(REGIONS).rename(columns={"spend": "<b>it's"})
+    report = kddreport.build(table, "health_goal")
+    (noise,) = [one for one in report.findings if one.code == "noise-column"]
+    assert "<b>it's" in noise.message
+    arguments = eval(f"dict({re.search(r'exclude=.*]', noise.remedy)[0]})")
+    assert "<b>it's" not in kddreport.build(table, "health_goal", **arguments).analysis.pca.columns
+
+
+@pytest.mark.parametrize("lang", ["en", "zh", "es", "ca"])
+def test_a_notebook_shows_the_decisions_and_the_findings_under_the_page(lang):
+    table = panel().rename(columns={"income": "<b>income"})
+    report = kddreport.build(table, "churn", lang=lang)
+    assert {"subject", "log"} <= {one.code for one in report.decisions}
+    below = report._repr_html_().partition("</iframe>")[2]
+    for one in [*report.decisions, *report.findings]:
+        assert html.escape(one.message) in below
+        assert html.escape(one.remedy) in below
+    assert html.escape("split='plain'") in below
+    assert "--" not in below
+    assert "<b>" not in below

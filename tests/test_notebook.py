@@ -11,5 +11,6 @@ def test_the_example_notebook_runs_and_shows_its_reports():
     NotebookClient(notebook, resources={"metadata": {"path": ROOT / "examples"}}).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     pages = [output.get("data", {}).get("text/html", "") for output in outputs]
-    assert sum(page.startswith("<iframe") for page in pages) == 2
+    assert sum(page.startswith("<iframe") for page in pages) == 3
+    assert "Accuracy on the test rows" in str(outputs)
     assert [output for output in outputs if output.get("name") == "stderr"] == []
