@@ -19,7 +19,8 @@ from kddreport.core import templating
 COLAB = """babel==2.18.0 chardet==5.2.0 fonttools==4.63.0 imbalanced-learn==0.14.2 jinja2==3.1.6
 lxml==6.1.1 markdown-it-py==4.2.0 matplotlib==3.10.0 numba==0.61.2 numpy==2.1.3 pandas==2.2.3
 pillow==11.3.0 psutil==5.9.5 pyarrow==18.1.0 pyspark==4.0.4 rich==13.9.4 scikit-learn==1.6.1
-scipy==1.16.3 threadpoolctl==3.6.0 typer==0.27.1 umap-learn==0.5.12 flask==3.1.3"""
+scipy==1.16.3 threadpoolctl==3.6.0 typer==0.27.1 umap-learn==0.5.12 flask==3.1.3
+tomlkit==0.14.0"""
 
 
 def run(*command, **settings):

@@ -5,6 +5,7 @@ import mimetypes
 import os
 import secrets
 import socket
+from contextlib import closing
 
 from flask import Flask, Response, render_template, request, send_from_directory
 from jinja2 import StrictUndefined
@@ -78,11 +79,16 @@ class Server:
                 "or leave it out."
             ) from error
         guard = Guard(listener.getsockname()[1], secrets.token_urlsafe(24))
-        side = "grader/" if workspace.opened and grader.is_a_class(workspace.opened) else ""
-        self.link = f"http://{LOOPBACK}:{guard.port}/{side}?token={guard.token}"
+        is_a_class = workspace.opened and grader.is_a_class(workspace.opened)
+        start = "/grader/" if is_a_class else student.opening(workspace)
+        self.link = f"http://{LOOPBACK}:{guard.port}{start}?token={guard.token}"
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+        app = create_app(workspace, guard)
+        self._studio = app.extensions["studio"]
+        if not is_a_class:
+            self._studio.warm_up()
         self._server = create_server(
-            create_app(workspace, guard),
+            app,
             sockets=[listener],
             threads=8,
             max_request_body_size=LARGEST_UPLOAD,
@@ -90,4 +96,5 @@ class Server:
 
     def run(self) -> None:
         """Until Ctrl-C."""
-        self._server.run()
+        with closing(self._studio):
+            self._server.run()

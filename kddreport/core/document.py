@@ -65,6 +65,8 @@ class Paragraph:
     lead: str = ""
     """Bold words that open the paragraph, with their own full stop."""
     style: Literal["body", "small"] = "body"
+    option: str = ""
+    """The option that holds these words or would replace them, such as `route_text`."""
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,9 @@ Track = Literal["python", "spark", "spss"]
 Names = tuple[str, ...]
 Pairs = Mapping[str, str]
 
+CHOOSABLE = ("measure", "flag", "category", "id", "date", "text")
+"""The roles that a user may give a column."""
+
 ESSENTIALS = "Start here"
 READING = "Reading the file"
 COLUMNS = "Columns"

@@ -52,7 +52,7 @@ class Page:
 
     def _reduction(self) -> Iterator[Block]:
         words, options = self.words, self.words.options
-        yield from self._own_or("reduction.route", options.route_text, options.route_note)
+        yield from self._own_or("reduction.route", "route")
         if words.analysis.preparation.sampling:
             yield self._paragraph("methods.sampling")
         if (preparation := self._paragraph("methods.preparation")).text:
@@ -64,15 +64,13 @@ class Page:
         yield from self.illustrations.reduction
 
     def _projection(self) -> Iterator[Block]:
-        options, outcome = self.words.options, self.outcome
+        outcome = self.outcome
         if outcome.target_points:
-            yield from self._own_or(
-                "projection.reading", options.reading_text, options.reading_note
-            )
+            yield from self._own_or("projection.reading", "reading")
             yield self.illustrations.projection
             yield self._paragraph("projection.cross_check")
         else:
-            yield from self._own_or("methods.segments", options.reading_text, options.reading_note)
+            yield from self._own_or("methods.segments", "reading")
             yield self.illustrations.projection
         yield self._paragraph("projection.discipline")
         yield self._paragraph("projection.caveat")
@@ -128,14 +126,14 @@ class Page:
         )
         return Paragraph(words.text(text), words.plain(lead))
 
-    def _own_or(
-        self, key: str, replacement: str | None, addition: str | None
-    ) -> Iterator[Paragraph]:
-        if replacement and replacement.strip():
-            yield from _own_words(replacement, self.words.plain(f"{key}_lead"))
+    def _own_or(self, key: str, subject: str) -> Iterator[Paragraph]:
+        text, note = f"{subject}_text", f"{subject}_note"
+        replacement, addition = (getattr(self.words.options, name) or "" for name in (text, note))
+        if replacement.strip():
+            yield from _own_words(replacement, text, self.words.plain(f"{key}_lead"))
         else:
-            yield self._paragraph(key)
-        yield from _own_words(addition or "")
+            yield replace(self._paragraph(key), option=text)
+        yield from _own_words(addition, note)
 
     def _cautions(self) -> list[tuple[str, Finding]]:
         analysis = self.words.analysis
@@ -161,9 +159,9 @@ class Page:
             yield Table(Caption(words.plain("terms.table"), number, text), header, tuple(rows))
 
 
-def _own_words(text: str, lead: str = "") -> Iterator[Paragraph]:
+def _own_words(text: str, option: str, lead: str = "") -> Iterator[Paragraph]:
     """A blank line starts a new paragraph. Nothing else is markup."""
     for part in text.replace("\r\n", "\n").split("\n\n"):
         if words := visible(" ".join(part.split())):
-            yield Paragraph((Span(words),), lead)
+            yield Paragraph((Span(words),), lead, option=option)
             lead = ""

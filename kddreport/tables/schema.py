@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from kddreport.core.arrays import Floats
 from kddreport.core.dtypes import TEXT
-from kddreport.core.options import Options, Task
+from kddreport.core.options import CHOOSABLE, Options, Task
 from kddreport.errors import InputError
 from kddreport.tables.cells import assemble, places_of
 from kddreport.tables.codes import missing_codes
@@ -27,7 +27,6 @@ __all__ = ["Column", "Role", "Schema", "infer_schema", "missing_target_error"]
 
 Codes = Mapping[str, tuple[float, ...]]
 
-CHOOSABLE = ("measure", "flag", "category", "id", "date", "text")
 MOST_NUMBERED_CLASSES = 5
 
 

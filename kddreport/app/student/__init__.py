@@ -1,10 +1,5 @@
-"""The student's side."""
+"""The student's side: a table, its page, and the decisions behind it."""
 
-from flask import Blueprint, render_template
+from kddreport.app.student.views import opening, routes
 
-routes = Blueprint("student", __name__)
-
-
-@routes.get("/")
-def start() -> str:
-    return render_template("base.html.j2")
+__all__ = ["opening", "routes"]

@@ -8,14 +8,13 @@ from typing import Any
 import pandas as pd
 
 from kddreport.api import Report, build
-from kddreport.core.options import READING, Options
+from kddreport.core.options import CHOOSABLE, READING, Options
 from kddreport.core.recipe import Recipe
 from kddreport.errors import InputError
 from kddreport.export.analysed import restored
 from kddreport.export.saved import SavedModel, load_model
 from kddreport.tables.frames import read_frame
 from kddreport.tables.raw import Hint
-from kddreport.tables.schema import CHOOSABLE
 from kddreport.tables.source import Data
 
 # These said how to read the original file, and have done their work.

@@ -3,6 +3,8 @@
 const STOPPED = "The app has stopped. Start it again with 'kddreport app' and open the new link: "
   + "your work is kept.";
 
+class Refusal extends Error {}
+
 /** Shows a message under the bar; with none, takes it away. */
 export function complain(message = "") {
   const place = document.getElementById("trouble");
@@ -17,9 +19,9 @@ export async function ask(url, body) {
   if (isJson) headers["Content-Type"] = "application/json";
   const method = body === undefined ? "GET" : "POST";
   const response = await fetch(url, { method, headers, body: isJson ? JSON.stringify(body) : body })
-    .catch(() => { throw new Error(STOPPED); });
+    .catch(() => { throw new Refusal(STOPPED); });
   const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
+  if (!response.ok) throw new Refusal(answer.error);
   return answer;
 }
 
@@ -103,7 +105,10 @@ for (const type of ["dragover", "dragleave", "drop"]) {
   });
 }
 
-window.addEventListener("unhandledrejection", (event) => complain(event.reason.message));
+window.addEventListener("unhandledrejection", (event) => {
+  if (event.reason instanceof Refusal) event.preventDefault();
+  complain(event.reason.message);
+});
 
 // The cookie holds the token from here on, so it need not stay in the address or the history.
 const address = new URL(location);
