@@ -128,7 +128,7 @@ def test_every_route_earns_full_marks(options, lang, tmp_path):
         (r"The retention criterion.*", "retention-criterion"),
         (r"!\[Scatter.*?png\)|\*\*Figure 3\.[^|]*", "projection"),
         (r"\*\*Reading\..*", "reading"),
-        pytest.param(r"The columns were standardised\.", "standardised", marks=NEW_WORDING),
+        (r"The columns were standardised\. Scaling, ", "standardised"),
         (r"[^.]* fitted on training rows only[^.]*\.", "train-only"),
         (r"Tree models .*", "trees-raw"),
         (r"\*\*Caveat\..*", "noise-caveat"),
@@ -141,7 +141,6 @@ def test_deleting_a_part_fails_that_criterion_alone(markdown, part, code):
 
 
 @pytest.mark.parametrize("lang", WRITTEN)
-@NEW_WORDING
 def test_the_cautions_of_a_weak_table_do_not_stand_in_for_a_deleted_part(lang, tmp_path):
     values = np.random.default_rng(1).normal(size=(300, 12))
     frame = pd.DataFrame(values, columns=list("abcdefghijkl"))
