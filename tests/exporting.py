@@ -119,6 +119,8 @@ def assert_reproduced(report: kddreport.Report, folder: Path) -> dict:
     np.testing.assert_allclose(found["shares"], pca.shares, atol=1e-7)
     if isinstance(found["train_scores"], pd.DataFrame):
         assert not segments or f"Segment sizes: {list(segments.sizes)}" in printed
+        names = {found.get("IN_REPORT", {}).get(name, name) for name in found["prepared"]}
+        assert names >= set(report.outcome.model.preparation.numeric_names)
         for side in ("train", "test"):
             names = [f"PC{number + 1}" for number in range(pca.retained)]
             exported = pd.read_csv(folder / f"{side}_pca.csv")[names].to_numpy()

@@ -66,8 +66,9 @@ def _labelled(frame: pd.DataFrame, rows: Handover, side: str) -> pd.DataFrame:
 
 def _with_side(frame: pd.DataFrame, like: pd.DataFrame, ids: list[str], side: str) -> pd.DataFrame:
     """A table of test rows may lack columns, or have others."""
-    lacking = {name: like[name].dtype for name in like.columns.difference(frame.columns)}
-    frame = frame.reindex(columns=like.columns).astype(lacking).reset_index(drop=True)
+    frame = frame.reindex(columns=like.columns).reset_index(drop=True)
+    for name in like.select_dtypes(exclude="number").columns:
+        frame[name] = frame[name].astype(TEXT)
     for name in ids:
         frame[name] = as_read(frame[name])
     sides = pd.Series(side, frame.index, TEXT, PARTITION)

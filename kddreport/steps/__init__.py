@@ -50,10 +50,10 @@ class Step:
 
     def scikit_learn(self, run: Run) -> Code:
         """Its lines of the exported notebook. Without them, the export says what is left out."""
-        raise NoCodeError(self.title)
+        raise NoCodeError(f"{self.option}={self.name}")
 
     def spark(self, run: Run) -> Code:
-        raise NoCodeError(self.title)
+        raise NoCodeError(f"{self.option}={self.name}")
 
 
 def step(option: str, name: str) -> Any:

@@ -16,7 +16,7 @@ SHORT = 60
 
 
 class NoCodeError(Exception):
-    """A library cannot repeat a step. The message names the step, as in "target encoding"."""
+    """A library cannot repeat a step. The message names the step, as in "method=fa"."""
 
 
 @dataclass(frozen=True)

@@ -68,8 +68,9 @@ class Topics:
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import FunctionTransformer
+as_strings = FunctionTransformer(lambda X: X.iloc[:, 0].fillna(""), feature_names_out="one-to-one")
 topics = make_pipeline(
-    FunctionTransformer(lambda text: text.iloc[:, 0].fillna("")).set_output(transform="default"),
+    as_strings.set_output(transform="default"),
     TfidfVectorizer(token_pattern=r"{TERM}", min_df=2, max_features={MOST_TERMS}),
     TruncatedSVD({len(self.names)}, algorithm="arpack", random_state=SEED),
 )

@@ -165,14 +165,16 @@ def test_the_usual_notebook_is_short_and_shows_only_what_ran(tmp_path):
 
 
 def test_a_selection_that_has_no_code_is_listed_and_said_to_be(tmp_path):
-    with pytest.warns(kddreport.ExportWarning, match="cannot repeat filter in scikit-learn"):
+    with pytest.warns(
+        kddreport.ExportWarning, match="cannot repeat selector=filter in scikit-learn"
+    ):
         check(customers(), tmp_path, selector="filter")
-    assert "cannot repeat filter" in (tmp_path / "step4.ipynb").read_text("utf-8")
+    assert "cannot repeat selector=filter" in (tmp_path / "step4.ipynb").read_text("utf-8")
 
 
 def test_no_notebook_is_written_that_would_give_other_components(tmp_path, monkeypatch):
     monkeypatch.setattr(Logarithm, "scikit_learn", Step.scikit_learn)
-    with pytest.warns(kddreport.ExportWarning, match="no code for log"):
+    with pytest.warns(kddreport.ExportWarning, match="no code for transform=log"):
         kddreport.build(customers(), "churn", transform="log", export=tmp_path)
     assert (tmp_path / "train_pca.csv").exists()
     assert not (tmp_path / "step4.ipynb").exists()

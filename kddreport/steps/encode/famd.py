@@ -77,8 +77,8 @@ class Famd(Encoder):
         others = tuple(one.column for one in encodings if len(one.names) > 1)
         stages = tuple(f"(levels, {run.columns(names)})" for names in (flags, others) if names)
         divisors = f"""
-first = {len(preparation.numeric_names) + len(flags)}  # The levels of categories start here.
-self.scale_[first:] = np.sqrt(self.mean_[first:])
+start = {len(preparation.numeric_names) + len(flags)}  # Numbers and flags come before this.
+self.scale_[start:] = np.sqrt(self.mean_[start:])
 """
         lines = f"levels = {filled(run, one_hot_encoder(*settings))}"
         return Code(_TEXT, lines, stages, divisors * bool(others))

@@ -48,7 +48,9 @@ def log_tails(X):
         name: np.log(X[name].clip(lower=floor) + shift) for name, (floor, shift) in TAILS.items()
     })
 """
-        return _with_tails(run, lines, "FunctionTransformer(log_tails)")
+        return _with_tails(
+            run, lines, 'FunctionTransformer(log_tails, feature_names_out="one-to-one")'
+        )
 
     def spark(self, run: Run) -> Code:
         lines = """

@@ -43,7 +43,9 @@ class YeoJohnson(Transform):
             return Code(text, lines, (power,))
         lines += f"POWERED = {run.columns(tuple(measures.parameters))}  # It would spoil the rest."
         some = [f"({power}, POWERED)", 'remainder="passthrough"', "verbose_feature_names_out=False"]
-        in_order = "FunctionTransformer(lambda X: X[MEASURES])"
+        in_order = (
+            "FunctionTransformer(lambda X: X[MEASURES], feature_names_out=lambda *_: MEASURES)"
+        )
         return Code(text, lines, (call("make_column_transformer", some), in_order))
 
 
