@@ -50,7 +50,7 @@ def test_a_table_that_nothing_reduces_says_so():
     table = pd.DataFrame(RNG(0).normal(size=(500, 3)), columns=list("abc"))
     text = page(kddreport.build(table.assign(y=table.sum(axis=1) + RNG(1).normal(size=500)), "y"))
     assert "nothing was reduced" in text
-    assert "so PCA reduces nothing" in text
+    assert "3 components for 3 columns, PCA reduces nothing" in text
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -146,7 +146,7 @@ def test_each_decision_is_on_the_page_and_in_the_json():
         text = " ".join(document.texts())
         assert "again (a leak: equal to the target" in text
         assert re.search(r"rarely \(at least \d\d% empty\)", text)
-        assert re.search(r"skewness fell from \d\.\d to −?0\.\d for income", text)
+        assert re.search(r"income \(skewness \d\.\d → −?0\.\d\)", text)
         assert "patient_id are not independent (50 subjects, about 6 rows each)" in text
 
 

@@ -161,7 +161,8 @@ def variance(run: Run, table: int) -> Statements:
     key = _matrix(run, ".covariance")
     yield say(key, by=run.options.scale, table=str(table), count=len(pca.columns))
     if len(pca.shares) < len(pca.columns):
-        yield say(".few_rows", count=len(pca.shares))
+        is_wide = len(pca.shares) >= run.analysis.preparation.rows - 1
+        yield say(".few_rows" if is_wide else ".levels", count=len(pca.shares))
     yield say(".kept", share=Share(pca.axis_shares[: pca.retained].sum()))
 
 

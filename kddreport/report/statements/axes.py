@@ -57,15 +57,17 @@ def _meaning(run: Run, axis: Axis) -> Statement:
     links = _links(pca, axis.number)
     leaders = [one for one in links if abs(one.r) >= LEADING * abs(links[0].r)]
     most = min(MOST_NAMED, run.brevity.names + 1)
+    if not run.brevity.detail and any(one.is_category for one in leaders[:most]):
+        most = max(most - 1, 2)  # A category takes more words.
     named, top = leaders[:most], leaders[0]
     if not pca.centred:
         return say(".uncentred", axis=name, columns=_items(named))
     if len(leaders) == 1 and abs(top.r) >= ESSENTIALLY and not top.is_category:
         return say(".single", axis=name, column=_items(named))
     is_level = all(one.r > 0 and not one.is_category for one in leaders)
-    if is_level and len(leaders) > max(most, len(links) / 2):
+    if is_level and len(leaders) > most:
         return say(
-            ".level",
+            ".level" if len(leaders) > len(links) / 2 else ".group",
             axis=name,
             count=len(leaders),
             low=leaders[-1].r,

@@ -52,7 +52,7 @@ def components(run: Run) -> Statements:
     if pca.factors:
         yield from _factors(run, pca.factors)
     if not compresses(pca):
-        yield say(".no_fewer", count=len(set(pca.sources)))
+        yield say(".no_fewer", kept=kept, count=len(set(pca.sources)))
 
 
 def _factors(run: Run, factors: Factors) -> Statements:

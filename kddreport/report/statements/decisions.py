@@ -43,7 +43,7 @@ def message(run: Run, decision: Decision) -> Statements:
     if decision.topic in ABOUT_ROWS:
         yield from _about_rows(run, decision)
     elif decision.topic == "log":
-        yield from logged(run)
+        yield logged(run)
     elif decision.topic == "encoding":
         yield weighted(run)
     else:
@@ -52,18 +52,26 @@ def message(run: Run, decision: Decision) -> Statements:
 
 def about_columns(run: Run) -> Statements:
     """Also names the columns that were left out with no decision to make, such as constants."""
-    decisions = [one for one in run.analysis.decisions if one.topic not in ABOUT_ROWS]
+    unused = left_out(run.analysis)
+    # A doubt about a column that is not used, such as the one behind the split, is moot.
+    moot = {name for columns in unused.values() for name in columns}
+    decisions = [
+        one
+        for one in run.analysis.decisions
+        if one.topic not in ABOUT_ROWS and (_sets_aside(one) or not moot.issuperset(one.columns))
+    ]
     explained = {name for one in decisions if _sets_aside(one) for name in one.columns}
     plain = {
         role: rest
-        for role, columns in left_out(run.analysis).items()
+        for role, columns in unused.items()
         if (rest := [name for name in columns if name not in explained])
     }
     return _about_columns(run, decisions, plain)
 
 
 def about_rows(run: Run, *topics: str) -> Statements:
-    for decision in run.analysis.decisions:
+    """Those that were taken come last, next to the split that they explain."""
+    for decision in sorted(run.analysis.decisions, key=lambda one: one.taken):
         if decision.topic in topics:
             yield from _about_rows(run, decision)
 
@@ -163,19 +171,21 @@ def _about_rows(run: Run, decision: Decision) -> Statements:
         yield say(f"decisions.{decision.topic}.folds")
 
 
-def logged(run: Run) -> Statements:
-    reshaped = run.analysis.preparation.reshaped
-    changes = (
+def logged(run: Run) -> Statement:
+    """The most skewed come with their figures, and the others by name."""
+    reshaped, most = run.analysis.preparation.reshaped, max(run.brevity.names, 2)
+    changes = [
         say(
-            "decisions.log.change",
+            "decisions.log.change" if at else "decisions.log.first",
             column=Name(one.column),
             before=Number(one.skew_before, 1),
             after=Number(one.skew_after, 1),
         )
-        for one in reshaped
-    )
-    yield say(
-        "decisions.log.tails", count=len(reshaped), changes=listing(changes, 4, gives_way=True)
+        for at, one in enumerate(reshaped[:most])
+    ]
+    others = (Name(one.column) for one in reshaped[most:])
+    return say(
+        "decisions.log.tails", count=len(reshaped), changes=listing([*changes, *others], 3 * most)
     )
 
 

@@ -71,13 +71,14 @@ def noise_column(run: Run, noise: usefulness.NoiseColumn) -> Statements:
         yield say(
             ".also_faint" if clear else ".faint", columns=names(noise.faint, 3), others=others
         )
-    if noise.level is not None:
+    is_whole = pca.sources.count(noise.columns[0]) == 1
+    if noise.level is not None and not is_whole:
         subject = say(".level", column=column, level=Level(noise.level, is_class=False))
     else:
         relation = "classes" if noise.r is None else "class" if run.has_classes else "r"
         subject = say(
             ".column",
-            by=relation if pca.sources.count(noise.columns[0]) == 1 else None,
+            by=relation if is_whole else None,
             column=column,
             r=Number(noise.r or 0, 3),
             label=Level([*(prepared.classes or [""])][-1]),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from kddreport.core.decision import Decision
 from kddreport.findings.usefulness import NoiseColumn
 from kddreport.report.statement import (
     Level,
@@ -21,6 +22,8 @@ from kddreport.report.statements.terms import listed_codes, split_columns, title
 from kddreport.results import Finding
 
 passage = passages_of("projection")
+MANY_EQUAL = 0.05
+"""Fewer rows that are equal by chance change nothing, and are only an aside."""
 
 
 @passage
@@ -69,7 +72,9 @@ def _split(run: Run) -> Statements:
         kind = "stratified" if split.stratified else unstratified
     yield from decisions.about_rows(run, "subject", "series")
     columns = listing(map(Name, split_columns(run.analysis)))
-    yield say(f".split.{kind}", train=split.train, test=split.test, column=columns)
+    topics = {one.topic for one in run.analysis.decisions if one.taken}
+    by = "decided" if topics & {"subject", "series"} else None
+    yield say(f".split.{kind}", by=by, train=split.train, test=split.test, column=columns)
     if split.undated:
         yield say(".undated", count=split.undated)
     if split.lone_classes:
@@ -80,8 +85,12 @@ def _split(run: Run) -> Statements:
     are_copies = copies is None or copies.sign == "beyond-chance"
     if split.twins and are_copies:
         yield say(".few_distinct" if split.few_distinct else ".twins", count=split.twins)
-    else:
+    elif copies and (are_copies or run.brevity.detail or _share_of_rows(run, copies) >= MANY_EQUAL):
         yield from decisions.about_rows(run, "copies")
+
+
+def _share_of_rows(run: Run, copies: Decision) -> float:
+    return float(copies.evidence["repeats"]) / run.analysis.data.rows
 
 
 def _cleaning(run: Run) -> Statements:

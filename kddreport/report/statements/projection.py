@@ -40,7 +40,7 @@ def reading(run: Run) -> Statements:
     main, other = sorted(plane.axes, key=lambda axis: axis.number != plane.main_axis)
     task, leader = None if run.has_classes else "number", say("terms.axis", main.number)
     shares = say(
-        ".shares",
+        ".shares_led" if plane.carried_by in ("one", "faint") else ".shares",
         by=task,
         main=leader,
         other=say("terms.axis", other.number),
