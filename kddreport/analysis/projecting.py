@@ -13,6 +13,7 @@ from kddreport.training.validation import ValidationRows
 
 LEAST_EXPLAINED = 0.04
 FAINT = 0.1
+APART = 0.45
 CLOSE_TO_AXIS, SAME_AS_AXIS = 0.5, 0.9
 CLEAR_LEAD = 0.12
 
@@ -60,7 +61,7 @@ def _picture(score: Score, best_axis: float) -> Picture:
         case "clear":
             return "mostly-apart" if score.overlap else "apart"
         case "partial":
-            return "partly-apart" if score.value >= 0.45 else "overlapping"
+            return "partly-apart" if score.value >= APART else "overlapping"
     # With few rows, a poor score is a failure to show separation rather than proof of overlap.
     is_sure = score.value <= PARTIAL and score.error < 0.12 and best_axis < 0.25
     return "mixed" if is_sure else "unproven"
@@ -73,7 +74,8 @@ def _projection(
     carried_by: Carriers = "both" if carriers == 2 else "one"
     if not carriers:
         carried_by = "neither"
-    elif main.explained < FAINT or apart == "little":
+    # A rare class explains little of any axis, however far it lies from the rest.
+    elif apart == "little" or (main.explained < FAINT and not (score and score.value >= APART)):
         is_shared = min(axis.explained for axis in axes) >= main.explained / 2
         carried_by = "both-faint" if is_shared else "faint"
     return Projection(axes, main.number, carried_by, apart, picture, score, tree)

@@ -156,7 +156,6 @@ def _evidence(fitted: Fit, projection: Projection, decisions: tuple[Decision, ..
         supervised = Supervised(
             target=training.target,
             related=fitted.candidates.relevance.related[owners],
-            p=fitted.candidates.relevance.p[owners],
             can_tell=fitted.candidates.relevance.can_tell,
             checked_target=fitted.validation.target,
             checked_matrix=fitted.validation.matrix,

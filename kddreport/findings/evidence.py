@@ -16,8 +16,7 @@ from kddreport.stats.target import Target
 class Supervised:
     target: Target
     related: Mask
-    """For each column of the matrix, as is `p`."""
-    p: Floats
+    """For each column of the matrix."""
     can_tell: bool
     checked_target: Target
     """Of the rows behind tests and scores, as is everything below."""

@@ -8,8 +8,8 @@ import pandas as pd
 from kddreport.core.options import Names
 from kddreport.findings.evidence import Evidence
 from kddreport.results import Analysis, Finding
-from kddreport.stats.association import trend_test
-from kddreport.stats.noise import FEW_ROWS, noise_columns
+from kddreport.stats.correlation import unit_rows
+from kddreport.stats.noise import FEW_ROWS, noise_columns, textbook_p
 from kddreport.stats.separability import Score, better_plane
 from kddreport.stats.signal import hidden_signal as find_hidden_signal
 
@@ -31,6 +31,8 @@ class NoiseColumn(Finding):
     share: float
     r: float | None
     explained: float
+    closest: float
+    """Its largest |r| with another column."""
     is_prominent: bool
     """Its component is plotted, or holds more than an even share."""
     is_tentative: bool
@@ -46,13 +48,13 @@ def noise_column(evidence: Evidence) -> NoiseColumn | None:
     if evidence.repeats and is_noise.any():
         # The components count every repeat, and one common row can tie a column to the others.
         is_noise &= noise_columns(evidence.matrix, ~is_noise, owners)
-    noise = np.flatnonzero(is_noise)
+    if not len(noise := np.flatnonzero(is_noise)):
+        return None
     # A column that only just failed the tests makes a poor example, so it goes last. With few
     # rows, it is as likely a modest predictor, and is not named at all.
     checked = supervised.checked_target
-    trend = trend_test(supervised.checked_matrix[:, noise].T, checked).p
-    is_single = np.bincount(owners)[owners[noise]] == 1
-    is_doubtful = (is_single & (trend < TEXTBOOK_LEVEL)) | (supervised.p[noise] < TEXTBOOK_LEVEL)
+    suspects, shares = supervised.checked_matrix[:, noise], components.level_shares[noise]
+    is_doubtful = textbook_p(suspects, owners[noise], shares, checked) < TEXTBOOK_LEVEL
     if len(checked.values) < FEW_ROWS:
         noise, is_doubtful = noise[~is_doubtful], is_doubtful[~is_doubtful]
     if not len(noise):
@@ -65,6 +67,8 @@ def noise_column(evidence: Evidence) -> NoiseColumn | None:
     source, is_level = evidence.sources[first], components.level_shares[first] > 0
     is_whole = evidence.sources.count(source) == 1
     r = supervised.target.correlation(evidence.matrix[:, [first]]) if is_whole else None
+    unit = unit_rows(supervised.checked_matrix.T)
+    links = unit @ unit[first]
     return NoiseColumn(
         columns=tuple(dict.fromkeys(evidence.sources[at] for at in noise[order])),
         faint=tuple(dict.fromkeys(evidence.sources[at] for at in noise[is_doubtful])),
@@ -74,6 +78,7 @@ def noise_column(evidence: Evidence) -> NoiseColumn | None:
         share=float(components.axis_shares[axis]),
         r=None if r is None else float(r[0]),
         explained=float(explained[order[0]]),
+        closest=float(np.abs(links[owners != owners[first]]).max(initial=0)),
         is_prominent=bool(
             axis in evidence.plotted_axes or components.axis_shares[axis] > components.shares.mean()
         ),

@@ -38,7 +38,7 @@ LEVELS = (
     Brevity(),
     Brevity(detail=1),
     Brevity(detail=0, names=5),
-    Brevity(detail=0, names=3, name_length=40, findings=2),
+    Brevity(detail=0, names=3, findings=1),
     Brevity(detail=0, names=3, name_length=32, findings=1),
     Brevity(detail=0, names=3, name_length=32, findings=1, columns=0),
     Brevity(detail=0, names=2, name_length=28, findings=0, columns=0),

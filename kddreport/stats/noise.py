@@ -1,10 +1,12 @@
 """Noise columns: no relation detected to the target, and next to none to the other measures."""
 
 import numpy as np
-from scipy.special import betaincc
+import pandas as pd
+from scipy.special import betaincc, chdtrc
 
 from kddreport.stats.correlation import adjusted, unit_rows
 from kddreport.stats.ranks import Ranks
+from kddreport.stats.target import Target
 
 SHARED = 0.1  # a column is no noise if the others explain this share of its variance
 DOUBTFUL = 0.3  # up to this share, the ranks must confirm it
@@ -35,6 +37,27 @@ def noise_columns(
         confirmed = _chance(_multiple_r_squared(ranks, owners), others, len(sample)) < LEVEL
         suspect &= ((shared < SHARED) | ~confirmed) & ~_has_companion(ranks, owners)
     return np.asarray(np.bincount(owners, ~suspect)[owners] == 0)
+
+
+def textbook_p(
+    columns: np.ndarray, owners: np.ndarray, level_shares: np.ndarray, target: Target
+) -> np.ndarray:
+    """Per column, the p-value that a student's own test of its owner would give, at its lowest.
+
+    n η² is chi-squared without a relation. On values that is ANOVA's or Pearson's test, on ranks
+    Kruskal–Wallis's or Spearman's, and summed over a category's indicators the chi-squared test.
+    """
+    sizes = np.bincount(owners)[owners]
+    weights = np.where(sizes > 1, 1 - level_shares, 1)
+    freedom = np.maximum(sizes - 1, 1) * (len(target.present()[1]) - 1 if target.classes else 1)
+    ranked = target if target.classes else Target(_ranks(target.values[:, None])[:, 0], None)
+    shares = (target.explained(columns), ranked.explained(_ranks(columns)))
+    best = np.max([np.bincount(owners, share * weights)[owners] for share in shares], axis=0)
+    return np.asarray(chdtrc(freedom, len(columns) * best))
+
+
+def _ranks(columns: np.ndarray) -> np.ndarray:
+    return pd.DataFrame(columns).rank().to_numpy()
 
 
 def _multiple_r_squared(variables: np.ndarray, owners: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from samples import factor_table, findings, prose, regions_report, troubled_table, whole
-from scipy.stats import kruskal
+from scipy.stats import chi2_contingency, f_oneway, kruskal
 
 import kddreport
 from kddreport.core import languages
@@ -14,6 +14,8 @@ from kddreport.core.decision import Decision
 from kddreport.core.document import Table
 from kddreport.report.one_page import word_count
 from kddreport.report.wording import Wording
+from kddreport.stats.noise import textbook_p
+from kddreport.stats.target import Target
 from kddreport.tables.zeros import suspicious_zeros
 
 RNG = np.random.default_rng
@@ -89,7 +91,7 @@ def test_a_column_that_a_textbook_test_finds_is_not_said_to_have_no_relation():
     noise += is_first * (0.115 - noise[is_first].mean() + noise[~is_first].mean())
     assert 0.005 < kruskal(noise[is_first], noise[~is_first]).pvalue < 0.03
     text = page(whole(table.assign(weak=noise)))
-    assert "no relation" not in text
+    assert "no significant relation" not in text
     assert "weak may be noise" in text
 
 
@@ -186,7 +188,7 @@ def test_every_sign_has_words_of_its_own(lang):
 
 def test_class_labels_name_the_classes():
     report = regions_report().with_options(class_label={"met": "On target"})
-    assert "with On target)" in page(report)
+    assert "with class On target)" in page(report)
     with pytest.raises(kddreport.InputError, match="Did you mean 'met'"):
         prose(report.with_options(class_label={"mett": "On target"}))
 
@@ -203,3 +205,32 @@ def test_class_labels_name_the_classes():
 )
 def test_a_title_keeps_the_steps_number(title, shown):
     assert regions_report().with_options(title=title).document.blocks[0].text == shown
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_textbook_p_values_agree_with_scipy(seed):
+    rng = RNG(seed)
+    classes, levels, tailed = (
+        rng.integers(0, 3, 400),
+        rng.integers(0, 4, 400),
+        rng.lognormal(size=400),
+    )
+    indicators = np.eye(4)[levels]
+    found = textbook_p(
+        np.column_stack([tailed, indicators]),
+        np.array([0, 1, 1, 1, 1]),
+        np.append(0, indicators.mean(axis=0)),
+        Target(classes, ("a", "b", "c")),
+    )
+    groups = [tailed[classes == code] for code in range(3)]
+    assert found[0] == pytest.approx(
+        min(kruskal(*groups).pvalue, f_oneway(*groups).pvalue), abs=0.01
+    )
+    assert found[1] == pytest.approx(chi2_contingency(pd.crosstab(levels, classes)).pvalue)
+
+
+def test_a_noise_column_that_helps_to_lead_an_axis_shows_its_weak_link():
+    table = pd.DataFrame(RNG(0).normal(size=(600, 2)), columns=["signal", "idle"])
+    table["y"] = np.where(table["signal"] + RNG(1).normal(size=600) > 0, "a", "b")
+    r = abs(table["signal"].corr(table["idle"]))
+    assert f"as weak as its closest, |r| = {r:.2f}," in page(whole(table))

@@ -56,9 +56,7 @@ def _meaning(run: Run, axis: Axis) -> Statement:
         return say(".empty", axis=name)
     links = _links(pca, axis.number)
     leaders = [one for one in links if abs(one.r) >= LEADING * abs(links[0].r)]
-    most = min(MOST_NAMED, run.brevity.names + 1)
-    if not run.brevity.detail and any(one.is_category for one in leaders[:most]):
-        most = max(most - 1, 2)  # A category takes more words.
+    most = int(np.clip(run.brevity.names, 2, MOST_NAMED))
     named, top = leaders[:most], leaders[0]
     if not pca.centred:
         return say(".uncentred", axis=name, columns=_items(named))
@@ -80,7 +78,12 @@ def _meaning(run: Run, axis: Axis) -> Statement:
             ".differs" if one.is_category else ".rises" if one.r > 0 else ".falls", []
         ).append(one)
     ways = listing(say(kind, columns=_items(group)) for kind, group in kinds.items())
-    return say(".mainly" if len(leaders) > most else ".ways", axis=name, ways=ways)
+    return say(
+        ".mainly" if len(leaders) > most else ".ways",
+        by="three" if len(kinds) == 3 else None,
+        axis=name,
+        ways=ways,
+    )
 
 
 def _items(links: list[Link]) -> Listing:

@@ -45,7 +45,7 @@ def components(run: Run) -> Statements:
             share=Share(pca.cumulative[kept - 1]),
             second=Share(pca.shares[1]),
             second_axis=say("terms.axis", 2),
-            leading=say("reduction.leading", pca.shares, max(kept, 2)),
+            leading=say("reduction.leading", pca.shares, max(kept, 2) if run.brevity.detail else 2),
         )
     yield say("reduction.collinearity")
     yield say("reduction.retention")

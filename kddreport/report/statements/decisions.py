@@ -98,19 +98,22 @@ def _about_columns(
     codes = [one for one in merged if one.topic in ("code", "calendar") and not _sets_aside(one)]
     if items := [_item(one, names(one.columns)) for one in codes if one.taken]:
         yield say("decisions.categories", items=listing(items))
+    yield from _ratings([one for one in merged if one.topic == "ordered"])
     for one in merged:
-        if one.topic == "ordered":
-            lowest, highest = (
-                Level(str(one.evidence[end]), False) for end in ("lowest", "highest")
-            )
-            yield say(
-                "decisions.ordered", columns=names(one.columns, 3), lowest=lowest, highest=highest
-            )
-        elif not one.taken:
-            columns = names(one.columns, 4)
-            yield say(
-                f"decisions.doubt.{one.topic}", by=one.sign, columns=columns, reason=_reason(one)
-            )
+        if not one.taken:
+            key, columns = f"decisions.doubt.{one.topic}", names(one.columns, 4)
+            yield say(key, by=one.sign, columns=columns, reason=_reason(one))
+
+
+def _ratings(scales: Sequence[Decision]) -> Statements:
+    columns = names((name for one in scales for name in one.columns), 3)
+    if len(scales) > 1:
+        yield say("decisions.several_scales", columns=columns)
+    elif scales:
+        ends = {end: Level(str(scales[0].evidence[end]), False) for end in ("lowest", "highest")}
+        yield say(
+            "decisions.ordered", columns=columns, lowest=ends["lowest"], highest=ends["highest"]
+        )
 
 
 def _merged(decisions: Sequence[Decision]) -> list[Decision]:

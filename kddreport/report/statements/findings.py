@@ -20,6 +20,8 @@ from kddreport.report.statements.terms import axes, listed_codes
 from kddreport.results import Finding
 
 passage = passages_of("findings")
+ALONE = 0.86
+"""With this weight, no other column can have 0.6 of it, and so be named on the same axis."""
 OPTIONS = {
     "unit-dominance": "--scale standard",
     "weak-plane": "--appendix",
@@ -91,6 +93,13 @@ def noise_column(run: Run, noise: usefulness.NoiseColumn) -> Statements:
         axis=say("terms.axis", noise.component),
         share=Share(noise.share),
     )
+    # Else the reading, which names it with others on that axis, would seem to contradict this.
+    if (
+        noise.component in run.analysis.projection.numbers
+        and abs(noise.weight) < ALONE
+        and is_whole
+    ):
+        yield say(".weak_link", r=noise.closest)
 
 
 @passage

@@ -115,9 +115,10 @@ def _exceptions(run: Run, chosen: Selection, is_scored: bool) -> Statements:
         yield say(
             ".unscored", by=chosen.selector, units=say("terms.units", by=run.analysis.split.method)
         )
+    elif chosen.nothing_related and chosen.search:
+        yield say(".baseless", score=chosen.search.kept_score)
     elif chosen.nothing_related:
-        key = ".too_few" if run.analysis.preparation.too_few and not chosen.search else None
-        yield too_few(key) if key else say(".nothing_related")
+        yield too_few(".too_few") if run.analysis.preparation.too_few else say(".nothing_related")
     if chosen.joint:
         yield say(".joint", columns=names(chosen.joint, 3))
     if chosen.forced:
