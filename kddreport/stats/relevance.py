@@ -46,6 +46,7 @@ BLOCK_CELLS = 200_000  # columns are tested in blocks that fit the processor's c
 @dataclass(frozen=True)
 class Relevance:
     related: np.ndarray  # per column: it passed one of the tests
+    p: np.ndarray  # its best p-value alone, weighted by test
     strength: np.ndarray  # 0 to 1, on the scale of |r|; for ranking
     partner: np.ndarray  # for a column related only jointly, the other column; else -1
     detectable: float  # the weakest |r| (or η) that so many rows show four times in five
@@ -72,7 +73,7 @@ def assess(columns: np.ndarray, nominal: np.ndarray, target: Target) -> Relevanc
     related, partner = shifts | (p_spread < level), np.full(count, -1)
     detectable, too_few = _detectable(forms, max(level, TEXTBOOK_LEVEL)), _too_few(count, target)
     if too_few:
-        return Relevance(related, np.sqrt(share), partner, detectable, too_few)
+        return Relevance(related, p, np.sqrt(share), partner, detectable, too_few)
 
     pairs = _joint_pairs(places, related, share, forms, level)
     widens_only = related & ~shifts
@@ -94,7 +95,7 @@ def assess(columns: np.ndarray, nominal: np.ndarray, target: Target) -> Relevanc
         related[conditional] = True
     strength = np.sqrt(share)
     return Relevance(
-        related, strength, partner, detectable, None, tuple(conditional.tolist()), tuple(pairs)
+        related, p, strength, partner, detectable, None, tuple(conditional.tolist()), tuple(pairs)
     )
 
 
