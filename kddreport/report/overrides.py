@@ -21,6 +21,12 @@ RETIRED = {
     **{f"scripts/{name}.py.j2": _SCRIPTS for name in ("parts", "reading", "scikit_learn")},
     "scripts/spark.py.j2": _SCRIPTS.replace("python", "pyspark"),
     "methods.selection": "Move it to reduction.j2, or name it after its selector, such as 'kbest'",
+    "methods.selection_lead": "Move it to reduction.j2",
+    "figures.axis": "Reword 'axis_label' in appendix.j2, which now titles every axis",
+    **dict.fromkeys(
+        ("appendix.plane_caption", "appendix.plane_alt", "appendix.ranking"),
+        "Delete it: that figure is now on the page, and its words are in figures.toml",
+    ),
     "terms.method_opening": "Reword 'method', which now opens sentences too",
 }
 """The macros and files of earlier releases that no longer apply, each with its upgrade step."""

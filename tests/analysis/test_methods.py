@@ -162,7 +162,7 @@ def test_one_hot_encoding():
 def test_a_table_without_measures_is_encoded_and_says_so():
     report = kddreport.build(factor_table(labels=True)[["size", "member", "y"]], "y", encode="none")
     assert report.analysis.pca.columns == ("size=l", "size=m", "size=s", "member=yes")
-    assert "One-hot encoding turned size and member" in prose(report)
+    assert "One-hot encoding turned member and size" in prose(report)
 
 
 @pytest.mark.parametrize("classes", [0, 2, 3])

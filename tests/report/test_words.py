@@ -43,7 +43,7 @@ def test_more_columns_are_named_in_a_table_that_is_not_counted_as_length(tmp_pat
     chosen = report.analysis.selection
     expected = dict.fromkeys(chosen.kept, "kept") | dict.fromkeys(chosen.dropped, "dropped")
     assert named == expected | {"row_id": "set aside"}
-    assert "Table 1, on the next page" in page(report)
+    assert "Table 1, in the appendix" in page(report)
     (marked,) = kddreport.check(report.save(tmp_path / "a.html")).to_dict()["submissions"]
     assert {one["code"]: one["status"] for one in marked["criteria"]}["length"] == "met"
 
@@ -145,7 +145,7 @@ def test_each_decision_is_on_the_page_and_in_the_json():
     assert decisions["leak"]["message"].startswith("The analysis set aside again (a leak")
     assert decisions["leak"]["remedy"].endswith("--keep-column again")
     for document in report.documents():
-        text = " ".join(document.texts())
+        text = " ".join(document.texts()).replace("\xa0", " ")
         assert "again (a leak: equal to the target" in text
         assert re.search(r"rarely \(at least \d\d% empty\)", text)
         assert re.search(r"income \(skewness \d\.\d → −?0\.\d\)", text)

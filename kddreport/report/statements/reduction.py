@@ -78,7 +78,8 @@ def selection(run: Run) -> Statements:
         columns=every(chosen.kept if is_named else ()),
         figure=str(figure),
     )
-    yield from [say(".table", table=str(number))] if number else _dropped(chosen)
+    if not number:
+        yield from _dropped(chosen)
     if (search := chosen.search) and chosen.dropped:
         yield say(
             ".nested",
@@ -87,6 +88,8 @@ def selection(run: Run) -> Statements:
             all=search.all_score,
             count=chosen.shortlist or len(chosen.ranking),
         )
+    if number:
+        yield say(".table", table=str(number))
 
 
 def _rule(run: Run, chosen: Selection) -> Statements:
