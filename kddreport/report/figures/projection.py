@@ -12,6 +12,7 @@ from kddreport.core.arrays import Floats, Indices, Mask
 from kddreport.report.figures import axes
 from kddreport.report.figures.axes import X_AXIS_MM, Format, Scale
 from kddreport.report.figures.canvas import (
+    DISC,
     INK,
     MARKERS,
     PALE,
@@ -219,8 +220,12 @@ class _View:
         heads = {row: arrowhead(edges[row], np.sign(beyond[row]), 1.9) for row in far}
         for row in far[::-1]:
             canvas.fill([heads[row]], as_hex(colours[row]), INK)
-        marks = np.vstack([points[:0], *heads.values()])
         for row in far[:MOST_NAMED]:
+            # Well clear of the other arrowheads, or it could be taken for the name of one.
+            others = far[np.hypot(*(edges[far] - edges[row]).T) > 1]
+            marks = np.vstack(
+                [heads[row], *(heads[one].mean(axis=0) + 2.5 * DISC for one in others)]
+            )
             outside = self.plane.scores[row, beyond[row] != 0]
             text = "; ".join(self.scatter.write(one, 0 if abs(one) >= 20 else 1) for one in outside)
             if name := self.scatter.row_name(row):

@@ -65,18 +65,20 @@ class SelectionChart:
         step = (bottom - gap - TOP_MM) / len(rows)
         ys = bottom - step * (np.arange(len(rows))[::-1] + 0.5)
         ys[: len(above)] -= gap
+        cut = TOP_MM + step * len(above) + gap / 2
         plot = self._write_rows(canvas, rows, ys, len(above))
 
+        # The path runs on through the kept columns that share a row.
         marks = [
             (entry.value, y + step * ((at + 1) / (len(row) + 1) - 0.5), len(row) == 1)
             for row, y in zip(rows, ys, strict=True)
+            if len(row) == 1 or y < cut
             for at, entry in enumerate(row)
             if entry.value is not None
         ]
         values, levels, is_named = map(np.array, zip(*marks, strict=True))
         scale = Scale(*self._limits(values), plot.left, plot.right)
         points = np.column_stack([scale(values), levels])
-        cut = TOP_MM + step * len(above) + gap / 2
         if self.is_path:
             drawn = _draw_path(canvas, plot, points, is_named, cut)
         else:
