@@ -139,7 +139,7 @@ X = StandardScaler().fit_transform(df)
     assert status(script.replace('# df["x"]', 'df["x"]'), "projection", "steps.py") == "met"
 
 
-@pytest.mark.parametrize(("words", "expected"), [(500, "met"), (1250, "unsure"), (2000, "missed")])
+@pytest.mark.parametrize(("words", "expected"), [(500, "met"), (1650, "unsure"), (2500, "missed")])
 def test_length(words, expected):
     assert status(PCA + "Some more words here. " * (words // 4), "length") == expected
 

@@ -1,3 +1,6 @@
+import io
+import zipfile
+
 import docx
 import pytest
 from grading_corpus import examined
@@ -398,3 +401,17 @@ def test_lines_that_became_paragraphs_are_joined_but_items_are_not():
     assert seen(as_word("\n".join(lines)), ".docx") == [("text", " ".join(lines))]
     items = [f"dropped the column {name}. It is unique to each row" for name in ("aa", "bb", "cc")]
     assert seen(as_word("\n".join(items)), ".docx") == [("text", item) for item in items]
+
+
+def test_word_saved_as_strict_open_xml():
+    usual = as_word("# 4. Data transformation\n\nWe took the log of income.")
+    strict = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(usual)) as source, zipfile.ZipFile(strict, "w") as archive:
+        for name in source.namelist():
+            content = source.read(name).replace(
+                b"schemas.openxmlformats.org/wordprocessingml/2006",
+                b"purl.oclc.org/ooxml/wordprocessingml",
+            )
+            archive.writestr(name, content)
+    read = READERS[".docx"]
+    assert read("a", strict.getvalue()).passages == read("a", usual).passages != ()

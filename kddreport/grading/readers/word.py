@@ -36,6 +36,8 @@ EMU = 12_700
 """To a point."""
 FULLEST_PAGE = 1.5
 """Where more than this seems to fit on one page, Word has left out a mark."""
+_STRICT = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
+"""Word's "Strict Open XML" has the same elements in a namespace of its own."""
 _PAGE_MARK = f"{W}lastRenderedPageBreak"
 _PICTURES = ("{*}blip", "{*}chart", "{*}imagedata")
 _CHARACTERS = {f"{W}br": "\n", f"{W}cr": "\n", f"{W}tab": "\t", f"{W}noBreakHyphen": "-"}
@@ -67,7 +69,9 @@ def _part(archive: zipfile.ZipFile, stem: str) -> Element:
             raise InputError("It is not a Word document. Save it again as .docx or PDF.")
         return etree.Element(stem)
     parser = etree.XMLParser(resolve_entities=False, no_network=True)
-    return etree.fromstring(read_member(archive, entries[0]), parser)
+    return etree.fromstring(
+        read_member(archive, entries[0]).replace(_STRICT, W[1:-1].encode()), parser
+    )
 
 
 def _strip_unseen(body: Element) -> None:
