@@ -36,7 +36,7 @@ def weighted_sum(columns: Floats, total: Floats) -> Identity | None:
     if fit is None:
         return None
     terms, total = columns[fit.rows][:, fit.columns], total[fit.rows]
-    allowed = resolution(total) / 2 + SINGLE_PRECISION * np.abs(total)
+    allowed = resolution(total) / 2 + SINGLE_PRECISION * (np.abs(total) + total.std())
     if fit.r_squared < CLOSE_FIT:
         # Any two columns that part two classes well have a mean that rounds to the class.
         return (

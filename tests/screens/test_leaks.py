@@ -159,6 +159,12 @@ def test_a_bill_that_adds_up_to_the_cent_in_most_rows(rng):
     assert leaks(bill, gas=gas, power=power) == {"gas": "formula", "power": "formula"}
 
 
+def test_a_change_that_is_often_zero(rng):
+    before, after = rng.gamma(4, 2, (2, ROWS)) * (rng.random(ROWS) < 0.5)
+    found = leaks(after - before, before=before, after=after)
+    assert found == {"before": "formula", "after": "formula"}
+
+
 def test_a_rating_that_is_the_rounded_mean_of_others(rng):
     items = np.clip((rng.normal(3, 0.8, (3, ROWS)) + rng.normal(0, 0.8, ROWS)).round(), 1, 5)
     overall = items.mean(axis=0).round().astype(int).astype(str)

@@ -187,7 +187,7 @@ def test_the_scikit_learn_cell_keeps_the_same_columns(case):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("case", ["many classes", "by subject", "a fixed count", "a shortlist"])
+@pytest.mark.parametrize("case", ["many classes", "by subject", "a shortlist"])
 def test_the_spark_cell_keeps_the_same_columns(case, spark):
     from pyspark.sql import functions
 

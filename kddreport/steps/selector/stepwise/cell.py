@@ -85,6 +85,7 @@ def on_spark(run: Run) -> Code:
         design += {outputs}
         table = candidates.select("Fold", *(t.alias(f"t{{i}}") for i, t in enumerate(design)))
         table = VectorAssembler(inputCols=table.columns[1:], outputCol="x").transform(table)
+        table = table.select("Fold", "x").cache()
 
         def gram_of(rows):  # X'X, which is all that a ridge regression needs of the rows
             summary = Summarizer.metrics("count", "mean", "std").summary(rows.x)
