@@ -7,6 +7,7 @@ import pandas as pd
 
 from kddreport.core.decision import Decision
 from kddreport.core.options import Names
+from kddreport.errors import InputError
 from kddreport.screens.leaks import Context, find_leaks
 from kddreport.screens.sparse import find_sparse
 from kddreport.stats.sampling import thinned
@@ -22,6 +23,7 @@ FEWEST_COLUMNS = 2  # that a plane needs
 def screened(training: Training) -> tuple[Training, tuple[Decision, ...]]:
     """The same rows with the roles `leak` and `sparse` given, and the reasons."""
     kept = training.kept_by_user
+    _refuse_to_keep(training)
     leaks = [_overruled(one, kept) for one in _leaks(training)]
     gone = {name for one in leaks if one.taken for name in one.columns}
     sparse = [_overruled(one, kept) for one in find_sparse(training) if one.columns[0] not in gone]
@@ -32,6 +34,19 @@ def screened(training: Training) -> tuple[Training, tuple[Decision, ...]]:
     decisions = (*leaks, *sparse)
     aside = [_column(name, one) for one in decisions if one.taken for name in one.columns]
     return training.without(aside), decisions
+
+
+def _refuse_to_keep(training: Training) -> None:
+    """Asking to keep what is no candidate must not pass in silence."""
+    for column in training.schema.columns:
+        is_candidate = column.role in ("measure", "flag", "category")
+        is_used = is_candidate or (column.role == "text" and training.options.text is not None)
+        if column.name in training.kept_by_user and not is_used:
+            raise InputError(
+                f"--keep-column names '{column.name}', whose role is {column.role} "
+                f"({column.reason}). Only a measure, flag or category can be kept; "
+                "--role changes a role."
+            )
 
 
 def _leaks(training: Training) -> list[Decision]:

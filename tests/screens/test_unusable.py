@@ -68,6 +68,12 @@ def test_a_term_that_is_kept_stays_while_the_other_goes():
     assert (found.sign, found.columns, found.evidence["other"]) == ("total", ("x2",), "x0")
 
 
+def test_keeping_what_is_no_candidate_is_refused():
+    table = factor_table().assign(name=[f"person {at}" for at in range(300)])
+    with pytest.raises(kddreport.InputError, match="'name', whose role is id"):
+        kddreport.build(table, "y", keep_column=["name"])
+
+
 def test_the_test_rows_play_no_part():
     train, test = factor_table(100, classes=0), factor_table(9000, classes=0, seed=1)
     test["x0"], test["x1"] = test["y"], np.nan
