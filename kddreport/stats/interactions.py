@@ -10,6 +10,7 @@ import numpy as np
 
 from kddreport.core.arrays import Floats, Indices, Mask
 from kddreport.stats.joint import JointPair
+from kddreport.stats.ridge import PENALTY
 from kddreport.stats.target import Target
 from kddreport.stats.terms import outputs_of, terms_of
 
@@ -23,9 +24,9 @@ def interacting(
     target: Target,
     chosen: list[int],
     pairs: tuple[JointPair, ...],
-    subjects: int,
+    fold: Indices | None,
 ) -> list[int]:
-    """The further columns to keep. Chance is judged by the number of independent `subjects`."""
+    """The further columns to keep. Give `fold` where rows share subjects or stretches of time."""
     missed = [pair for pair in pairs if not {pair.column, pair.partner} <= set(chosen)]
     if not missed:
         return []
@@ -40,9 +41,32 @@ def interacting(
     found = set()
     for pair in sorted(missed, key=lambda pair: pair.p)[:MOST_PAIRS]:
         crossed = cells(pair.column) * len(columns) + cells(pair.partner)
-        _, cell, sizes = np.unique(crossed, return_inverse=True, return_counts=True)
-        explained = sum((np.bincount(cell, output) ** 2 / sizes).sum() for output in residuals.T)
-        by_chance = (residuals**2).sum() * (len(sizes) - 1) / (subjects - 1)
-        if explained - by_chance >= LEAST_GAIN:
+        cell = np.unique(crossed, return_inverse=True)[1]
+        gain = (
+            _adjusted_gain(cell, residuals)
+            if fold is None
+            else _cross_validated_gain(cell, residuals, fold)
+        )
+        if gain >= LEAST_GAIN:
             found |= {pair.column, pair.partner}
     return sorted(found - set(chosen))
+
+
+def _adjusted_gain(cell: Indices, residuals: Floats) -> float:
+    """What the cells' means explain, less what chance gives among independent rows.
+
+    It needs fewer rows of a rare class than cross-validation does.
+    """
+    sizes = np.bincount(cell)
+    explained = sum((np.bincount(cell, output) ** 2 / sizes).sum() for output in residuals.T)
+    return float(explained - (residuals**2).sum() * (len(sizes) - 1) / (len(cell) - 1))
+
+
+def _cross_validated_gain(cell: Indices, residuals: Floats, fold: Indices) -> float:
+    """What the cells' means in the other folds explain, less two standard errors."""
+    sums = np.zeros((fold.max() + 1, cell.max() + 1, 1 + residuals.shape[1]))
+    np.add.at(sums, (fold, cell), np.column_stack([np.ones(len(cell)), residuals]))
+    elsewhere = (sums.sum(axis=0) - sums)[fold, cell]
+    guess = elsewhere[:, 1:] / (elsewhere[:, :1] + PENALTY)
+    by_fold = np.bincount(fold, (residuals**2 - (residuals - guess) ** 2).sum(axis=1))
+    return float(by_fold.sum() - 2 * by_fold.std(ddof=1) * np.sqrt(len(by_fold)))

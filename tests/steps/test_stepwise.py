@@ -119,6 +119,20 @@ def test_a_column_that_only_tells_subjects_apart_gains_nothing_in_their_folds():
     assert "ward" in selected(table, split="group:who", role={"ward": "category"}).dropped
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_what_subjects_share_by_luck_is_no_relation_and_no_pair(seed):
+    subject = np.repeat(np.arange(30), 20)
+    table = noise(30, 5, seed).iloc[subject].reset_index(drop=True) + 0.1 * noise(600, 5, 9)
+    selection = selected(table.assign(who=subject), "x0", split="group:who")
+    assert (selection.nothing_related, selection.joint) == (True, ())
+
+
+def test_a_pair_is_kept_in_the_folds_of_subjects_too():
+    selection = selected(exclusive_or().assign(who=np.arange(600) // 10), split="group:who")
+    assert {"x1", "x4"} <= set(selection.kept)
+    assert selection.dropped
+
+
 def test_too_few_rows_to_cross_validate_keep_every_column():
     table = factor_table(8, 3, classes=0)
     selection = whole(table).analysis.selection

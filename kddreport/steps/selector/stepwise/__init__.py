@@ -51,7 +51,7 @@ class Stepwise(Selector):
         kept, joint = search.order[: search.chosen], Names()
         is_baseless = False
         if not options.keep:
-            joint = _joint(candidates, folds, path, options)
+            joint = _joint(candidates, folds, path)
             is_baseless = not joint and not _beats_chance(path, candidates)
         return replace(
             selection_of(self, candidates, names if is_baseless else kept + joint, path.gains),
@@ -93,13 +93,11 @@ def _search(path: Path, names: Names) -> Search:
     )
 
 
-def _joint(candidates: Candidates, folds: Folds, path: Path, options: Options) -> Names:
-    subjects = len(folds.rows)
-    if candidates.groups is not None and options.split_method == "group":
-        subjects = len(np.unique(candidates.groups[folds.rows]))
+def _joint(candidates: Candidates, folds: Folds, path: Path) -> Names:
+    fold = None if candidates.groups is None else folds.fold
     columns, chosen = candidates.values[folds.rows], path.order[: path.chosen]
     pairs = candidates.relevance.pairs
-    found = interacting(columns, candidates.nominal, folds.target, chosen, pairs, subjects)
+    found = interacting(columns, candidates.nominal, folds.target, chosen, pairs, fold)
     return tuple(candidates.names[at] for at in found)
 
 
@@ -109,6 +107,8 @@ def _beats_chance(path: Path, candidates: Candidates) -> bool:
         return False
     if path.kept_by_fold.mean() > 2 * _standard_error(path.kept_by_fold):
         return True
+    if candidates.groups is not None and path.kept_by_fold.mean() <= 0:
+        return False  # The tests take every row for independent, and these are not.
     related = candidates.relevance.related
     return candidates.relevance.can_tell and bool(related.sum() > len(related) // LUCKY_ONE_IN)
 
