@@ -42,6 +42,7 @@ def test_figures_that_cannot_all_be_true(text):
         "I keep 5 components, which lose 19% of the variance, to meet the 80% rule.",
         "PC1 explains 60% of the variance. With PC2, 80% is explained.",
         "Unscaled, PC1 explains 98% of the variance. Scaled, PC1 explains 44% and PC2 19%.",
+        "Two components explain 60% of the variance. Class explains 72.8% of PC1's variance.",
         "The eigenvalues are 4.90, 0.996 and 0.32. By Kaiser's rule we keep one component.",
     ],
 )

@@ -163,7 +163,6 @@ def test_the_cautions_of_a_weak_table_do_not_stand_in_for_a_deleted_part(lang, t
 
 
 @pytest.mark.parametrize("lang", WRITTEN)
-@NEW_WORDING
 def test_the_students_own_words_do_not_fail_numbers(report, lang, tmp_path):
     text = as_markdown(report.with_options(**VOICE, lang=lang), tmp_path)
     assert faults(examined(text)) == {}, CHECK.judge(examined(text).numbers)
@@ -179,6 +178,17 @@ def test_a_share_invented_in_the_students_own_words_is_missed(markdown):
     assert faults(examined(own)) == {"numbers": "missed"}
 
 
+@pytest.mark.parametrize("lang", WRITTEN)
+@pytest.mark.parametrize(("data", "target"), [(REGIONS, "health_goal"), (PENGUINS, "body_mass_g")])
+def test_our_sentences_are_not_accused_when_read_as_the_students(
+    data, target, lang, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("kddreport.grading.numbers.recomputed.closest", lambda *_: None)
+    found = saved(kddreport.build(data, target, lang=lang), tmp_path / "a.md")
+    verdict = NumberCheck([data]).judge(found.numbers)
+    assert verdict.status != "missed", verdict.evidence
+
+
 def test_pasted_into_word(report):
     text = "\n".join(report.document.texts())
     assert "numbers" not in faults(examined(as_word(text), "a.docx"))
@@ -187,16 +197,16 @@ def test_pasted_into_word(report):
 
 
 @pytest.mark.parametrize("lang", WRITTEN)
-@NEW_WORDING
 def test_copied_from_the_pdf_a_line_at_a_time(report, lang, tmp_path, pango):
     report.with_options(lang=lang).save(tmp_path / "a.pdf")
     with pypdfium2.PdfDocument(tmp_path / "a.pdf") as pdf:
         copied = re.sub("[\x00-\x08\ufffe]", "", pdf[0].get_textpage().get_text_range())
     found = examined(as_word(copied), "a.docx")
-    assert faults(found) == {}
+    assert faults(found).keys() <= {"length"}  # Each line has become a paragraph.
     verdicts = {where: CHECK.judge(numbers).status for where, numbers in edits(found)}
     assert len(verdicts) > 30
-    assert [where for where, status in verdicts.items() if status != "missed"] == []
+    # A sentence whose lines could not be joined again is read as the student's.
+    assert "met" not in verdicts.values() and list(verdicts.values()).count("unsure") <= 2
 
 
 @pytest.mark.parametrize(
@@ -252,7 +262,6 @@ def test_an_appendix_pasted_without_its_styles_is_not_part_of_the_step(report, l
         assert not faults(found).keys() & {"length", "numbers"}
 
 
-@NEW_WORDING
 def test_without_its_last_line_a_page_is_checked_like_any_other(markdown):
     verdict = CHECK.judge(examined(markdown.partition("To repeat")[0]).numbers)
     assert (verdict.status, "within 2 points" in verdict.reason) == ("unsure", True)

@@ -5,7 +5,7 @@ from itertools import groupby, islice
 
 from kddreport.grading.numbers.tokens import NAME, NUMBER, Comparison, Phrase, agree
 
-FEWEST_WORDS = 4
+FEWEST_WORDS = 3
 """A shorter sentence could stand inside any other by chance."""
 MOST_PLACINGS = 50
 
@@ -30,7 +30,8 @@ def _comparisons(seen: Phrase, ours: Phrase) -> Iterator[Comparison]:
         before = () if ours.tokens[0] == NAME else seen.tokens[: places[0]]
         after = () if ours.tokens[-1] == NAME else seen.tokens[places[-1] + 1 :]
         agreeing = ours.skeleton.count(NUMBER) - len(differing)
-        yield Comparison(ours, agreeing, differing, rest=before + after)
+        unplaced = tuple(token for at, token in enumerate(seen.tokens) if at not in places)
+        yield Comparison(ours, agreeing, differing, rest=before + after, unplaced=unplaced)
 
 
 def _placings(

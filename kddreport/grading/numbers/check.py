@@ -62,7 +62,11 @@ class NumberCheck:
         everywhere = [*shown, *page.compare(stated.appendix)]
         verdicts = [verdict for one in everywhere for verdict in _of_our_words(one)]
         # A page's number, a date and an axis's ticks are text too, but have no words around them.
-        own = [s for s in shown if s.own_numbers and sum(map(str.isalpha, s.phrase.tokens)) > 1]
+        own = [
+            s
+            for s in shown
+            if s.own_numbers(in_names=True) and sum(map(str.isalpha, s.phrase.tokens)) > 1
+        ]
         if own:
             is_whole = page.is_whole(everywhere)
             verdicts += judge_own_words(own, stated.claims, page, report.analysis, is_whole)

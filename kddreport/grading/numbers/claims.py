@@ -62,9 +62,13 @@ def _claims(said: Statement, kept: int) -> Iterator[Claim]:
         figure = (value, 0.5 * 0.1 ** len(found[2] or ""), said.passage.place, said.text)
         # In "an accuracy of 70% (chance: 50%)", the second figure is a score too.
         is_score = bool(known.find("score", lead)) or (is_score and not (fresh or count))
-        if is_score and not known.find("variance", text[found.start() : found.end() + 30]):
+        near = _clause_around(found, known)
+        if known.find("target", near):  # "Class explains 60% of PC1's variance, and 1% of PC2's."
+            return
+        if (is_score or known.find("score", near)) and not known.find("variance", near):
             continue
-        if known.find("bound", f"{lead[-28:]} {trail}") and not found[2]:
+        said_of_it = lead[-28:] if value % 5 or count or fresh else lead
+        if known.find("bound", f"{said_of_it} {trail}") and not found[2]:
             yield Claim("threshold", 0, *figure)
         elif known.find("remainder", f"{lead} {trail}"):
             continue
@@ -85,6 +89,12 @@ def _claims(said: Statement, kept: int) -> Iterator[Claim]:
             yield Claim("share", waiting.pop(0), *figure)
 
 
+def _clause_around(found: re.Match[str], known: cues.Cues) -> str:
+    divider = rf"[,;:()](?!\d)|{known.pattern('count_break').pattern}"
+    before, after = found.string[: found.start()][-30:], found.string[found.end() :][:40]
+    return f"{re.split(divider, before)[-1]} {re.split(divider, after)[0]}"
+
+
 def _leading(components: list[int]) -> int:
     """How many they are, if they are the first few."""
     distinct = sorted(set(components))
@@ -96,7 +106,10 @@ def _count(text: str, known: cues.Cues) -> int:
     found = list(known.pattern("k_components").finditer(cues.fold(text)))
     if not found:
         return 0
-    digits = re.search(r"\d{1,4}", found[-1][0])
+    # In "2 of the 7 components", they are 2.
+    lead = found[-1].string[: found[-1].start()]
+    digits = re.search(rf"\d{{1,4}}(?= {known.pattern('count_total').pattern} $)", lead)
+    digits = digits or re.search(r"\d{1,4}", found[-1][0])
     return known.rank("number_word", found[-1][0]) or (int(digits[0]) if digits else 1)
 
 

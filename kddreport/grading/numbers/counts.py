@@ -39,9 +39,7 @@ def counts(sentence: str, cues: Cues) -> Iterator[Count]:
             role = "kept" if _ends("count_k count_to", one, cues) else roles.get(one.start(), "")
             # In "of the 30 columns, 12 were dropped", the unit was named earlier.
             unit = own or ("rows" if role in ("training", "test") else _unit(before, cues) or unit)
-            is_elided = role and (
-                unit == "rows" or cues.pattern("count_elision").match(f"{after}.")
-            )
+            is_elided = role and cues.pattern("count_elision").match(f"{after}.")
             is_known = one in whole and (own or is_elided)
             yield replace(count, unit=unit, role=role) if is_known else count
 

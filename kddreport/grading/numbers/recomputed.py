@@ -29,9 +29,9 @@ class Shown:
     comparison: Comparison | None
     """None for a sentence of the student's own."""
 
-    @property
-    def own_numbers(self) -> list[str]:
-        tokens = self.comparison.rest if self.comparison else self.phrase.tokens
+    def own_numbers(self, *, in_names: bool) -> list[str]:
+        found = self.comparison
+        tokens = self.phrase.tokens if not found else found.unplaced if in_names else found.rest
         return [token for token in tokens if token[-1].isdigit()]
 
 
@@ -151,7 +151,7 @@ class Recomputed:
 
     def _numbered(self, document: Document, write: Callable[[Text], str]) -> Iterator[Phrase]:
         texts = (one for text in _texts(document, write) for one in sentences(tidy(text)))
-        return (one for one in map(self._parse, texts) if NUMBER in one.skeleton)
+        return (one for one in map(self._parse, texts) if {NUMBER, NAME} & set(one.skeleton))
 
 
 def _texts(document: Document, write: Callable[[Text], str]) -> Iterator[str]:

@@ -35,10 +35,16 @@ def judge_own_words(
     for said in own:
         text = page.tokenizer.plain(said.text)
         shares = {c.percent: c for c in claims if c.quote == said.text and c.kind != "threshold"}
-        for count in (one for one in counts(text, cues) if one.text in said.own_numbers):
+        for count in counts(text, cues):
+            # A label may hold any number, but "it drops 7 columns" is no label.
+            if count.text not in said.own_numbers(in_names=bool(count.role)):
+                continue
             claim = shares.get(_value(count)) if count.is_percent else None
             if claim:
                 agrees, right = _check_share(claim, text, run, cues)
+                # One of the page's other percentages was only taken for a share.
+                is_other = count.text in page.numbers(True) and not _is_a_share(count.text, run)
+                agrees = agrees or is_other
             elif count.unit:
                 agrees, right = _check_count(count, text, run, cues)
                 agrees = agrees or (not count.role and page.has_beside(count.text, said, True))
@@ -71,7 +77,7 @@ def _check_share(claim: Claim, sentence: str, run: "Analysis", cues: Cues) -> Ou
         return True, None
     # A true share that seems to be given to the wrong component may have been misread by us.
     is_anothers = claim.kind == "share" and _is_a_share(f"{claim.percent:g}", run)
-    is_unclear = gap <= POINTS_OFF or is_anothers or claim.component > len(shares)
+    is_unclear = gap <= POINTS_OFF or is_anothers or claim.component >= len(shares)
     return gap < 1e-6, None if is_unclear else f"{right:.1%}"
 
 

@@ -36,6 +36,8 @@ class Comparison:
     """That it is our sentence or row, and not one of the student's that resembles it."""
     rest: tuple[str, ...] = ()
     """The student's tokens before and after it."""
+    unplaced: tuple[str, ...] = ()
+    """Those, and whatever stands where we have a name."""
 
 
 class Tokenizer:
