@@ -118,3 +118,13 @@ def test_help_shows_every_option_with_its_type_default_and_meaning():
     assert (parameters["threshold"].annotation, parameters["threshold"].default) == (float, 0.8)
     shown = " ".join(pydoc.plain(pydoc.render_doc(kddreport.build)).split())
     assert "method How new columns are built. One of 'pca', 'fa', 'svd'." in shown
+
+
+def test_one_column_that_survives_the_screens_still_gets_a_page():
+    table = factor_table()[["x0", "y"]].assign(truck_id=np.arange(41_000, 41_300))
+    report = kddreport.build(table, "y")
+    assert report.to_dict()["pca"]["shares"] == [1, 0]
+    text = " ".join(report.document.texts())
+    assert "set aside truck_id" in text
+    assert "With only x0 left there is no collinearity" in text
+    assert "Kaiser" not in text

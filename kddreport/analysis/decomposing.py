@@ -63,7 +63,7 @@ def decompose(
         spectrum = Spectrum.of_rows((matrix - centre) / scale, divisor, centred=not offset.any())
     categories = sum(len(one.names) > 1 for one in preparation.encodings)
     constraints = categories * encoder.weighs_levels
-    spectrum = spectrum.leading(max(len(scale) - constraints, 2))
+    spectrum = spectrum.leading(len(scale) - constraints)
 
     variances = ((columns.deviation / scale) ** 2 + offset**2) * rows / divisor
     scree = Scree(
@@ -81,6 +81,7 @@ def decompose(
     # Plain indicators of one category exclude each other, which says nothing about the table.
     is_telling = scaling.standardises and np.allclose(scree.free_variances, 1)
     is_telling = is_telling and constraints == categories and not preparation.topics
+    is_telling = is_telling and len(scree.free_variances) > 1
     overlap = Overlap.of(spectrum.eigenvalues, max(len(scree.free_variances), 2), independent)
     components = Components(
         method=method.name,

@@ -10,6 +10,7 @@ from kddreport.analysis.scoring import Scores, Unscored, cross_validate
 from kddreport.core.arrays import Floats
 from kddreport.core.options import Names
 from kddreport.core.sklearn_config import plain_arrays
+from kddreport.errors import InputError
 from kddreport.results import Components
 from kddreport.stats.adequacy import Adequacy, adequacy
 from kddreport.stats.axes import tied_with
@@ -69,6 +70,8 @@ class Diagnostics:
 @plain_arrays()
 def diagnose(fit: Fit) -> Diagnostics:
     components, target = fit.components, fit.training.target
+    if len(components.columns) == 1:
+        raise InputError("One column has no correlations to diagnose. Leave out --appendix.")
     moments = fit.moments
     adequate = adequacy(moments.correlation, moments.rows) if moments else None
     divisor = Scaling.chosen(fit.training.options).variance_divisor(fit.training.tally.rows)

@@ -58,7 +58,9 @@ def prepare(training: Training, encoder: Encoder) -> tuple[Preparation, Floats]:
     numeric = Preparation(Measures.fit(frame, training.measures, options), _topics(training), ())
     encodings, encoded = encoder.fit_transform(training)
     preparation = replace(numeric, encodings=encodings)
-    if len(preparation.names) < 2:
+    # Where screening leaves one column, the page can still say so, and why.
+    was_screened = training.schema.named("id", "date", "leak", "sparse")
+    if len(preparation.names) < (1 if was_screened else 2):
         raise _too_few_columns(preparation, training)
     matrix = numeric.transform(frame)
     return preparation, np.hstack([matrix, *encoded]) if encoded else matrix

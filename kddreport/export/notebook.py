@@ -64,6 +64,8 @@ def _rendered(
 ) -> str:
     rows, analysis, options = outcome.handover, run.analysis, run.options
     preparation, training = run.model.preparation, run.training
+    if len(preparation.names) == 1:
+        raise NoCodeError("the projection of one column")
     names = dict.fromkeys([*rows.columns, *preparation.numeric_names])
     in_code = _for_spark(list(names)) if for_spark else map(saved_name, names)
     renamed = {old: new for old, new in zip(names, in_code, strict=True) if old != new}

@@ -49,6 +49,8 @@ class KaiserBorderline(Finding):
 
 def kaiser_borderline(evidence: Evidence) -> KaiserBorderline | None:
     eigenvalues = evidence.components.eigenvalues
+    if len(evidence.components.columns) == 1:
+        return None
     nearest = int(np.abs(eigenvalues - 1).argmin())
     if not evidence.components.standardised or abs(eigenvalues[nearest] - 1) > NEAR_MISS:
         return None
@@ -65,4 +67,5 @@ class CriteriaDisagree(Finding):
 
 def criteria_disagree(evidence: Evidence) -> CriteriaDisagree | None:
     counts = evidence.components.by_criterion
-    return CriteriaDisagree((), counts) if len(set(counts.values())) > 1 else None
+    has_choice = len(evidence.components.columns) > 1
+    return CriteriaDisagree((), counts) if has_choice and len(set(counts.values())) > 1 else None

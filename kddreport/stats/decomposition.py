@@ -43,7 +43,10 @@ class Spectrum:
         return cls._tidied(eigenvalues[::-1], vectors.T[::-1])
 
     def leading(self, count: int) -> "Spectrum":
-        return Spectrum(self.eigenvalues[:count], self.weights[:count])
+        """A plane needs two axes, so a lone column gets a second one that holds nothing."""
+        count, absent = max(count, 2), (0, max(2 - len(self.eigenvalues), 0))
+        eigenvalues, weights = self.eigenvalues[:count], self.weights[:count]
+        return Spectrum(np.pad(eigenvalues, absent), np.pad(weights, (absent, (0, 0))))
 
     @classmethod
     def _tidied(cls, eigenvalues: Floats, weights: Floats) -> "Spectrum":

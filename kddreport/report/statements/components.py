@@ -31,6 +31,9 @@ def compresses(pca: Components) -> bool:
 def components(run: Run) -> Statements:
     pca = run.analysis.pca
     kept, count, figure = pca.retained, len(pca.shares), run.figure("scree")
+    if len(pca.columns) == 1:
+        yield say(".lone", column=Name(pca.sources[0]), figure=figure, share=Share(1))
+        return
     prepared = run.analysis.preparation
     # The route has said that the candidates go in.
     if pca.factors or prepared.products or len(set(pca.sources)) != prepared.candidates:

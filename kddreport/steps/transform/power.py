@@ -14,16 +14,17 @@ class YeoJohnson(Transform):
     title = "Yeo–Johnson"
 
     def fit(self, values: Floats, options: Options) -> dict[int, Parameters]:
-        from sklearn.preprocessing import PowerTransformer
+        # Not `PowerTransformer`, whose own search fails on years in scikit-learn 1.6.
+        from scipy.stats import yeojohnson
 
-        transformer = PowerTransformer(standardize=False)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", RuntimeWarning)
-            result = transformer.fit_transform(values)
+            columns, exponents = zip(*map(yeojohnson, values.T), strict=True)
+        result = np.column_stack(columns)
         # Far from zero, as years are, an extreme exponent overflows or rounds the values together.
         size = np.abs(result).max(axis=0)
         sound = (size < 1e40) & (np.ptp(result, axis=0) > 1e-7 * size)
-        return {int(at): (float(transformer.lambdas_[at]),) for at in np.flatnonzero(sound)}
+        return {int(at): (float(exponents[at]),) for at in np.flatnonzero(sound)}
 
     def apply(self, column: Floats, *parameters: float) -> Floats:
         from scipy.stats import yeojohnson
