@@ -157,9 +157,10 @@ def _verdict(stump: Stump, plane: Score, closeness: float, axis_carries: bool) -
     margin = max(CLEAR_LEAD, tree.error + plane.error)
     if tree.value - plane.value > margin:
         return "tree-better"
-    if grade(plane) == "little" and tree.value < PARTIAL + CLEAR_LEAD:
-        return "both-weak"
     # Two leaves cannot tell many classes apart, so the tree is judged against what it could reach.
+    if grade(plane) == "little" and tree.value < PARTIAL + CLEAR_LEAD:
+        nears_ceiling = tree.value > max(plane.value, PARTIAL, stump.ceiling / 2)
+        return "tree-better" if nears_ceiling else "both-weak"
     lags = tree.value / stump.ceiling < plane.value / 2 and plane.value - tree.value > margin
     if lags and not (axis_carries and closeness >= SAME_AS_AXIS):
         return "plane-better"

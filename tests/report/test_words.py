@@ -234,3 +234,11 @@ def test_a_noise_column_that_helps_to_lead_an_axis_shows_its_weak_link():
     table["y"] = np.where(table["signal"] + RNG(1).normal(size=600) > 0, "a", "b")
     r = abs(table["signal"].corr(table["idle"]))
     assert f"as weak as its closest, |r| = {r:.2f}," in page(whole(table))
+
+
+def test_a_tree_near_its_ceiling_on_many_classes_has_found_a_pattern():
+    rng = RNG(0)
+    table = factor_table(rows=1500).assign(side=rng.normal(size=1500))
+    is_high = (table["side"] > 0) ^ (rng.random(1500) < 0.1)
+    table["y"] = np.where(is_high, rng.choice(["a", "b"], 1500), rng.choice(["c", "d"], 1500))
+    assert "this one column does better than the plane" in page(whole(table))

@@ -61,18 +61,24 @@ def _power_may_help(run: Run, finding: columns.SkewedColumns | rows.Outliers) ->
     return not has_no_tail and not was_tried
 
 
+def clear_noise(noise: usefulness.NoiseColumn) -> list[str]:
+    return [name for name in noise.columns if name not in noise.faint]
+
+
 @passage
 def noise_column(run: Run, noise: usefulness.NoiseColumn) -> Statements:
     pca, prepared, column = run.analysis.pca, run.analysis.preparation, Name(noise.columns[0])
     has_labels = pca.columns == prepared.measures and prepared.candidates > len(pca.columns)
     others = say(".numeric" if has_labels else ".others")
-    if clear := [name for name in noise.columns if name not in noise.faint]:
+    if clear := clear_noise(noise):
         key = ".tentative" if noise.is_tentative else ".clear"
         yield say(key, columns=names(clear, 4), others=others)
-    if noise.faint:
-        yield say(
-            ".also_faint" if clear else ".faint", columns=names(noise.faint, 3), others=others
-        )
+        # A faint relation that the selection finds useful is probably real.
+        kept = run.analysis.selection.kept if run.analysis.selection else ()
+        if (faint := [name for name in noise.faint if name not in kept]) and run.brevity.detail:
+            yield say(".also_faint", columns=names(faint, 3))
+    else:
+        yield say(".faint", columns=names(noise.faint, 3), others=others)
     is_whole = pca.sources.count(noise.columns[0]) == 1
     if noise.level is not None and not is_whole:
         subject = say(".level", column=column, level=Level(noise.level, is_class=False))

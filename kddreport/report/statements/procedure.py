@@ -17,6 +17,7 @@ from kddreport.report.statement import (
     say,
 )
 from kddreport.report.statements import decisions
+from kddreport.report.statements.findings import clear_noise
 from kddreport.report.statements.reduction import too_few
 from kddreport.report.statements.terms import listed_codes, split_columns, title_of, weighting
 from kddreport.results import Finding
@@ -110,10 +111,8 @@ def caveat(run: Run) -> Statements:
         yield say("findings.noise_column", noise)
         chosen = analysis.selection
         if chosen and chosen.dropped and not chosen.nothing_related:
-            lucky = [
-                one for one in noise.columns if one in chosen.kept and one not in chosen.forced
-            ]
-            if lucky:
+            searched = set(chosen.kept) - set(chosen.forced)
+            if lucky := [one for one in clear_noise(noise) or noise.faint if one in searched]:
                 yield say(".kept", columns=names(lucky, 3))
         if prepared.detectable_r is not None and run.brevity.detail > 1:
             yield say(".missed", r=prepared.detectable_r)

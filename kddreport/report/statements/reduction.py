@@ -14,11 +14,12 @@ from kddreport.report.statement import (
 from kddreport.report.statements.column_table import every, table_number
 from kddreport.report.statements.components import compresses
 from kddreport.report.statements.terms import title_of
-from kddreport.results import Selection
+from kddreport.results import Search, Selection
 from kddreport.stats.forward import REPEATED
 from kddreport.stats.validation import FOLDS
 
 passage = passages_of("reduction")
+SMALL_LOSS = 0.025
 MOST_KEPT = 10
 """So few kept columns are named on the page even where a table names them all."""
 
@@ -42,10 +43,16 @@ def route(run: Run) -> Statements:
         yield say(".select", figure=run.figure("projection"))
     elif not chosen.dropped:
         yield say(".none_dropped" if compresses(pca) else ".unreduced")
-    elif chosen.search and chosen.search.comparison != "lower" and chosen.search.kept_score > 0:
+    elif chosen.search and _is_as_good(chosen.search):
         yield say(".both_as_good")
     else:
         yield say(".both", by=pca.collinearity)
+
+
+def _is_as_good(search: Search) -> bool:
+    """On few rows a large loss can go unproven, which does not make it a small one."""
+    least = max(search.all_score - SMALL_LOSS, 0)
+    return search.comparison != "lower" and search.kept_score > least
 
 
 def _candidates(run: Run) -> Statement:
@@ -83,7 +90,7 @@ def selection(run: Run) -> Statements:
     if (search := chosen.search) and chosen.dropped:
         yield say(
             ".nested",
-            by=search.comparison,
+            by=(search.comparison, "two") if len(chosen.ranking) == 2 else search.comparison,
             kept=search.kept_score,
             all=search.all_score,
             count=chosen.shortlist or len(chosen.ranking),
