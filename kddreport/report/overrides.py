@@ -27,12 +27,16 @@ RETIRED = {
         ("appendix.plane_caption", "appendix.plane_alt", "appendix.ranking"),
         "Delete it: that figure is now on the page, and its words are in figures.toml",
     ),
-    "terms.method_opening": "Reword 'method', which now opens sentences too",
+    "terms.method_opening": "Use 'terms.method', with a capital where it opens a sentence",
+    "terms.the_share": "Write the article and pct(share); the language's rewrites elide it",
 }
 """The macros and files of earlier releases that no longer apply, each with its upgrade step."""
 FLOATS = {"page.html.j2": "beside", "word/document.xml.j2": "Stack"}
 """What marks a layout for floating figures, which would lose those in rows without a word."""
 _ROWS = "Figures now stand in rows: take the branch for that kind of block from the standard file"
+WORDS_THE_FILTER = (
+    "It words the filter, which is no longer the default. Move it to methods.j2 as 'filter'"
+)
 
 
 def check_overrides(folder: str | None) -> None:
@@ -62,6 +66,11 @@ def _unused_macros(folder: Path) -> Iterator[str]:
                 key, place = f"{stem}.{macro.name}", f"{folder / file}, line {macro.lineno}"
                 if step := RETIRED.get(key):
                     raise _outdated(f"The macro '{macro.name}' in {place}", step)
+                used = set(_citations(macro))
+                for gone in sorted(used & RETIRED.keys()):
+                    raise _outdated(f"'{gone}', which is said in {place},", RETIRED[gone])
+                if key == "reduction.selection" and "unrelated" in used:
+                    raise _outdated(f"The macro 'selection' in {place}", WORDS_THE_FILTER)
                 if key not in keys and macro.name not in own:
                     hint = _hint(macro.name, language, stem, keys)
                     yield f"Nothing uses the macro '{macro.name}' in {place}.{hint}"
@@ -123,7 +132,7 @@ def _changed(folder: Path) -> Iterator[tuple[str, nodes.Template]]:
                 yield file, environment().parse(source)
 
 
-def _citations(tree: nodes.Template) -> Iterator[str]:
+def _citations(tree: nodes.Node) -> Iterator[str]:
     """Whatever may name another file or its macro: in `say`, `import` or `include`."""
     yield from (str(node.value) for node in tree.find_all(nodes.Const))
     yield from (node.attr for node in tree.find_all(nodes.Getattr))

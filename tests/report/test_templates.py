@@ -76,9 +76,21 @@ def test_a_layout_for_floating_figures_is_refused_rather_than_losing_them(tmp_pa
         with_template(tmp_path, "page.html.j2", layout)
 
 
-def test_an_override_that_no_longer_applies_names_its_upgrade(tmp_path):
-    with pytest.raises(InputError, match=r"line 1 no longer applies\. Move it to reduction\.j2"):
-        with_template(tmp_path, "en/methods.j2", macro("selection"))
+@pytest.mark.parametrize(
+    ("file", "text", "step"),
+    [
+        ("en/methods.j2", macro("selection"), "Move it to reduction"),
+        (
+            "en/reduction.j2",
+            macro("selection", "{{ a.selection.unrelated }}"),
+            "It words the filter",
+        ),
+        ("es/reduction.j2", macro("route", '{{ say("terms.the_share", 1) }}'), "Write the article"),
+    ],
+)
+def test_an_override_that_no_longer_applies_names_its_upgrade(file, text, step, tmp_path):
+    with pytest.raises(InputError, match=rf"line 1,? no longer applies\. {step}"):
+        with_template(tmp_path, file, text)
 
 
 @pytest.mark.parametrize(
