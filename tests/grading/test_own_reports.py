@@ -26,7 +26,6 @@ from kddreport.grading.submissions import collect
 PENGUINS = REGIONS.with_name("penguins.csv")
 WRITTEN = [one for one in LANGUAGES if (files("kddreport.templates") / one).is_dir()]
 CHECK = NumberCheck([PENGUINS, REGIONS])
-NEW_WORDING = pytest.mark.xfail(reason="The checker is yet to follow the shorter page.")
 VOICE = {
     "step": 5,
     "first_figure": 12,
