@@ -82,9 +82,13 @@ def find_column(name: str, columns: Sequence[str], option: str, hint: str = "") 
     raise InputError(f"{option}: there is no column '{name}'. {advice}")
 
 
+def is_named_as_target(column: str) -> bool:
+    return bool(_TARGET_NAME.search(" ".join(words_of(column))))
+
+
 def likely_targets(columns: Sequence[str]) -> list[str]:
     """Columns that are named like a target, and the last one, where most tables keep it."""
-    named = [column for column in columns if _TARGET_NAME.search(" ".join(words_of(column)))]
+    named = [column for column in columns if is_named_as_target(column)]
     return list(dict.fromkeys([*named[-2:], *columns[-1:]]))
 
 

@@ -203,6 +203,15 @@ def test_a_table_of_test_rows_takes_the_place_of_the_split(drop):
     assert "160 training, 40 test" in student.act("untest").text("about-split")
 
 
+def test_a_mended_table_keeps_the_choices_and_casts_doubt_on_the_words(drop):
+    student = drop(measures()).edit(["target", "outcome"]).edit(["route_note", "Mine."])
+    mended = io.BytesIO(measures(150).to_csv(index=False).encode())
+    student.client.post(f"{student.address}data", data={"data": (mended, "table.csv")})
+    assert student.look().text("reread")
+    assert "150 rows" in words(student.page()) and "Mine." in words(student.page())
+    assert "200 rows" in words(student.act("undo").page())
+
+
 def test_a_restart_loses_nothing_and_removing_leaves_nothing(drop, restart, tmp_path):
     student = drop().edit(["target", "species"]).edit(["reading_note", "My own reading."])
     student.client = restart()

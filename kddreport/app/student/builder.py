@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,19 +15,27 @@ from kddreport.app.student import downloads
 from kddreport.app.student.choices import CONTROLS, Choices, numeric, reading, wording
 from kddreport.app.student.draft import Brief, Download, Draft, Outline, Page
 from kddreport.core import fonts
-from kddreport.core.document import Paragraph, plain
+from kddreport.core.document import MARGIN_MM, Paragraph, plain
 from kddreport.core.options import Options
 from kddreport.core.plain import as_plain
+from kddreport.engines.rows import Progress
 from kddreport.errors import InputError
 from kddreport.grading.grades import check
+from kddreport.report.statements.findings import finding_key
 from kddreport.report.wording import Wording
-from kddreport.tables.names import likely_targets
 from kddreport.tables.numbers import number_text
+from kddreport.tables.targets import suggested_targets
 from kddreport.writers.html import page
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 12, 40
-MOST_SUGGESTIONS = 6
-Progress = Callable[[str, float | None], None]
+# With content of its own in the margins, a browser prints no date and address there.
+STYLE = f"""<style>
+@page {{ @top-left {{ content: "" }} @bottom-left {{ content: "" }} }}
+@media screen {{
+  .new-page {{ margin: {MARGIN_MM}mm -{MARGIN_MM}mm 0; padding: {MARGIN_MM}mm {MARGIN_MM}mm 2pt;
+    border-top: 3mm solid #e9e8e4 }}
+}}
+</style>"""
 
 
 @dataclass
@@ -118,14 +125,6 @@ def _axes(report: Report) -> dict[str, int]:
 def _outline(brief: Brief, progress: Progress) -> Outline:
     opened = open_table(brief.data, Options.of(brief.choices), progress, needs_target=False)
     rows, columns = opened.structure.rows, opened.structure.schema.columns
-    usable = {one.name for one in columns if one.role in ("measure", "flag", "category")}
-    usable -= {one.name for one in columns if one.rule == "lone-year"}
-    few_classes = [
-        one.name
-        for one in columns[::-1][:PREVIEW_COLUMNS]
-        if one.role in ("flag", "category") and rows[one.name].nunique() <= 10
-    ]
-    likely = likely_targets([one.name for one in columns if one.name in usable])
     doubted = [name for one in opened.structure.decisions for name in one.columns[:1]]
     first = rows.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS].itertuples(index=False)
     return Outline(
@@ -133,7 +132,7 @@ def _outline(brief: Brief, progress: Progress) -> Outline:
         dict(opened.source.facts),
         {one.name: as_plain(one) for one in columns},
         [list(map(_cell, row)) for row in first],
-        list(dict.fromkeys(likely + few_classes))[:MOST_SUGGESTIONS],
+        suggested_targets(rows, columns),
         {name: list(map(_cell, sorted(rows[name].dropna().unique()[:8]))) for name in doubted},
     )
 
@@ -153,8 +152,11 @@ def _page(report: Report) -> Page:
 
     document, words = report.document, Wording(report.analysis, report.options)
     paragraphs = [block for block in document.blocks if isinstance(block, Paragraph)]
+    html = page(document, report.options, address).replace("</head>", f"{STYLE}</head>", 1)
+    content = html.encode(errors="replace")
     return Page(
-        html=page(document, report.options, address),
+        html=content,
+        version=hashlib.sha256(content).hexdigest()[:12],
         assets=assets,
         runs_over=report.runs_over,
         missing_glyphs=" ".join(sorted(fonts.missing("".join(document.texts())))[:10]),
@@ -162,6 +164,7 @@ def _page(report: Report) -> Page:
         names=_names(report),
         figures=[figure.name for figure in document.figures],
         axes={key: words.plain("terms.axis", number) for key, number in _axes(report).items()},
+        classes=list(report.analysis.preparation.classes or ()),
         results=_results(report),
     )
 
@@ -186,6 +189,12 @@ def _results(report: Report) -> dict[str, Any]:
         "retained": pca.retained,
         "by_criterion": as_plain(pca.by_criterion),
         "cumulative": pca.axis_shares.cumsum().tolist(),
-        "decisions": [as_plain(one) | words.note(one)._asdict() for one in analysis.decisions],
-        "findings": [{"code": one.code, **words.note(one)._asdict()} for one in analysis.findings],
+        "decisions": [
+            as_plain(one) | {"message": words.text("decisions.message", one)}
+            for one in analysis.decisions
+        ],
+        "findings": [
+            {"message": words.text(finding_key(one), one), "remedy": words.note(one).remedy}
+            for one in analysis.findings
+        ],
     }

@@ -33,7 +33,8 @@ class Outline:
 
 @dataclass(frozen=True)
 class Page:
-    html: str
+    html: bytes
+    version: str
     assets: dict[str, tuple[str, bytes]]
     """Its fonts and pictures by hash, each with its media type."""
     runs_over: bool
@@ -45,6 +46,7 @@ class Page:
     figures: list[str]
     axes: dict[str, str]
     """For each axis that can be named, its key in that option and what the page calls it."""
+    classes: list[str]
     results: dict[str, Any]
     """The parts of the report's JSON that the panel shows, with English messages."""
 
@@ -55,6 +57,8 @@ class Draft:
     outline: Outline | None = None
     page: Page | None = None
     error: str | None = None
+    was_stopped: bool = False
+    """The input is not at fault, so another try may succeed."""
 
 
 @dataclass(frozen=True)

@@ -71,7 +71,7 @@ class Panel:
         """The values that a control offers for this table; none if it is typed into."""
         name, listed = control.name, list(self.columns)
         if control.names_column:
-            blank = "add a column…" if control.kind == "entries" else "none"
+            blank = "none" if self.page and control.kind != "entries" else "choose a column…"
             return (
                 {"": blank} | {one: one for one in listed} if 0 < len(listed) <= MOST_LISTED else {}
             )

@@ -18,27 +18,27 @@ READINGS = ("axis", "route_text", "route_note", "reading_text", "reading_note")
 
 @dataclass(frozen=True)
 class State:
+    data: str
+    """Like `test`, a path from the project's folder, so that the workspace can be moved."""
     choices: Choices = field(default_factory=dict)
     answered: list[str] = field(default_factory=list)
     """The questions that are not to be asked again."""
     written_for: Choices = field(default_factory=dict)
-    """The numeric choices under which the student last vouched for their own words."""
+    """The tables and numeric choices for which the student last vouched for their own words."""
     test: str | None = None
 
     @property
     def words_may_be_stale(self) -> bool:
         has_words = any(name in self.choices for name in READINGS)
-        return has_words and self.written_for != numeric(self.choices)
+        return has_words and self != self.vouched_for()
 
     def vouched_for(self) -> Self:
-        return replace(self, written_for=numeric(self.choices))
+        return replace(self, written_for=numeric(self.choices) | {"tables": [self.data, self.test]})
 
 
 @dataclass
 class Project:
     folder: Path
-    data: str
-    """Like `State.test`, a path from `folder`, so that the workspace can be moved."""
     states: list[State]
     """The last is the present one."""
     _typing_in: tuple[str, str | None] | None = None
@@ -46,7 +46,7 @@ class Project:
     @classmethod
     def create(cls, folder: Path, data: Path, choices: Choices) -> Self:
         name = data.relative_to(folder) if data.is_relative_to(folder) else data
-        project = cls(folder, str(name), [State(choices)])
+        project = cls(folder, [State(str(name), choices)])
         project._save()
         return project
 
@@ -54,7 +54,7 @@ class Project:
     def load(cls, folder: Path) -> Self | None:
         try:
             stored = json.loads((folder / FILE).read_bytes())
-            return cls(folder, stored["data"], [State(**one) for one in stored["states"]])
+            return cls(folder, [State(**one) for one in stored["states"]])
         except (OSError, ValueError, LookupError, TypeError):
             return None
 
@@ -64,7 +64,7 @@ class Project:
 
     @property
     def table(self) -> Path:
-        return self.folder / self.data
+        return self.folder / self.state.data
 
     @property
     def state(self) -> State:
@@ -102,5 +102,5 @@ class Project:
         self._save()
 
     def _save(self) -> None:
-        stored = {"data": self.data, "states": [asdict(one) for one in self.states]}
+        stored = {"states": [asdict(one) for one in self.states]}
         write_all({self.folder / FILE: json.dumps(stored).encode()})

@@ -151,7 +151,7 @@ class Session:
             self.draft, self.shown = draft, draft.page or (self.shown if draft.error else None)
 
     def _failed(self, brief: Brief, error: str) -> Draft:
-        return Draft(brief, self.draft.outline if self.draft else None, error=error)
+        return Draft(brief, self.draft.outline if self.draft else None, None, error, True)
 
     def _watching(self, progress: Progress, brief: Brief) -> Callable[[str, float | None], None]:
         started = time.monotonic()

@@ -1,6 +1,7 @@
 """The student's pages, and the requests that their script makes."""
 
 import hashlib
+import re
 import secrets
 import shutil
 from dataclasses import replace
@@ -30,15 +31,13 @@ from kddreport.core.examples import EXAMPLES
 
 FOLDER = "student"
 DOWNLOADS = ("docx", "pdf", "tex", "html", "md", "figures", "python", "spark", "spss", "toml")
-RUBRICS = {"kdd": "Step 4 of a KDD project", "pca": "A report on PCA"}
-MOST_CLASSES = 10
+RUBRICS = {"kdd": "KDD, Step 4", "pca": "A report on PCA"}
+FOR_THE_SCRIPT = ("version", "paragraphs", "names", "figures", "axes", "classes")
 PATIENCE_SECONDS = 0.5
 PAGE_POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; img-src 'self' data:; font-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
 )
-# With content of its own in the margins, a browser prints no date and address there.
-PRINT_STYLE = '<style>@page { @top-left { content: "" } @bottom-left { content: "" } }</style>'
 
 routes = Blueprint("student", __name__)
 
@@ -53,7 +52,9 @@ def opening(space: Workspace) -> str:
     if space.opened is None:
         return "/"
     folder = space.folder(FOLDER, hashlib.sha256(bytes(space.opened)).hexdigest()[:12])
-    return _address(Project.load(folder) or Project.create(folder, space.opened, {}))
+    project = Project.load(folder) or Project.create(folder, space.opened, {})
+    project.become(replace(project.state, data=str(space.opened)))
+    return _address(project)
 
 
 @routes.get("/")
@@ -131,22 +132,27 @@ def act(id: str, action: str) -> dict[str, Any]:
     return _state(session)
 
 
-@routes.post("/report/<id>/test")
-def test_rows(id: str) -> dict[str, str]:
+@routes.post("/report/<id>/<any(data, test):part>")
+def replace_table(id: str, part: str) -> dict[str, str]:
+    """The earlier table stays, so that this too can be undone."""
     session = _session(id)
     project, folder = session.project, workspace().folder(FOLDER, id, secrets.token_hex(4))
-    table = keep(request.files.get("test"), folder)
-    if table.name == project.table.name:  # A kddreport.toml names both, side by side.
+    table = keep(request.files.get(part), folder)
+    if part == "test" and table.name == project.table.name:  # A config names both, side by side.
         table = table.rename(table.with_name(f"test-{table.name}"))
+    changed: dict[str, Any] = {part: f"{folder.name}/{table.name}"}
     with session.lock:
-        project.become(replace(project.state, test=f"{folder.name}/{table.name}"))
+        project.become(replace(project.state, **changed))
     return {"next": _address(project)}
 
 
 @routes.get("/report/<id>/page")
 def page(id: str) -> Response:
-    html = (_session(id).shown or abort(404)).html.replace("</head>", f"{PRINT_STYLE}</head>", 1)
-    return Response(html.encode(errors="replace"), headers={"Content-Security-Policy": PAGE_POLICY})
+    """Blank if the version that is asked for has been overtaken."""
+    shown = _session(id).shown
+    is_wanted = shown and request.args.get("version", shown.version) == shown.version
+    html = shown.html if shown and is_wanted else b""
+    return Response(html, headers={"Content-Security-Policy": PAGE_POLICY})
 
 
 @routes.get("/report/<id>/assets/<name>")
@@ -223,7 +229,7 @@ def _address(project: Project) -> str:
 def _is_edit(given: object) -> bool:
     match given:
         case [str(), str()] | [str(), str(), str() | None]:
-            return True
+            return not re.search("[\ud800-\udfff]", "".join(filter(None, given)))
     return False
 
 
@@ -241,10 +247,5 @@ def _state(session: Session) -> dict[str, Any]:
         "html": render_template("student/work.html.j2", **context),
         "job": job and job.id,
         "choices": session.project.state.choices,
-        "page": page
-        and {
-            "version": hashlib.sha256(page.html.encode(errors="replace")).hexdigest()[:12],
-            "classes": list(page.results["preparation"]["classes"] or ())[:MOST_CLASSES],
-            **{name: getattr(page, name) for name in ("paragraphs", "names", "figures", "axes")},
-        },
+        "page": page and {name: getattr(page, name) for name in FOR_THE_SCRIPT},
     }

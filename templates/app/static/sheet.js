@@ -2,9 +2,12 @@
 
 const SHEET_PX = 830;  // Wider than either paper, and than the page's own layout for phones.
 const LARGEST_ZOOM = 1.3;
+const MOST_CLASSES = 8;
+const LONGEST_LOAD_MS = 15_000;
 const PARAGRAPHS = { route: "the paragraph on the route", reading: "the reading of the plot" };
 
-let state, frame, editor;
+let state, page, frame, editor;
+let loading = Promise.resolve();
 
 function make(tag, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
@@ -18,19 +21,28 @@ function put(element, { left, top, width, height }) {
   }
 }
 
-/** Shows the page of `latest`. The old frame stays until the new one is ready, so nothing flickers. */
-export async function showPage(latest) {
-  const sheet = document.getElementById("sheet");
+/** Pages load one at a time, and one that is overtaken while it waits is passed over. */
+export function showPage(latest) {
   state = latest;
-  if (!sheet || sheet.dataset.version === state.page.version) return;
-  const { version } = state.page;
-  sheet.dataset.version = version;
-  const fresh = make("iframe", { title: "The page", src: `page?${version}`, className: "loading", tabIndex: -1 });
+  loading = loading.then(load);
+  return loading;
+}
+
+/** The old frame stays until the new one is ready, so that nothing flickers. */
+async function load() {
+  const [sheet, wanted] = [document.getElementById("sheet"), state.page];
+  if (!sheet || !wanted || (frame?.isConnected && page.version === wanted.version)) return;
+  const fresh = make("iframe", { title: "The page", src: `page?version=${wanted.version}`, className: "loading", tabIndex: -1 });
   fresh.style.width = `${SHEET_PX}px`;
   sheet.prepend(fresh);
-  await new Promise((resolve) => { fresh.onload = resolve; });
-  await fresh.contentDocument.fonts.ready;
-  if (sheet.dataset.version !== version || !fresh.contentDocument.querySelector("main")) return fresh.remove();
+  await new Promise((resolve) => {
+    fresh.onload = resolve;
+    setTimeout(resolve, LONGEST_LOAD_MS);  // A frame that is removed meanwhile never loads.
+  });
+  await fresh.contentDocument?.fonts.ready;
+  const pictures = [...fresh.contentDocument?.images ?? []];
+  if (!pictures.length || !pictures.every((one) => one.naturalWidth)) return fresh.remove();
+  page = wanted;
   frame?.remove();
   frame = fresh;
   fresh.contentDocument.documentElement.style.overflow = "hidden";
@@ -87,7 +99,7 @@ function layOut() {
 }
 
 function* spots(main) {
-  const { paragraphs, names, figures, axes, classes } = state.page;
+  const { paragraphs, names, figures, axes, classes } = page;
   const boxesOf = (...elements) => elements.map((one) => one.getBoundingClientRect());
   yield {
     kind: "block",
@@ -114,7 +126,7 @@ function* spots(main) {
     boxes: boxesOf(plot),
     fields: [
       ...Object.entries(axes).map(([key, label]) => ({ option: "axis", key, label })),
-      ...classes.map((key) => ({ option: "class_label", key, label: key })),
+      ...classes.slice(0, MOST_CLASSES).map((key) => ({ option: "class_label", key, label: key })),
     ],
   };
   for (const name of main.querySelectorAll("i")) {

@@ -4,33 +4,36 @@ import { ask, complain, follow } from "./app.js";
 import { patch } from "./patch.js";
 import { print, showPage } from "./sheet.js";
 
-const TYPING_MS = 120;
 const work = document.getElementById("work");
 const busy = document.querySelector("#busy .progress");
 const notes = document.getElementById("notes");
 
 let queue = Promise.resolve();
 let waiting = 0;
-let typed;
+let typed;  // The field whose latest text is still to be sent.
 let followed;
 let search = "";
 
-/** Requests go one at a time, in order, and only the last answer is shown. */
-function send(action, body) {
+/** Requests go one at a time and in order. Keys typed meanwhile go together in the next. */
+async function send(action, body) {
   sendTyped();
   waiting += 1;
   work.ariaBusy = true;
   const answer = queue.then(() => ask(`${action}?search=${encodeURIComponent(search)}`, body));
   queue = answer.catch(() => {});
-  return answer.finally(() => { waiting -= 1; }).then((state) => waiting || typed || show(state));
+  const state = await answer.finally(() => {
+    waiting -= 1;
+    if (!waiting) sendTyped();
+  });
+  // An overtaken answer would put old values back into the panel.
+  await (waiting ? showPage(state) : show(state));
 }
 
 function sendTyped() {
   if (!typed) return;
-  const { edit, timer } = typed;
-  clearTimeout(timer);
+  const edits = [editOf(typed)];
   typed = undefined;
-  send("edit", { edits: [edit] });
+  send("edit", { edits });
 }
 
 async function show(state) {
@@ -52,7 +55,7 @@ async function show(state) {
     follow(state.job, busy).then(() => send("state"));
   }
   await showPage(state);
-  work.ariaBusy = Boolean(state.job || waiting || typed);
+  work.ariaBusy = Boolean(state.job || waiting);
 }
 
 function editOf(field) {
@@ -65,10 +68,9 @@ document.addEventListener("input", ({ target }) => {
     search = target.value;
     send("state");
   } else if (target.matches("[data-live]")) {
-    if (typed?.field === target) clearTimeout(typed.timer);
-    else sendTyped();
-    typed = { field: target, edit: editOf(target), timer: setTimeout(sendTyped, TYPING_MS) };
-    work.ariaBusy = true;
+    if (typed !== target) sendTyped();
+    typed = target;
+    if (!waiting) sendTyped();
   }
 });
 
@@ -137,10 +139,10 @@ async function download(kind) {
 
 // Words typed in the last instant before a reload would otherwise be lost.
 window.addEventListener("pagehide", () => {
-  if (typed) navigator.sendBeacon("edit", new Blob([JSON.stringify({ edits: [typed.edit] })], { type: "application/json" }));
+  if (typed) navigator.sendBeacon("edit", new Blob([JSON.stringify({ edits: [editOf(typed)] })], { type: "application/json" }));
 });
 // Another tab, or a spreadsheet, may have changed something meanwhile.
-document.addEventListener("visibilitychange", () => document.hidden || send("state"));
+window.addEventListener("focus", () => send("state"));
 
 showTab();
 send("state");
