@@ -69,15 +69,14 @@ class Panel:
 
     def titles(self, control: Control) -> dict[str, str]:
         """The values that a control offers for this table; none if it is typed into."""
-        name, listed = control.name, list(self.columns)
+        name, values, listed = control.name, control.values, list(self.columns)
         if control.names_column:
             blank = "none" if self.page and control.kind != "entries" else "choose a column…"
             return (
                 {"": blank} | {one: one for one in listed} if 0 < len(listed) <= MOST_LISTED else {}
             )
         if name == "sheet":
-            return {"": "automatic"} | {one: one for one in self.sheets} if self.sheets else {}
-        values = control.values
+            values = {one: one for one in self.sheets}
         if name == "split":
             values = SPLITS | {
                 f"{method}:{one}": f"{title} {one}"
@@ -90,10 +89,16 @@ class Panel:
         others = {value: title for value, title in values.items() if value != control.default}
         if control.default not in (None, "auto"):
             return {"": values[control.default]} | others
-        became = self.results["data" if name == "task" else "options"][name] if self.page else ""
-        is_known = became in others and name not in self.choices
-        blank = "none" if name == "embed" else "automatic"
-        return {"": f"{others[became]} (auto)" if is_known else blank} | others
+        became, blank = self.settled_as(control), "none" if name == "embed" else "automatic"
+        return {"": f"{others[became]} (auto)" if became in others else blank} | others
+
+    def settled_as(self, control: Control) -> str:
+        """What an option that was left alone turned out to be, if that is known."""
+        found = dict(self.outline.facts) if self.outline else {}
+        if self.page:
+            found = self.results["options"] | found | {"task": self.results["data"]["task"]}
+        value = None if control.name in self.choices else found.get(control.name)
+        return "" if value is None else str(value)
 
     @property
     def sheets(self) -> list[str]:
