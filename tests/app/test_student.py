@@ -11,6 +11,7 @@ from contextlib import closing
 
 import numpy as np
 import pandas as pd
+import pypdfium2
 import pytest
 from lxml import html as markup
 from samples import ROOT
@@ -134,6 +135,15 @@ def test_a_leak_that_is_kept_is_not_asked_about(drop):
     assert "Always keep: verdict" in student.text("changes") and not student.text("question")
 
 
+def test_a_split_by_subject_can_be_overruled_and_restored(drop):
+    table = measures().assign(patient_id=np.repeat(np.arange(40), 5))
+    student = drop(table.assign(b=table.b + table.patient_id % 7)).edit(["target", "outcome"])
+    assert "split=group:patient_id" in words(student.page())
+    student.press("Split at random")
+    assert "split=plain" in words(student.page()) and not student.text("question")
+    assert "split=group:patient_id" in words(student.press("Split by subject").page())
+
+
 def test_a_reading_error_is_mended_by_its_own_button(drop):
     table = measures().to_csv(index=False) + "\nmean,of,the,four,columns\n1,2,3,4,5\n"
     student = drop(table.encode())
@@ -192,6 +202,11 @@ def test_several_files_come_as_a_zip_that_names_no_folder_of_the_app(drop, kind,
     assert holds in archive.namelist()
     assert not [name for name in archive.namelist() if b"kddreport-app" in archive.read(name)]
     assert (b"pyspark" in archive.read(holds)) == (kind == "spark")
+
+
+@pytest.mark.slow
+def test_the_pdf_is_one_page(drop, pango):
+    assert len(pypdfium2.PdfDocument(drop().edit(["target", "species"]).download("pdf"))) == 1
 
 
 def test_a_table_of_test_rows_takes_the_place_of_the_split(drop):
