@@ -3,6 +3,7 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from samples import factor_table
 
 import kddreport
 from kddreport import InputError
@@ -66,3 +67,9 @@ def test_a_long_line_needs_its_own_settings_file():
     recipe = Recipe("0.1.0", "0123abcd", None, Options(target="y", exclude=("long name",) * 20))
     with pytest.raises(InputError, match="settings file"):
         Recipe.find(recipe.line(), [recipe.settings_file().replace("seed=42", "seed=1")])
+
+
+@pytest.mark.parametrize("selector", ["filter", "stepwise"])
+@pytest.mark.parametrize("values", [{"target": "y", "route": "pca"}, {"segments": 2}])
+def test_a_general_selector_gives_way_where_nothing_can_be_selected(selector, values):
+    assert kddreport.build(factor_table(), selector=selector, **values).analysis.selection is None

@@ -196,7 +196,6 @@ class Options:
         )
 
     def _method_rules(self) -> Iterable[tuple[bool, str]]:
-        chosen = self.numeric()
         how, _, column = self.sample_by.partition(":")
         yield (
             (how, bool(column)) not in {("stratified", False), ("random", False), ("time", True)},
@@ -209,11 +208,7 @@ class Options:
         yield self.sample is not None and self.sample < 10, "--sample must be 10 rows or more."
         yield self.segments not in (None, *range(2, 13)), "--segments must be from 2 to 12."
         yield self.polynomial not in (None, 2, 3), "--polynomial must be 2 or 3."
-        yield (
-            self.route == "pca" and "selector" in chosen,
-            "--route pca selects no columns, so --selector has nothing to do. Use --route both.",
-        )
-        builds = chosen.keys() & {"method", "criterion", "components", "segments"}
+        builds = self.numeric().keys() & {"method", "criterion", "components", "segments"}
         yield (
             self.route == "select" and bool(builds),
             "--route select keeps no components, so --method, --criterion, --components and "

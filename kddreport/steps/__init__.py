@@ -21,6 +21,8 @@ class Step:
     title: ClassVar[str]
     """Its name in any language, for a page that has no sentence of its own for it."""
     needs_target: ClassVar[bool] = False
+    gives_way: ClassVar[bool] = False
+    """Whether it is skipped, rather than refused, where it cannot run."""
     needs_all_rows: ClassVar[bool] = False
     """Whether it needs the training rows in memory, and so cannot take a stream."""
 
@@ -73,6 +75,4 @@ def refuse_options(options: Options) -> None:
 
 
 def needing_a_target(options: Options) -> list[Step]:
-    """Those that were asked for and cannot do without one. A default gives way instead."""
-    asked = options.numeric()
-    return [one for one in chosen_steps(options) if one.needs_target and one.option in asked]
+    return [one for one in chosen_steps(options) if one.needs_target and not one.gives_way]

@@ -27,6 +27,12 @@ class Selector(Step, ABC):
     @abstractmethod
     def select(self, candidates: Candidates, options: Options) -> Selection: ...
 
+    def refuse_options(self, options: Options) -> None:
+        if options.route == "pca" and not self.gives_way:
+            raise InputError(
+                "--route pca selects no columns, so --selector has nothing to do. Use --route both."
+            )
+
     def folds(self, candidates: Candidates, options: Options) -> Indices:
         """Each row's fold from 0, or -1 if `select` does not cross-validate on it."""
         return np.full(len(candidates.values), -1)

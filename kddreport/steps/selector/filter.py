@@ -12,6 +12,7 @@ from kddreport.training.candidates import Candidates
 
 class Filter(Selector):
     title = "filter"
+    gives_way = True
 
     def refuse_options(self, options: Options) -> None:
         if options.keep is not None:

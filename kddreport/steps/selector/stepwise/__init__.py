@@ -25,6 +25,7 @@ NEGLIGIBLE = 0.01  # a difference in R²
 
 class Stepwise(Selector):
     title = "forward selection"
+    gives_way = True
 
     def folds(self, candidates: Candidates, options: Options) -> Indices:
         fold = super().folds(candidates, options)
