@@ -30,10 +30,24 @@ def saved_name(name: str) -> str:
 
 def analysed_tables(rows: Handover) -> dict[str, Iterable[bytes]]:
     """Where fewer rows were fitted than the training rows, those are `sample.csv`."""
-    if rows.is_sample:
-        return {"table.csv": _side_by_side(rows), "sample.csv": pieces(_fitted(rows))}
-    test = _labelled(rows.test.collect(), rows, "test")
-    return {"table.csv": pieces(in_table_order(_fitted(rows), test, rows))}
+    # It may run on an executor, so it holds none of the rows.
+    saved = partial(_with_side, like=rows.fitted.iloc[:0].copy(), ids=rows.schema.named("id"))
+    fitted = saved(rows.fitted, "train")
+    if rows.rare is not None:
+        fitted = pd.concat([fitted, saved(rows.rare, "rare")], ignore_index=True)
+    for name, fold in rows.folds.items():
+        fitted[name] = pd.Series(fold + 1, dtype="Int64").mask(fold < 0)
+
+    def table() -> Iterator[bytes]:
+        if rows.is_sample and rows.is_test is None:
+            yield header_line([*map(saved_name, rows.columns), PARTITION])
+            yield from rows.train.then(partial(saved, side="train")).map(lines)
+            yield from rows.test.then(partial(saved, side="test")).map(lines)
+        else:
+            train = saved(rows.train.collect(), "train") if rows.is_sample else fitted
+            yield from pieces(in_table_order(train, saved(rows.test.collect(), "test"), rows))
+
+    return {"table.csv": table()} | ({"sample.csv": pieces(fitted)} if rows.is_sample else {})
 
 
 def in_table_order(train: pd.DataFrame, test: pd.DataFrame, rows: Handover) -> pd.DataFrame:
@@ -43,28 +57,7 @@ def in_table_order(train: pd.DataFrame, test: pd.DataFrame, rows: Handover) -> p
     return both.take(np.argsort(np.argsort(rows.is_test, kind="stable")))
 
 
-def _side_by_side(rows: Handover) -> Iterator[bytes]:
-    sides = {"train": rows.train, "test": rows.test}
-    if rows.is_test is not None:
-        train, test = (_labelled(one.collect(), rows, side) for side, one in sides.items())
-        yield from pieces(in_table_order(train, test, rows))
-        return
-    yield header_line([*map(saved_name, rows.columns), PARTITION])
-    empty, ids = rows.fitted.iloc[:0].copy(), rows.schema.named("id")
-    for side, one in sides.items():
-        yield from one.map(partial(_block, empty=empty, ids=ids, side=side))
-
-
-def _block(frame: pd.DataFrame, empty: pd.DataFrame, ids: list[str], side: str) -> bytes:
-    """It may run on an executor, so it is given no more than it needs."""
-    return lines(_with_side(frame, empty, ids, side))
-
-
-def _labelled(frame: pd.DataFrame, rows: Handover, side: str) -> pd.DataFrame:
-    return _with_side(frame, rows.fitted, rows.schema.named("id"), side)
-
-
-def _with_side(frame: pd.DataFrame, like: pd.DataFrame, ids: list[str], side: str) -> pd.DataFrame:
+def _with_side(frame: pd.DataFrame, side: str, like: pd.DataFrame, ids: list[str]) -> pd.DataFrame:
     """A table of test rows may lack columns, or have others."""
     frame = frame.reindex(columns=like.columns).reset_index(drop=True)
     for name in like.select_dtypes(exclude="number").columns:
@@ -73,16 +66,6 @@ def _with_side(frame: pd.DataFrame, like: pd.DataFrame, ids: list[str], side: st
         frame[name] = as_read(frame[name])
     sides = pd.Series(side, frame.index, TEXT, PARTITION)
     return pd.concat([frame.rename(columns=saved_name), sides], axis=1)
-
-
-def _fitted(rows: Handover) -> pd.DataFrame:
-    frame = _labelled(rows.fitted, rows, "train")
-    if rows.rare is not None:
-        frame = pd.concat([frame, _labelled(rows.rare, rows, "rare")], ignore_index=True)
-    folds = {
-        name: pd.Series(one + 1, dtype="Int64").mask(one < 0) for name, one in rows.folds.items()
-    }
-    return pd.concat([frame, pd.DataFrame(folds)], axis=1)
 
 
 def restored(data: Data) -> tuple[pd.DataFrame, Mask] | None:

@@ -8,7 +8,6 @@ import ast
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from textwrap import wrap
 from typing import Any
@@ -105,7 +104,9 @@ def _rendered(
         "scripts/pyspark.j2" if for_spark else "scripts/python.j2",
         templates,
         **steps,
-        **_HELPERS,
+        literal=literal,
+        call=call,
+        pipeline=pipeline,
         run=run,
         options=options,
         analysis=analysis,
@@ -129,9 +130,6 @@ def _for_spark(names: list[str]) -> tuple[str, ...]:
     ordered = sorted(names, key=lambda name: plain[name] != name)
     unique = dict(zip(ordered, unique_names(map(plain.__getitem__, ordered)), strict=True))
     return tuple(unique[name].replace(".", "__") for name in names)
-
-
-_HELPERS: dict[str, Callable[..., str]] = {"literal": literal, "call": call, "pipeline": pipeline}
 
 
 def _cells(rendered: str) -> list[Cell]:

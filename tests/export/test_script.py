@@ -197,3 +197,9 @@ def test_the_notebook_runs_in_a_kernel(kind, tmp_path):
     assert_printed(report, printed)
     assert pictures == 4
     assert (report.analysis.split.method == "group") == (kind == "panel")
+
+
+def test_the_notebook_meets_no_leakage_as_it_is_handed_in(tmp_path):
+    kddreport.build(customers(), "churn", export=tmp_path)
+    (submission,) = kddreport.check(tmp_path / "step4.ipynb").to_dict()["submissions"]
+    assert {one["code"]: one["status"] for one in submission["criteria"]}["no-leakage"] == "met"

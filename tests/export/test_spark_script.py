@@ -60,7 +60,7 @@ def test_each_kind_of_table(kind, spark, tmp_path):
         {"polynomial": 2, "encode": "onehot", "scale": "robust", "selector": "kbest"},
         {"target": "savings", "selector": "kbest", "scale": "none", "sample": 60},
         {"target": None, "segments": 3, "selector": "variance", "criterion": "parallel"},
-        {"encode": "famd", "role": {"day": "category"}, "route": "pca"},
+        {"include": ["day", "region", "member"], "role": {"day": "category"}, "route": "pca"},
     ],
     ids=str,
 )
