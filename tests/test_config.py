@@ -39,3 +39,8 @@ def test_given_options_win_but_add_to_tables():
     stored = {"label": {"a": "A", "b": "B"}, "criterion": "kaiser", "seed": 1}
     merged = overlaid(stored, {"label": ["b=Bee"], "components": 2, "seed": None})
     assert merged == {"label": {"a": "A", "b": "Bee"}, "components": 2, "seed": 1}
+
+
+def test_the_command_line_adds_to_every_table_of_names():
+    merged = overlaid({"class_label": {"0": "stayed"}}, {"class_label": ["1=left"]})
+    assert merged == {"class_label": {"0": "stayed", "1": "left"}}

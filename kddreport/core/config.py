@@ -2,16 +2,17 @@
 
 import tomllib
 from collections.abc import Mapping
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from kddreport.core.options import as_pairs
+from kddreport.core.options import Options, Pairs, as_pairs
 from kddreport.errors import InputError
 
 DEFAULT_CONFIG = Path("kddreport.toml")
 PATHS = ("data", "test", "output", "export", "figures", "templates")
 SWITCHES = ("open", "watch")
-TABLES = frozenset({"label", "axis", "role"})
+TABLES = frozenset(spec.name for spec in fields(Options) if spec.type == Pairs)
 
 
 def read_config(path: Path) -> dict[str, Any]:
