@@ -84,7 +84,7 @@ class Server:
         self.link = f"http://{LOOPBACK}:{guard.port}{start}?token={guard.token}"
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         app = create_app(workspace, guard)
-        self._studio = app.extensions["studio"]
+        self._studio, self._desks = app.extensions["studio"], app.extensions["grader"]
         if not is_a_class:
             self._studio.warm_up()
         self._server = create_server(
@@ -96,5 +96,5 @@ class Server:
 
     def run(self) -> None:
         """Until Ctrl-C."""
-        with closing(self._studio):
+        with closing(self._studio), closing(self._desks):
             self._server.run()

@@ -40,11 +40,11 @@ def workspace() -> Workspace:
     return found
 
 
-def keep(upload: FileStorage | None, folder: Path) -> Path:
+def keep(upload: FileStorage | None, folder: Path, longest: int = 60) -> Path:
     """Save an upload in `folder`, under its own name as far as that is safe."""
     if upload is None or not upload.filename:
         raise InputError("No file arrived. Choose one.")
-    path = folder / safe_name(upload.filename)
+    path = folder / safe_name(upload.filename, longest)
     try:
         upload.save(path)
     except OSError as error:
@@ -53,7 +53,7 @@ def keep(upload: FileStorage | None, folder: Path) -> Path:
     return path
 
 
-def safe_name(name: str) -> str:
+def safe_name(name: str, longest: int = 60) -> str:
     """A name with no folder that every system takes. Werkzeug's own would erase Chinese."""
-    kept = _FORBIDDEN.sub("", PureWindowsPath(name).name)[-60:].strip(". -")
+    kept = _FORBIDDEN.sub("", PureWindowsPath(name).name)[-longest:].strip(". -")
     return _DEVICE.sub("_", kept) or "file"

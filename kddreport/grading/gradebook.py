@@ -20,6 +20,12 @@ _COMMENTS = re.compile("feedback comments|comentari.*retro|评语", re.I)
 """The heading of Moodle's column, which is in the grader's language."""
 
 
+class UnchosenColumnError(InputError):
+    def __init__(self, message: str, titles: Sequence[str]) -> None:
+        super().__init__(message)
+        self.titles = titles
+
+
 @dataclass(frozen=True)
 class Gradebook:
     platform: str
@@ -105,7 +111,8 @@ def _assignment(header: list[str], points: list[str], wanted: str | None) -> int
     if len(found) != 1:
         hint = "" if found else did_you_mean(wanted or "", names.values())
         titles = "; ".join(header[n] for n in found or names) or "none that has points"
-        raise InputError(f"Name one column with --assignment.{hint} The gradebook has: {titles}.")
+        message = f"Name one column with --assignment.{hint} The gradebook has: {titles}."
+        raise UnchosenColumnError(message, [header[n] for n in names])
     return found[0]
 
 

@@ -1,6 +1,6 @@
 """Mark a class: examine each submission, check its numbers, and apply the rubric."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -104,7 +104,7 @@ def mark_class(
     decided: Mapping[str, Decisions],
     data: Sequence["Data"] = (),
     seconds: float = SECONDS,
-) -> Iterator[Grade]:
+) -> Generator[Grade, None, None]:
     """In two other processes, so that a submission which hangs or crashes costs only itself."""
     checks_numbers = any(c.code == "numbers" and not c.manual for c in rubric.criteria)
     decisions = [decided.get(one.name, Decisions()) for one in submissions]

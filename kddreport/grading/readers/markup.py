@@ -42,6 +42,10 @@ def read_markdown(name: str, data: bytes) -> Source:
 
 
 def markdown(text: str, page: Setting) -> Iterator[Passage]:
+    return _html(markdown_as_html(text), page, keeps_lines=True)
+
+
+def markdown_as_html(text: str) -> str:
     # Notebooks forgive a missing space after the hashes, so students leave it out.
     parser = _markdown_parser()
     tokens = parser.parse(re.sub(r"(?m)^(#{2,6})(?=[^#\s])", r"\1 ", text))
@@ -50,7 +54,7 @@ def markdown(text: str, page: Setting) -> Iterator[Passage]:
             token.attrSet("data-line", token.map[0] + 1)
         if token.type == "list_item_open" and token.info not in ("", "1"):
             token.attrSet("value", token.info)  # It may be a heading's number, so it must stand.
-    return _html(parser.renderer.render(tokens, parser.options, {}), page, keeps_lines=True)
+    return str(parser.renderer.render(tokens, parser.options, {}))
 
 
 @cache

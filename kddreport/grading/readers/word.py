@@ -45,10 +45,10 @@ _CHARACTERS = {f"{W}br": "\n", f"{W}cr": "\n", f"{W}tab": "\t", f"{W}noBreakHyph
 
 def read(name: str, data: bytes) -> Source:
     with unzipping(), zipfile.ZipFile(io.BytesIO(data)) as archive:
-        body, styles = _part(archive, "document"), _part(archive, "styles")
-        _strip_unseen(body)
+        body, styles = read_part(archive, "document"), read_part(archive, "styles")
+        strip_unseen(body)
         is_numbered = any(part.find(f".//{W}numPr") is not None for part in (body, styles))
-        numbering = _part(archive, "numbering") if is_numbered else etree.Element("numbering")
+        numbering = read_part(archive, "numbering") if is_numbered else etree.Element("numbering")
     walk = _Walk(Styles(styles), Numbering(numbering))
     sections = (page_setting(one) for one in body.iter(f"{W}sectPr"))
     page = next(sections, Setting())
@@ -62,19 +62,20 @@ def read(name: str, data: bytes) -> Source:
     return source if len(walk.pages) > 1 else under_headings(source)
 
 
-def _part(archive: zipfile.ZipFile, stem: str) -> Element:
-    entries = [e for e in archive.infolist() if re.fullmatch(rf"word/{stem}\d?\.xml", e.filename)]
+def read_part(archive: zipfile.ZipFile, stem: str, suffix: str = ".xml") -> Element:
+    named = re.compile(rf"word/{stem}\d?{re.escape(suffix)}")
+    entries = [one for one in archive.infolist() if named.fullmatch(one.filename)]
     if not entries:
         if stem == "document":
             raise InputError("It is not a Word document. Save it again as .docx or PDF.")
-        return etree.Element(stem)
+        return etree.Element("absent")
     parser = etree.XMLParser(resolve_entities=False, no_network=True)
     return etree.fromstring(
         read_member(archive, entries[0]).replace(_STRICT, W[1:-1].encode()), parser
     )
 
 
-def _strip_unseen(body: Element) -> None:
+def strip_unseen(body: Element) -> None:
     """Tracked deletions, and the second copy of each text box that is kept for older programs."""
     for deleted in body.findall(f".//{W}pPr/{W}rPr/{W}del/../.."):
         deleted.clear()  # Its number goes with it.

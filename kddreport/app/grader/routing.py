@@ -1,0 +1,48 @@
+"""The routes' way to an open class."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from flask import Blueprint, abort, current_app, request
+
+from kddreport.app.grader.classes import remembered
+from kddreport.app.grader.desk import Desk
+
+routes = Blueprint("grader", __name__, url_prefix="/grader")
+
+
+class Desks:
+    """One for each class, shared by all its tabs."""
+
+    def __init__(self) -> None:
+        self._open: dict[str, Desk] = {}
+        self._lock = threading.Lock()
+
+    def of(self, id: str) -> Desk:
+        with self._lock:
+            if id not in self._open:
+                course = next((one for one in remembered() if one.id == id), None)
+                self._open[id] = Desk(course or abort(404))
+            return self._open[id]
+
+    def close(self) -> None:
+        for desk in self._open.values():
+            desk.close()
+
+
+routes.record(lambda state: state.app.extensions.update(grader=Desks()))
+
+
+@contextmanager
+def at_desk(id: str) -> Iterator[Desk]:
+    """The class as its files now stand, which nothing else changes meanwhile."""
+    desk: Desk = current_app.extensions["grader"].of(id)
+    with desk.lock:
+        desk.refresh()
+        yield desk
+
+
+def sent(name: str) -> str:
+    """A field of the form or the address, with the line ends that a text area had."""
+    return request.values.get(name, "").replace("\r\n", "\n")

@@ -1,0 +1,72 @@
+"""HTML and Markdown, less all that runs, fetches or leads away. The frame forbids those too."""
+
+import re
+
+from lxml import etree
+
+from kddreport.app.grader.viewing.pictures import Pictures, not_handed_in
+from kddreport.grading.readers.markup import markdown_as_html
+from kddreport.grading.readers.plain import decode
+
+_UNSEEN = (
+    "script", "noscript", "template", "meta", "link", "base", "title", "source", "track", "set",
+    "animate", "noembed", "noframes",
+)  # fmt: skip
+_LIVE = ("iframe", "frame", "object", "embed", "video", "audio", "canvas", "applet")
+_ACTIVE = re.compile(
+    "on.*|.*href|src.*|.*action|ping|poster|background|name|autofocus|contenteditable|data-page"
+    "|data-place"
+)
+_FETCHES = re.compile(r"""(?i)@import[^;]*;?|(?:url|image-set)\((?!\s*["']?(?:data:|#))[^)]*\)""")
+
+
+def view_html(data: bytes, pictures: Pictures) -> str:
+    return inert(decode(data), pictures)
+
+
+def view_markdown(data: bytes, pictures: Pictures) -> str:
+    return sheet(inert(markdown_as_html(decode(data)), pictures, has_lines=True))
+
+
+def sheet(content: str) -> str:
+    """Paper, for a format that has no look of its own."""
+    return f'<article class="kdd-sheet">{content}</article>'
+
+
+def inert(text: str, pictures: Pictures, has_lines: bool = False) -> str:
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
+    root = etree.fromstring(f"{text}<p>".encode(errors="replace"), parser)
+    etree.strip_elements(root, *_UNSEEN, with_tail=False)
+    for element in list(root.iter("*")):
+        _disarm(element, pictures)
+        if has_lines and (line := element.get("data-line")):
+            element.set("data-place", f"line {line}")
+    return etree.tostring(root, method="html", encoding="unicode")
+
+
+def _disarm(element: etree._Element, pictures: Pictures) -> None:
+    named = element.get("src") or element.get("data") or ""
+    for name, value in element.items():
+        is_within = element.tag != "a" and str(value).startswith(("#", "data:image/"))
+        is_active = _ACTIVE.fullmatch(str(name)) and not (is_within and str(name).endswith("href"))
+        if is_active or _FETCHES.search(str(value)):
+            del element.attrib[name]
+    if element.tag == "style":
+        element.text = _FETCHES.sub("", element.text or "")
+    elif element.tag == "details":
+        element.set("open", "")
+    elif element.tag in ("img", *_LIVE):
+        if address := pictures.address(named):
+            element.tag = "img"
+            element.set("src", address)
+            return
+        is_live = element.tag != "img"
+        tail = element.tail
+        element.clear()
+        element.tag, element.tail = "span", tail
+        element.set("class", "kdd-absent")
+        element.text = "Interactive content is not run." if is_live else _printable(named)
+
+
+def _printable(named: str) -> str:
+    return not_handed_in("".join(filter(str.isprintable, named)))
