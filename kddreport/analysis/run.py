@@ -21,8 +21,8 @@ from kddreport.errors import InputError
 from kddreport.findings import Evidence, Supervised, find_all
 from kddreport.results import Analysis, Projection
 from kddreport.steps import needing_a_target, refuse_options
-from kddreport.steps.code import Run
 from kddreport.steps.model import Model
+from kddreport.steps.notebook import FittedRun
 from kddreport.steps.sample import sampled
 from kddreport.tables.source import Data
 from kddreport.training import Training
@@ -60,10 +60,12 @@ class Outcome:
         return Handover.of(self.fit, self.loaded)
 
     @property
-    def run(self) -> Run:
+    def run(self) -> FittedRun:
         """What each step writes its exported code from."""
         fitted = self.fit
-        return Run(fitted.training, self.model, self.analysis, fitted.scree, self.handover.gaps())
+        return FittedRun(
+            fitted.training, self.model, self.analysis, fitted.scree, self.handover.gaps()
+        )
 
     def plane(self, axes: tuple[int, int]) -> Points:
         """The rows to plot on any two axes, numbered from 1, coloured by the target."""

@@ -21,7 +21,7 @@ POLL_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
-class Job:
+class BuildJob:
     data: str
     test: Path | None
     outputs: list[Path]
@@ -33,7 +33,7 @@ class Job:
     config: Path | None
 
     @classmethod
-    def of(cls, given: Mapping[str, Any], config: Path | None) -> "Job":
+    def of(cls, given: Mapping[str, Any], config: Path | None) -> "BuildJob":
         """The command line over the config file."""
         config = config or (DEFAULT_CONFIG if DEFAULT_CONFIG.is_file() else None)
         values = overlaid(read_config(config) if config else {}, given)
@@ -91,7 +91,7 @@ class Job:
 
 
 def run(given: Mapping[str, Any], config: Path | None) -> None:
-    job = Job.of(given, config)
+    job = BuildJob.of(given, config)
     if job.watch:
         _watch(job, given, config)
         return
@@ -100,12 +100,12 @@ def run(given: Mapping[str, Any], config: Path | None) -> None:
         typer.launch(str(job.outputs[0]))
 
 
-def _watch(job: Job, given: Mapping[str, Any], config: Path | None) -> None:
+def _watch(job: BuildJob, given: Mapping[str, Any], config: Path | None) -> None:
     """A mistake is reported and waited out, since the next save may mend it."""
     opened = False
     while True:
         try:
-            job = Job.of(given, config)
+            job = BuildJob.of(given, config)
             seen = _state(job)
             job.run()
             if job.open and not opened:
@@ -118,7 +118,7 @@ def _watch(job: Job, given: Mapping[str, Any], config: Path | None) -> None:
         _wait_for_change(job, seen)
 
 
-def _wait_for_change(job: Job, seen: object) -> None:
+def _wait_for_change(job: BuildJob, seen: object) -> None:
     """Until the files differ from what was built, and have stopped changing."""
     previous = seen
     while True:
@@ -129,7 +129,7 @@ def _wait_for_change(job: Job, seen: object) -> None:
         previous = current
 
 
-def _state(job: Job) -> dict[Path, tuple[int, int]]:
+def _state(job: BuildJob) -> dict[Path, tuple[int, int]]:
     """Polling a few files sees a save during a build, and works on network drives too."""
     templates = job.options.get("templates")
     paths = [*job.inputs, DEFAULT_CONFIG, *(Path(templates).rglob("*.j2") if templates else ())]

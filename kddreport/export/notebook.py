@@ -19,10 +19,10 @@ from kddreport.export.csv import GUARD, inert
 from kddreport.export.reduced import are_plain_values
 from kddreport.steps import Step
 from kddreport.steps.balance import Balancing
-from kddreport.steps.code import WIDTH, Code, NoCodeError, Run, call, literal, pipeline
 from kddreport.steps.encode import Encoder
 from kddreport.steps.method import Decomposition
-from kddreport.steps.retention import retention_code
+from kddreport.steps.notebook import WIDTH, Code, FittedRun, NoCodeError, call, literal, pipeline
+from kddreport.steps.notebook.retention import retention_code
 from kddreport.steps.scale import Scaling
 from kddreport.steps.selector import Selector
 from kddreport.tables.names import unique_names
@@ -33,7 +33,7 @@ _SPARK_COLUMNS = re.compile(r"features|scaled|weighted|components|segment|PC\d+|
 
 
 @dataclass(frozen=True)
-class Cell:
+class NotebookCell:
     text: str
     code: str
 
@@ -59,7 +59,7 @@ def notebook_files(
 
 
 def _rendered(
-    outcome: Outcome, run: Run, for_spark: bool, templates: str | None, left_out: list[str]
+    outcome: Outcome, run: FittedRun, for_spark: bool, templates: str | None, left_out: list[str]
 ) -> str:
     rows, analysis, options = outcome.handover, run.analysis, run.options
     preparation, training = run.model.preparation, run.training
@@ -132,10 +132,10 @@ def _for_spark(names: list[str]) -> tuple[str, ...]:
     return tuple(unique[name].replace(".", "__") for name in names)
 
 
-def _cells(rendered: str) -> list[Cell]:
+def _cells(rendered: str) -> list[NotebookCell]:
     """The imports that are used move to the first cell."""
     parts = [part.partition("\n\n") for part in re.split(r"(?m)^%% ?", rendered)[1:]]
-    cells = [Cell(text.strip(), _tidied(_IMPORT.sub("", code))) for text, _, code in parts]
+    cells = [NotebookCell(text.strip(), _tidied(_IMPORT.sub("", code))) for text, _, code in parts]
     nodes = (node for cell in cells for node in ast.walk(ast.parse(cell.code)))
     used = {node.id for node in nodes if isinstance(node, ast.Name)}
     modules, members = set[str](), defaultdict[str, set[str]](set)
@@ -153,7 +153,7 @@ def _tidied(code: str) -> str:
     return re.sub(r"\n{3,}", "\n\n", code).strip()
 
 
-def _ipynb(cells: list[Cell]) -> bytes:
+def _ipynb(cells: list[NotebookCell]) -> bytes:
     listed: list[dict[str, Any]] = []
     for cell in cells:
         for kind, source in (("markdown", cell.text), ("code", cell.code)):
@@ -166,10 +166,10 @@ def _ipynb(cells: list[Cell]) -> bytes:
     return (json.dumps(notebook, ensure_ascii=False, indent=1) + "\n").encode(errors="replace")
 
 
-def _script(cells: list[Cell]) -> bytes:
+def _script(cells: list[NotebookCell]) -> bytes:
     """Editors run a file cell by cell at these marks."""
 
-    def commented(cell: Cell) -> str:
+    def commented(cell: NotebookCell) -> str:
         heading, text = re.findall(r"(?s)(?:#+ ([^\n]*))?(.*)", cell.text)[0]
         comments = [f"# {line}" for line in wrap(text.strip(), WIDTH, break_on_hyphens=False)]
         return "\n".join([f"# %% {heading}".strip(), *comments, cell.code]).strip()

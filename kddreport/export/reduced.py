@@ -102,7 +102,7 @@ class Reduction:
 
 
 @dataclass(frozen=True)
-class Layout:
+class ReducedTable:
     reduction: Reduction
     ids: Names
     target: Names
@@ -140,7 +140,7 @@ def reduced_tables(outcome: Outcome) -> dict[str, Iterable[bytes]]:
     rows, files = outcome.handover, dict[str, Iterable[bytes]]()
     outputs: dict[str, Output] = {"pca": "components", "selected": "selected"}
     for kind, output in list(outputs.items())[: 2 if outcome.analysis.selection else 1]:
-        train, test = _layouts(outcome, output, for_models=False)
+        train, test = _tables(outcome, output, for_models=False)
         files[f"train_{kind}.csv"] = (
             train.csv(rows.stream) if rows.stream else pieces(train.table(rows.fitted, rows.matrix))
         )
@@ -154,13 +154,13 @@ def split(outcome: Outcome, output: Output, balanced: bool) -> Split:
     rows = outcome.handover
     if balanced and not outcome.analysis.preparation.balancing:
         raise InputError("No rows were balanced. Add --balance over to build.")
-    layouts = [replace(one, ids=()) for one in _layouts(outcome, output, for_models=True)]
+    tables = [replace(one, ids=()) for one in _tables(outcome, output, for_models=True)]
     if rows.stream:
-        train = rows.stream.then(layouts[0].table).collect()
+        train = rows.stream.then(tables[0].table).collect()
     else:
-        train = layouts[0].table(*(rows.balanced() if balanced else (rows.fitted, rows.matrix)))
-    sides = train, rows.test.then(layouts[1].table).collect()
-    width, classes = len(layouts[0].reduction.names), outcome.analysis.preparation.classes
+        train = tables[0].table(*(rows.balanced() if balanced else (rows.fitted, rows.matrix)))
+    sides = train, rows.test.then(tables[1].table).collect()
+    width, classes = len(tables[0].reduction.names), outcome.analysis.preparation.classes
     y_train, y_test = (
         _as_written(one.iloc[:, width], classes) if one.shape[1] > width else None for one in sides
     )
@@ -183,10 +183,12 @@ def as_read(ids: "pd.Series[Any]") -> Any:
     return (ids.astype("Int64") if is_whole else ids).array
 
 
-def _layouts(outcome: Outcome, output: Output, for_models: bool) -> list[Layout]:
+def _tables(outcome: Outcome, output: Output, for_models: bool) -> list[ReducedTable]:
     rows = outcome.handover
     reduction = Reduction.of(outcome.model, outcome.training, output, for_models)
-    return [Layout.of(reduction, rows.schema, one) for one in (rows.columns, rows.test_columns)]
+    return [
+        ReducedTable.of(reduction, rows.schema, one) for one in (rows.columns, rows.test_columns)
+    ]
 
 
 def _as_written(target: "pd.Series[Any]", classes: Collection[str] | None) -> "pd.Series[Any]":

@@ -18,7 +18,7 @@ from kddreport.core.recipe import Recipe
 from kddreport.errors import InputError
 from kddreport.export.decoding import DamageError, from_plain
 from kddreport.export.migration import from_format_1
-from kddreport.export.reduced import Layout, Reduction
+from kddreport.export.reduced import ReducedTable, Reduction
 from kddreport.results import Counts
 from kddreport.steps.measures import Measures
 from kddreport.steps.model import Model
@@ -88,7 +88,7 @@ class SavedModel:
         """Block by block, counting into `mended`."""
         reduction = Reduction(self.model, "components")
         for frame in self.cleaned(data, options, self.needed, mended):
-            yield Layout.of(reduction, self.schema, frame.columns).table(frame)
+            yield ReducedTable.of(reduction, self.schema, frame.columns).table(frame)
 
     def cleaned(
         self, data: Data, options: Options, needed: Names, mended: Mended

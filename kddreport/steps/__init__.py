@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from kddreport.core.options import METHOD_OPTIONS, Options, flag
 from kddreport.errors import InputError
-from kddreport.steps.code import Code, NoCodeError, Run
+from kddreport.steps.notebook import Code, FittedRun, NoCodeError
 
 if TYPE_CHECKING:
     from kddreport.training import Training
@@ -50,11 +50,11 @@ class Step:
                 f"{training.tally.rows:,}. Add --sample 100000, or leave the option out."
             )
 
-    def scikit_learn(self, run: Run) -> Code:
+    def scikit_learn(self, run: FittedRun) -> Code:
         """Its lines of the exported notebook. Without them, the export says what is left out."""
         raise NoCodeError(f"{self.option}={self.name}")
 
-    def spark(self, run: Run) -> Code:
+    def spark(self, run: FittedRun) -> Code:
         raise NoCodeError(f"{self.option}={self.name}")
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 from kddreport.core.arrays import Floats
 from kddreport.core.options import Names, Options
 from kddreport.errors import InputError
-from kddreport.steps.code import Code, Run
+from kddreport.steps.notebook import Code, FittedRun
 from kddreport.steps.transform import Parameters, Transform
 
 MOST_TERMS = 1_000
@@ -73,7 +73,7 @@ class Measures:
             return column
         return Transform.named(self.method).renamed(column, *self.parameters[column])
 
-    def scikit_learn(self, run: Run) -> list[Code]:
+    def scikit_learn(self, run: FittedRun) -> list[Code]:
         fill = Code(_FILLED, _IMPORTS, ('SimpleImputer(strategy="median")',))
         degree = run.options.polynomial or 1
         stages = [f"PolynomialFeatures({degree}, include_bias=False)"]
@@ -86,7 +86,7 @@ class Measures:
             Code(_MULTIPLIED, _IMPORTS, (*stages,)),
         )
 
-    def spark(self, run: Run) -> list[Code]:
+    def spark(self, run: FittedRun) -> list[Code]:
         rows = "sample.filter(F.col('Partition') == 'train')" if run.training.stream else "train"
         fill = f"""
 medians = {rows}.agg(*[F.median(name).alias(name) for name in MEASURES]).first().asDict()
@@ -104,7 +104,7 @@ train, test = train.fillna(medians), test.fillna(medians)
         )
 
     def _that_ran(
-        self, run: Run, fill: Code, transform: Callable[[Run], Code], multiply: Code
+        self, run: FittedRun, fill: Code, transform: Callable[[FittedRun], Code], multiply: Code
     ) -> list[Code]:
         filled = [fill] * bool(run.gaps.intersection(self.columns))
         return [*filled, transform(run), *[multiply] * bool(self.products)]

@@ -11,7 +11,7 @@ from kddreport.core.dtypes import TEXT
 from kddreport.core.options import Names
 from kddreport.errors import InputError
 from kddreport.stats.decomposition import signs
-from kddreport.steps.code import Code, NoCodeError, Run
+from kddreport.steps.notebook import Code, FittedRun, NoCodeError
 
 MOST_TERMS = 5_000
 MOST_TOPICS = 10
@@ -63,7 +63,7 @@ class Topics:
         vectoriser.idf_ = self.idf
         return np.asarray(vectoriser.transform(_texts(frame, self.column)) @ self.weights.T)
 
-    def scikit_learn(self, run: Run) -> Code:
+    def scikit_learn(self, run: FittedRun) -> Code:
         lines = f"""
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -83,7 +83,7 @@ self.scale_[text] = np.sqrt(np.mean(self.scale_[text] ** 2))
         text = "The text becomes TF-IDF weights, and their leading singular vectors are its topics."
         return Code(text, lines, (f"(topics, [{run.column(self.column)}])",), divisors)
 
-    def spark(self, run: Run) -> Code:
+    def spark(self, run: FittedRun) -> Code:
         raise NoCodeError("the topics of a text")
 
 

@@ -8,7 +8,6 @@ from samples import IRIS, PENGUINS, factor_table, regions_report, whole
 import kddreport
 from kddreport.analysis.run import analyse
 from kddreport.core.options import Options
-from kddreport.steps.code import Run
 from kddreport.steps.selector.stepwise import STEP
 
 
@@ -182,7 +181,7 @@ def notebook(case):
         "MEASURES": list(fit.training.measures), "candidates": candidates[fold >= 0],
         "y": frame["y"][fold >= 0], "folds": pd.Series(fold + 1)[fold >= 0],
     }  # fmt: skip
-    return known, Run(fit.training, fit.model, outcome.analysis, fit.scree, {})
+    return known, FittedRun(fit.training, fit.model, outcome.analysis, fit.scree, {})
 
 
 def assert_repeats(code, known, selection):

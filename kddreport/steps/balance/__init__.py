@@ -13,8 +13,8 @@ from kddreport.core.arrays import Floats
 from kddreport.errors import InputError
 from kddreport.results import Resampling
 from kddreport.steps import Step
-from kddreport.steps.code import Code
 from kddreport.steps.model import Preparation
+from kddreport.steps.notebook import Code
 from kddreport.training import Training
 
 MOST_ROWS = 1_000_000

@@ -4,8 +4,8 @@ import pandas as pd
 
 from kddreport.core.arrays import Floats
 from kddreport.steps.balance import Balancing
-from kddreport.steps.code import Code, Run
 from kddreport.steps.model import Preparation
+from kddreport.steps.notebook import Code, FittedRun
 from kddreport.training import Training
 
 
@@ -25,7 +25,7 @@ class Unbalanced(Balancing):
     def refuse_rows(self, training: Training) -> None:
         """Any rows will do."""
 
-    def scikit_learn(self, run: Run) -> Code:
+    def scikit_learn(self, run: FittedRun) -> Code:
         return Code()
 
     spark = scikit_learn

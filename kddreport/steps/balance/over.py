@@ -4,8 +4,8 @@ import pandas as pd
 
 from kddreport.core.arrays import Floats
 from kddreport.steps.balance import Balancing, drawn_rows, resampling_code
-from kddreport.steps.code import Code, Run
 from kddreport.steps.model import Preparation
+from kddreport.steps.notebook import Code, FittedRun
 from kddreport.training import Training
 
 
@@ -19,7 +19,7 @@ class OverSampling(Balancing):
 
         return drawn_rows(RandomOverSampler(random_state=training.options.seed), training, matrix)
 
-    def scikit_learn(self, run: Run) -> Code:
+    def scikit_learn(self, run: FittedRun) -> Code:
         text = "Rows of the smaller classes are repeated at random."
         return resampling_code(text, "over_sampling", "RandomOverSampler")
 

@@ -8,9 +8,9 @@ from kddreport.core.options import Options
 from kddreport.errors import InputError
 from kddreport.steps import chosen_steps
 from kddreport.steps.balance import Balancing, resampling_code
-from kddreport.steps.code import Code, Run
 from kddreport.steps.encode import Encoder
 from kddreport.steps.model import Preparation
+from kddreport.steps.notebook import Code, FittedRun
 from kddreport.training import Training
 
 NEIGHBOURS = 5
@@ -67,7 +67,7 @@ class Smote(Balancing):
         frame = pd.concat([real, made_up], ignore_index=True)
         return frame, preparation.transform(frame)
 
-    def scikit_learn(self, run: Run) -> Code:
+    def scikit_learn(self, run: FittedRun) -> Code:
         text = (
             "SMOTE makes up rows between neighbours of one class. These are not the rows of the "
             "balanced files, whose neighbours were found on all the standardised measures."

@@ -4,8 +4,8 @@ import pandas as pd
 
 from kddreport.core.arrays import Floats
 from kddreport.steps.balance import Balancing, drawn_rows, resampling_code
-from kddreport.steps.code import Code, Run
 from kddreport.steps.model import Preparation
+from kddreport.steps.notebook import Code, FittedRun
 from kddreport.training import Training
 
 
@@ -22,7 +22,7 @@ class UnderSampling(Balancing):
 
         return drawn_rows(RandomUnderSampler(random_state=training.options.seed), training, matrix)
 
-    def scikit_learn(self, run: Run) -> Code:
+    def scikit_learn(self, run: FittedRun) -> Code:
         text = "Rows of the larger classes are left out at random."
         return resampling_code(text, "under_sampling", "RandomUnderSampler")
 

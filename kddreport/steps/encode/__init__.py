@@ -11,7 +11,7 @@ import pandas as pd
 from kddreport.core.arrays import Floats, Indices
 from kddreport.core.options import Names
 from kddreport.steps import Step
-from kddreport.steps.code import Run, call, pipeline
+from kddreport.steps.notebook import FittedRun, call, pipeline
 from kddreport.training import Training
 
 FOLD_COLUMN = "Encoding fold"
@@ -68,7 +68,7 @@ def commonest(counts: Mapping[str, int]) -> str:
     return min(counts, key=lambda label: (-counts[label], label))
 
 
-def filled(run: Run, encoder: str) -> str:
+def filled(run: FittedRun, encoder: str) -> str:
     """The source of a scikit-learn encoder, behind an imputer if a label is missing."""
     has_gaps = run.gaps.intersection(run.training.labels)
     return pipeline(['SimpleImputer(strategy="most_frequent")'] * bool(has_gaps) + [encoder])
@@ -79,7 +79,7 @@ def one_hot_encoder(*settings: str) -> str:
     return call("OneHotEncoder", [*settings, *shared])
 
 
-def spark_labels(run: Run, levels: Mapping[str, Names]) -> str:
+def spark_labels(run: FittedRun, levels: Mapping[str, Names]) -> str:
     """Source that lists `LEVELS`, and holds in `labels` each of those columns without its gaps."""
     lines = f"LEVELS = {run.by_column(levels)}\nlabels = {{name: F.col(name) for name in LEVELS}}"
     encodings = run.model.preparation.encodings

@@ -12,7 +12,6 @@ from kddreport.core.arrays import Floats
 from kddreport.core.options import Options
 from kddreport.errors import InputError
 from kddreport.stats.indicators import MOST_LEVELS
-from kddreport.steps.code import Code, Run
 from kddreport.steps.encode import (
     Encoder,
     Encoding,
@@ -22,6 +21,7 @@ from kddreport.steps.encode import (
     spark_labels,
 )
 from kddreport.steps.method import Decomposition
+from kddreport.steps.notebook import Code, FittedRun
 from kddreport.steps.scale import Scaling
 from kddreport.training import Training
 
@@ -65,7 +65,7 @@ class Famd(Encoder):
         """One standardised indicator gives the same axes as two levels' weighted ones."""
         return usual if len(mean) == 1 else np.sqrt(mean)
 
-    def scikit_learn(self, run: Run) -> Code:
+    def scikit_learn(self, run: FittedRun) -> Code:
         preparation = run.model.preparation
         encodings, settings = preparation.encodings, ['handle_unknown="infrequent_if_exist"']
         if any(one.others for one in encodings):
@@ -83,7 +83,7 @@ self.scale_[start:] = np.sqrt(self.mean_[start:])
         lines = f"levels = {filled(run, one_hot_encoder(*settings))}"
         return Code(_TEXT, lines, stages, divisors * bool(others))
 
-    def spark(self, run: Run) -> Code:
+    def spark(self, run: FittedRun) -> Code:
         encodings = run.model.preparation.encodings
         pools = f"""
 for name in {run.columns(tuple(one.column for one in encodings if one.others))}:

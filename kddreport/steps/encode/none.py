@@ -1,7 +1,7 @@
 """Flags and categories stay out of the components."""
 
-from kddreport.steps.code import Code, Run
 from kddreport.steps.encode import Encoder, Encoding
+from kddreport.steps.notebook import Code, FittedRun
 from kddreport.training import Training
 
 
@@ -15,7 +15,7 @@ class Unencoded(Encoder):
         """A plane needs two columns, so without them the labels must serve."""
         return Encoder.named("onehot") if training.needs_labels else self
 
-    def scikit_learn(self, run: Run) -> Code:
+    def scikit_learn(self, run: FittedRun) -> Code:
         return Code()
 
     spark = scikit_learn

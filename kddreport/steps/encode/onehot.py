@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import numpy as np
 
 from kddreport.stats.indicators import indicated_levels
-from kddreport.steps.code import Code, Run, literal
 from kddreport.steps.encode import (
     Encoder,
     Encoding,
@@ -14,6 +13,7 @@ from kddreport.steps.encode import (
     one_hot_encoder,
     spark_labels,
 )
+from kddreport.steps.notebook import Code, FittedRun, literal
 from kddreport.training import Training
 
 _TEXT = "Each level becomes a 0/1 column; of two levels, only the second needs one."
@@ -25,7 +25,7 @@ class OneHot(Encoder):
     def fit(self, training: Training) -> tuple[Encoding, ...]:
         return tuple(one_hot(name, training.tally.labels[name]) for name in training.labels)
 
-    def scikit_learn(self, run: Run) -> Code:
+    def scikit_learn(self, run: FittedRun) -> Code:
         encodings, lines = run.model.preparation.encodings, ""
         settings = ['handle_unknown="ignore"']
         if any(one.others for one in encodings):
@@ -36,7 +36,7 @@ class OneHot(Encoder):
         lines += f"levels = {filled(run, one_hot_encoder(*settings))}"
         return Code(_TEXT, lines, ("(levels, CATEGORIES)",))
 
-    def spark(self, run: Run) -> Code:
+    def spark(self, run: FittedRun) -> Code:
         shown = {
             one.column: one.levels[-len(one.names) :] for one in run.model.preparation.encodings
         }

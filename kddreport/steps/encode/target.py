@@ -7,8 +7,8 @@ import numpy as np
 
 from kddreport.core.arrays import Floats, Indices
 from kddreport.stats.target import Target
-from kddreport.steps.code import Code, Run, literal
 from kddreport.steps.encode import FOLD_COLUMN, Encoder, Encoding, commonest, filled
+from kddreport.steps.notebook import Code, FittedRun, literal
 from kddreport.training import Training
 
 FOLDS = 5
@@ -71,7 +71,7 @@ class TargetMeans(Encoder):
             fold[rows] = number
         return fold
 
-    def scikit_learn(self, run: Run) -> Code:
+    def scikit_learn(self, run: FittedRun) -> Code:
         classes = run.training.classes
         numbered = f"y.astype(str).map({literal(classes and list(classes), 8)}.index)"
         encoder = f'CrossFitted(target_type="{"auto" if classes else "continuous"}")'

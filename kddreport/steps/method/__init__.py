@@ -8,7 +8,7 @@ from kddreport.core.options import Options
 from kddreport.stats.decomposition import Spectrum
 from kddreport.stats.factors import Factors
 from kddreport.steps import Step
-from kddreport.steps.code import Code, Run
+from kddreport.steps.notebook import Code, FittedRun
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,6 @@ class Decomposition(Step):
         """`wanted` is the number that the criterion, or the user, would keep."""
         return Axes(wanted, spectrum.weights)
 
-    def rotation(self, run: Run) -> Code | None:
+    def rotation(self, run: FittedRun) -> Code | None:
         """The scikit-learn lines that replace `projection` and `components` once `K` is known."""
         return None

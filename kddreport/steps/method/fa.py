@@ -4,9 +4,9 @@ from kddreport.core.options import Options
 from kddreport.errors import InputError
 from kddreport.stats.decomposition import Spectrum
 from kddreport.stats.factors import extract_factors, most_factors
-from kddreport.steps.code import Code, Run
 from kddreport.steps.method import Axes, Decomposition
 from kddreport.steps.method.pca import STEP as PCA
+from kddreport.steps.notebook import Code, FittedRun
 from kddreport.steps.scale import Scaling
 
 
@@ -37,10 +37,10 @@ class FactorAnalysis(Decomposition):
         factors = extract_factors(spectrum, min(max(wanted, 2), most))
         return Axes(len(factors.shares), factors.coefficients, factors)
 
-    def scikit_learn(self, run: Run) -> Code:
+    def scikit_learn(self, run: FittedRun) -> Code:
         return PCA.scikit_learn(run)
 
-    def rotation(self, run: Run) -> Code:
+    def rotation(self, run: FittedRun) -> Code:
         pca = run.analysis.pca
         # The likelihood grows with the rows, and the report's was of two rows an eigenvalue.
         tolerance = 1e-5 * run.training.tally.rows / (2 * len(pca.shares))

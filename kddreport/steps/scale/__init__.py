@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from kddreport.core.arrays import Floats, Mask
 from kddreport.steps import Step
-from kddreport.steps.code import Code, Run, literal
+from kddreport.steps.notebook import Code, FittedRun, literal
 
 # Spark's PCA does not centre the rows that it projects, so a scaler must.
 SPARK_CENTRING = "StandardScaler(withMean=True, withStd=False)"
@@ -43,7 +43,7 @@ class Scaling(Step, ABC):
         """n gives the correlation matrix, since the standard deviation divides by n too."""
         return rows if self.standardises else rows - 1
 
-    def scikit_learn(self, run: Run) -> Code:
+    def scikit_learn(self, run: FittedRun) -> Code:
         """Any scaling can be repeated from the numbers that it came to."""
         projector = run.model.projector
         lines = f"""
@@ -54,7 +54,7 @@ DIVISORS = {literal(projector.scale)}
         stage = "FunctionTransformer(lambda X: (X - CENTRES) / DIVISORS)"
         return Code(self._listed, lines, (stage,))
 
-    def spark(self, run: Run) -> Code:
+    def spark(self, run: FittedRun) -> Code:
         lines = f"DIVISORS = {literal(run.model.projector.scale)}"
         divide = "ElementwiseProduct(scalingVec=[1 / divisor for divisor in DIVISORS])"
         return Code(self._listed, lines, (SPARK_CENTRING, divide))

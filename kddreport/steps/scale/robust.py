@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kddreport.steps.code import Code, Run
+from kddreport.steps.notebook import Code, FittedRun
 from kddreport.steps.scale import Scaler, Scaling, Unscaled
 
 NORMAL_RANGE = 1.349
@@ -27,7 +27,7 @@ class Robust(Scaling):
         # An indicator has no outliers, and a range between 0 and 1 is only interpolation.
         return Scaler(median, np.where(columns.indicators, 1.0, divisors), squeezed)
 
-    def scikit_learn(self, run: Run) -> Code:
+    def scikit_learn(self, run: FittedRun) -> Code:
         preparation = run.model.preparation
         is_special = preparation.encodings or preparation.topics or run.analysis.pca.squeezed
         if is_special or run.training.stream:

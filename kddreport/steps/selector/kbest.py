@@ -6,8 +6,8 @@ from kddreport.core.arrays import Floats
 from kddreport.core.options import Options
 from kddreport.stats.indicators import Design
 from kddreport.stats.target import Target
-from kddreport.steps.code import Code, Run
-from kddreport.steps.ranking import ranking_in_scikit_learn, ranking_on_spark
+from kddreport.steps.notebook import Code, FittedRun
+from kddreport.steps.notebook.ranking import ranking_in_scikit_learn, ranking_on_spark
 from kddreport.steps.selector import Ranked, RankingSelector, best
 
 MOST_KEPT = 10
@@ -23,7 +23,7 @@ class KBest(RankingSelector):
         scores = f_scores(design, target)
         return Ranked(scores, best(scores, options.keep or min(MOST_KEPT, (len(scores) + 1) // 2)))
 
-    def scikit_learn(self, run: Run) -> Code:
+    def scikit_learn(self, run: FittedRun) -> Code:
         test = "f_classif" if run.training.classes else "f_regression"
         lines = f"""
 from sklearn.feature_selection import SelectKBest, {test}
@@ -32,7 +32,7 @@ values = np.abs(np.nan_to_num(tested.scores_)).clip(max={LARGEST_F:g})
 """
         return ranking_in_scikit_learn(run, Code(_TEXT, lines), "max")
 
-    def spark(self, run: Run) -> Code:
+    def spark(self, run: FittedRun) -> Code:
         if run.training.classes:
             explained = """
 by_class = candidates.groupBy(TARGET).agg(F.count("*"), *map(F.var_pop, X)).collect()

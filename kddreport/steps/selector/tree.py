@@ -5,8 +5,8 @@ import numpy as np
 from kddreport.core.options import Options
 from kddreport.stats.indicators import Design
 from kddreport.stats.target import Target
-from kddreport.steps.code import Code, Run
-from kddreport.steps.ranking import ranking_in_scikit_learn
+from kddreport.steps.notebook import Code, FittedRun
+from kddreport.steps.notebook.ranking import ranking_in_scikit_learn
 from kddreport.steps.selector import Ranked, RankingSelector
 
 
@@ -24,7 +24,7 @@ class ForestImportance(RankingSelector):
         scores = design.by_owner(importances, np.add)
         return Ranked.above(scores, float(scores.mean()), options.keep)
 
-    def scikit_learn(self, run: Run) -> Code:
+    def scikit_learn(self, run: FittedRun) -> Code:
         kind = "RandomForestClassifier" if run.training.classes else "RandomForestRegressor"
         lines = f"""
 from sklearn.ensemble import {kind}

@@ -5,8 +5,8 @@ import numpy as np
 from kddreport.core.options import Options
 from kddreport.stats.indicators import Design
 from kddreport.stats.target import Target
-from kddreport.steps.code import Code, Run
-from kddreport.steps.ranking import ranking_in_scikit_learn, ranking_on_spark
+from kddreport.steps.notebook import Code, FittedRun
+from kddreport.steps.notebook.ranking import ranking_in_scikit_learn, ranking_on_spark
 from kddreport.steps.selector import Ranked, RankingSelector
 
 LEAST_VARIANCE = 0.01
@@ -24,13 +24,13 @@ class Variance(RankingSelector):
         variances = minmax_scale(design.matrix).var(axis=0)
         return Ranked.above(design.by_owner(variances, np.maximum), LEAST_VARIANCE, options.keep)
 
-    def scikit_learn(self, run: Run) -> Code:
+    def scikit_learn(self, run: FittedRun) -> Code:
         lines = (
             "from sklearn.preprocessing import minmax_scale\nvalues = minmax_scale(X).var(axis=0)"
         )
         return ranking_in_scikit_learn(run, Code(_TEXT, lines), "max", f"{LEAST_VARIANCE}")
 
-    def spark(self, run: Run) -> Code:
+    def spark(self, run: FittedRun) -> Code:
         lines = """
 variances = np.array(candidates.agg(*map(F.var_pop, X)).first())
 ranges = np.array(candidates.agg(*[F.max(term) - F.min(term) for term in X]).first())

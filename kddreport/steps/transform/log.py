@@ -5,7 +5,7 @@ import numpy as np
 from kddreport.core.arrays import Floats
 from kddreport.core.options import Options
 from kddreport.stats.axes import skewness
-from kddreport.steps.code import Code, Run, literal
+from kddreport.steps.notebook import Code, FittedRun, literal
 from kddreport.steps.transform import Parameters, Transform
 
 SKEWED = 0.5
@@ -39,7 +39,7 @@ class Logarithm(Transform):
         floor, shift = map(literal, parameters)
         return f"{ln}(max({variable}, {floor}){f' + {shift}' * (shift != '0')})"
 
-    def scikit_learn(self, run: Run) -> Code:
+    def scikit_learn(self, run: FittedRun) -> Code:
         lines = """
 from sklearn.preprocessing import FunctionTransformer
 
@@ -52,7 +52,7 @@ def log_tails(X):
             run, lines, 'FunctionTransformer(log_tails, feature_names_out="one-to-one")'
         )
 
-    def spark(self, run: Run) -> Code:
+    def spark(self, run: FittedRun) -> Code:
         lines = """
 for name, (floor, shift) in TAILS.items():
     features[name] = F.log(F.greatest(features[name], F.lit(floor)) + shift)
@@ -60,7 +60,7 @@ for name, (floor, shift) in TAILS.items():
         return _with_tails(run, lines)
 
 
-def _with_tails(run: Run, lines: str, *stages: str) -> Code:
+def _with_tails(run: FittedRun, lines: str, *stages: str) -> Code:
     if not (tails := run.model.preparation.measures.parameters):
         return Code()
     text = (

@@ -2,7 +2,7 @@
 
 from kddreport.core.arrays import Floats
 from kddreport.core.options import Options
-from kddreport.steps.code import Code, Run
+from kddreport.steps.notebook import Code, FittedRun
 from kddreport.steps.transform import Parameters, Transform
 
 
@@ -15,7 +15,7 @@ class Untransformed(Transform):
     def apply(self, column: Floats, *parameters: float) -> Floats:
         return column
 
-    def scikit_learn(self, run: Run) -> Code:
+    def scikit_learn(self, run: FittedRun) -> Code:
         return Code()
 
     spark = scikit_learn

@@ -6,7 +6,7 @@ import numpy as np
 
 from kddreport.core.arrays import Floats
 from kddreport.core.options import Options
-from kddreport.steps.code import Code, Run, call
+from kddreport.steps.notebook import Code, FittedRun, call
 from kddreport.steps.transform import Parameters, Transform
 
 
@@ -35,7 +35,7 @@ class YeoJohnson(Transform):
     def renamed(self, column: str, *parameters: float) -> str:
         return f"yeojohnson({column})"
 
-    def scikit_learn(self, run: Run) -> Code:
+    def scikit_learn(self, run: FittedRun) -> Code:
         measures = run.model.preparation.measures
         text = "The Yeo–Johnson transform finds the power that makes each measure most even."
         lines = "from sklearn.preprocessing import FunctionTransformer, PowerTransformer\n"

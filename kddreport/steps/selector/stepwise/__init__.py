@@ -11,7 +11,7 @@ from kddreport.results import Comparison, Search, Selection
 from kddreport.stats.forward import Path, forward_selection
 from kddreport.stats.interactions import interacting
 from kddreport.stats.validation import Folds
-from kddreport.steps.code import Code, Run
+from kddreport.steps.notebook import Code, FittedRun
 from kddreport.steps.selector import Selector, selection_of
 from kddreport.steps.selector.stepwise import cell
 from kddreport.training.candidates import Candidates
@@ -64,10 +64,10 @@ class Stepwise(Selector):
             search=search,
         )
 
-    def scikit_learn(self, run: Run) -> Code:
+    def scikit_learn(self, run: FittedRun) -> Code:
         return cell.in_scikit_learn(run)
 
-    def spark(self, run: Run) -> Code:
+    def spark(self, run: FittedRun) -> Code:
         return cell.on_spark(run)
 
 

@@ -6,7 +6,7 @@ from kddreport.results import Selection
 from kddreport.stats.forward import DIGITS, REPEATED
 from kddreport.stats.ridge import PENALTY
 from kddreport.stats.terms import KNOTS, LEAST_SHARE, NARROWEST
-from kddreport.steps.code import Code, NoCodeError, Run
+from kddreport.steps.notebook import Code, FittedRun, NoCodeError
 
 MOST_ON_SPARK = 500  # candidates; the driver holds a Gram matrix of all their terms
 
@@ -17,7 +17,7 @@ TEXT = (
 )
 
 
-def in_scikit_learn(run: Run) -> Code:
+def in_scikit_learn(run: FittedRun) -> Code:
     selection = _searched(run)
     outputs = "pd.get_dummies(y, dtype=float)" if run.training.classes else "y.to_frame()"
     definitions = f"""
@@ -51,7 +51,7 @@ def in_scikit_learn(run: Run) -> Code:
     return Code(TEXT, dedent(definitions) + _search(run, selection, strength))
 
 
-def on_spark(run: Run) -> Code:
+def on_spark(run: FittedRun) -> Code:
     selection = _searched(run)
     if len(selection.ranking) > MOST_ON_SPARK:
         raise NoCodeError("forward selection among so many columns")
@@ -122,14 +122,14 @@ def on_spark(run: Run) -> Code:
     return Code(TEXT, dedent(definitions) + _search(run, selection, strength))
 
 
-def _searched(run: Run) -> Selection:
+def _searched(run: FittedRun) -> Selection:
     selection = run.analysis.selection
     if selection is None or selection.search is None:
         raise NoCodeError("forward selection")
     return selection
 
 
-def _search(run: Run, selection: Selection, strength: str) -> str:
+def _search(run: FittedRun, selection: Selection, strength: str) -> str:
     """The loop, which needs only `terms`, `score` and `explained`."""
     keep, pool, lines = run.options.keep, "terms", [""]
     if selection.shortlist:

@@ -42,7 +42,7 @@ class Code:
 
 
 @dataclass(frozen=True)
-class Run:
+class FittedRun:
     """What was fitted, and what it found."""
 
     training: "Training"

@@ -1,10 +1,10 @@
 """`--criterion` in the exported notebook: from `shares` to `K`, in NumPy."""
 
 from kddreport.stats.retention import chance_eigenvalues
-from kddreport.steps.code import Code, Run, literal
+from kddreport.steps.notebook import Code, FittedRun, literal
 
 
-def retention_code(run: Run) -> Code:
+def retention_code(run: FittedRun) -> Code:
     options, scree = run.options, run.scree
     if options.components:
         return Code("The number of components was chosen by hand.", f"K = {options.components}")

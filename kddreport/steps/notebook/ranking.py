@@ -1,10 +1,10 @@
 """The notebook cell of a selector that scores each term, and a category by its 0/1 terms."""
 
 from kddreport.stats.indicators import MOST_LEVELS
-from kddreport.steps.code import Code, Run
+from kddreport.steps.notebook import Code, FittedRun
 
 
-def ranking_in_scikit_learn(run: Run, scoring: Code, combine: str, cut: str = "") -> Code:
+def ranking_in_scikit_learn(run: FittedRun, scoring: Code, combine: str, cut: str = "") -> Code:
     """`scoring` gives `values`, one for each column of `X`. `combine` names a built-in function."""
     levels = f"""
 for name in CATEGORIES:
@@ -21,7 +21,7 @@ owners = np.array([name for name in terms for _ in terms[name]])
     return Code(scoring.text, lines)
 
 
-def ranking_on_spark(run: Run, scoring: Code, combine: str, cut: str = "") -> Code:
+def ranking_on_spark(run: FittedRun, scoring: Code, combine: str, cut: str = "") -> Code:
     """Here `X` is a list of expressions."""
     levels = f"""
 for name in CATEGORIES:
@@ -38,7 +38,7 @@ owners = np.array([name for name in terms for _ in terms[name]])
     return Code(scoring.text, lines)
 
 
-def _kept(run: Run, combine: str, cut: str) -> str:
+def _kept(run: FittedRun, combine: str, cut: str) -> str:
     selection = run.analysis.selection
     assert selection is not None
     forced = run.listed(selection.forced)
