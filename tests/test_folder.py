@@ -26,6 +26,16 @@ def test_an_untouched_export_is_replaced_and_its_stale_files_go(tmp_path):
     assert contents(tmp_path) == {"a.csv": "2"}
 
 
+@pytest.mark.parametrize("spelling", ["out", "out/../out", "link"])
+def test_stale_files_go_however_the_folder_is_named(spelling, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(Path("out"), a="1", b="1")
+    if spelling == "link":
+        Path("link").symlink_to("out")
+    write(Path(spelling), a="2", c="2")
+    assert contents(tmp_path / "out") == {"a.csv": "2", "c.csv": "2"}
+
+
 def test_each_edit_is_kept_beside_the_new_file(tmp_path):
     write(tmp_path, a="1", b="1")
     (tmp_path / "a.csv").write_text("mine")

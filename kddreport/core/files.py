@@ -13,7 +13,7 @@ from typing import BinaryIO, Self
 from kddreport.errors import InputError
 
 _DRAFT = re.compile(r"\.([0-9a-f]{8})[0-9a-f]{4,}\.part")
-"""Named by the id of the process that writes it, and a serial number."""
+"""A draft is named by the id of the process that writes it, and a serial number."""
 _serial = itertools.count()
 _drafts_in_use: set[Path] = set()
 
@@ -76,12 +76,14 @@ class Transaction:
         self._changes.append((path, None))
 
     def _draft_beside(self, path: Path) -> Path:
-        if path.parent not in self._folders:
-            self._new_folders += [folder for folder in path.parents if not folder.exists()]
-            path.parent.mkdir(parents=True, exist_ok=True)
-            _clear_abandoned_drafts(path.parent)
-            self._folders.add(path.parent)
-        draft = path.with_name(f".{os.getpid():08x}{next(_serial):04x}.part")
+        # Under a second spelling of the folder, our own drafts would look abandoned.
+        folder = path.parent.resolve()
+        if folder not in self._folders:
+            self._new_folders += [one for one in (folder, *folder.parents) if not one.exists()]
+            folder.mkdir(parents=True, exist_ok=True)
+            _clear_abandoned_drafts(folder)
+            self._folders.add(folder)
+        draft = folder / f".{os.getpid():08x}{next(_serial):04x}.part"
         self._drafts.append(draft)
         _drafts_in_use.add(draft)
         return draft

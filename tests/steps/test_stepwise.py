@@ -8,6 +8,7 @@ from samples import IRIS, PENGUINS, factor_table, regions_report, whole
 import kddreport
 from kddreport.analysis.run import analyse
 from kddreport.core.options import Options
+from kddreport.steps.notebook import FittedRun
 from kddreport.steps.selector.stepwise import STEP
 
 
