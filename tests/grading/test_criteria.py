@@ -195,6 +195,7 @@ def test_words_of_another_meaning_are_no_transformation(text):
         ("For k-means, the scree plot has its elbow at four clusters.", "scree-plot", "missed"),
         ("For k-means, the elbow is at four clusters.", "retention-criterion", "missed"),
         ("The criterion is a fixed number, K = 1.", "retention-criterion", "met"),
+        ("![](a.png)\n\nFigure 1. Loadings: correlations with PC1 and PC2", "projection", "missed"),
         ("So we keep four components.", "retention-criterion", "unsure"),
         (
             "Se calcularon las componentes con los datos de entrenamiento deportivo de los clubes.",

@@ -325,6 +325,14 @@ def test_a_test_table_a_settings_file_and_awkward_names(suffix, tmp_path):
     assert faults(saved(report, tmp_path / "in" / f"a.{suffix}"), NumberCheck([test, train])) == {}
 
 
+@pytest.mark.parametrize("lang", WRITTEN)
+def test_captions_that_stand_side_by_side_in_a_pdf_are_read_apart(report, lang, tmp_path):
+    report.with_options(lang=lang).save(tmp_path / "a.pdf")
+    passages = READERS[".pdf"]("a.pdf", (tmp_path / "a.pdf").read_bytes()).passages
+    numbers = [re.search(r"\d", one.text)[0] for one in passages if one.kind == "caption"]
+    assert sorted(numbers) == list("1234")
+
+
 def test_a_class_shares_one_recomputation(markdown, monkeypatch):
     build, runs = kddreport.build, []
     monkeypatch.setattr(kddreport, "build", lambda *a, **k: runs.append(a) or build(*a, **k))

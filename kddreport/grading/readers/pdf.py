@@ -1,5 +1,6 @@
 """PDF: lines are joined into paragraphs by their spacing, and figures placed by their position."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -151,12 +152,21 @@ def _code(block: list[Line], place: str) -> Iterator[Passage]:
 
 def _classify(block: list[Line], place: str, body_size: float) -> Iterator[Passage]:
     is_large = block[0].size > LARGE * body_size
-    for passage in prose("\n".join(line.text for line in block), place):
+    for passage in prose("\n".join(_captions_apart(line.text) for line in block), place):
         is_short = count_words(passage.text) <= LONGEST_HEADING and not passage.text.endswith(".")
         if is_large and is_short and passage.kind == "text":
             yield replace(passage, kind="heading", level=-block[0].size)
         else:
             yield passage
+
+
+def _captions_apart(line: str) -> str:
+    """The captions of figures that stand side by side share a line."""
+    first = re.match(r"(\D{1,12})(\d{1,3})", line) if is_caption(line) else None
+    if not first:
+        return line
+    following = re.escape(f"{first[1]}{int(first[2]) + 1}")
+    return re.sub(rf"\s*(?={following}[.:：\s])", "\n\n", line, count=1)
 
 
 def _continue(passages: list[Passage], following: list[Passage]) -> None:
