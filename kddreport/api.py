@@ -9,6 +9,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
+import pandas as pd
+
 from kddreport import writers
 from kddreport.analysis.run import Outcome, analyse
 from kddreport.core.config import PATHS, overlaid, read_config
@@ -94,7 +96,8 @@ def build(
     chosen = Options.of(overlaid(stored, {"target": target, **options}))
     check_overrides(chosen.templates)
     outcome = analyse(data, test, chosen, progress)
-    report = Report(outcome, outcome.options, Inputs.of(data, test, config))
+    index = data.index if isinstance(data, pd.DataFrame) else None
+    report = Report(outcome, outcome.options, Inputs.of(data, test, config), index)
     if export is not None:
         report.export(export)
     return report
@@ -107,6 +110,7 @@ class Report:
     outcome: Outcome
     options: Options
     inputs: Inputs
+    _index: "pd.Index[Any] | None" = None
 
     @property
     def analysis(self) -> Analysis:
@@ -211,6 +215,9 @@ class Report:
     ) -> "Split":
         """`X_train, X_test, y_train, y_test`, as numbers without gaps, ready for scikit-learn.
 
+        The rows keep the index of your frame, or their positions among a file's filled rows.
+        Sampled, balanced and streamed rows, and those of a `test=` table, are numbered from 0.
+
         Parameters
         ----------
         output
@@ -225,7 +232,7 @@ class Report:
         """
         from kddreport.export.reduced import split
 
-        return split(self.outcome, output, balanced)
+        return split(self.outcome, output, balanced, self._index)
 
     @naming_keywords()
     def transformer(self, output: Literal["components", "selected"] = "components") -> "Reducer":
@@ -248,7 +255,7 @@ class Report:
         return f"<Report: {data.rows} rows, {pca.retained} of {len(pca.shares)} components kept>"
 
     def _repr_html_(self) -> str:
-        """In a frame of its own, so that neither its styles nor the notebook's cross over."""
+        """The page has a frame of its own, so that its styles and the notebook's stay apart."""
         from kddreport.writers.html import page
 
         content = html.escape(page(self.document, self.options))

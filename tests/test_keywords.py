@@ -31,6 +31,8 @@ from kddreport.core.keywords import with_keywords
         ("Or: --exclude a --exclude 'b'\"'\"'s'", """Or: exclude=['a', "b's"]"""),
         ("--role a=id --role b=id --split plain", "role={'a': 'id', 'b': 'id'}, split='plain'"),
         ("Use --plane 1,3 or --seed or --keep.", "Use plane='1,3' or seed= or keep=."),
+        ("--target: there is no column 'x'.", "target: there is no column 'x'."),
+        ("Use --figures FOLDER.", "Use save_figures(FOLDER)."),
         ("Run pip --upgrade now.", "Run pip --upgrade now."),
     ],
 )
@@ -75,3 +77,9 @@ def test_a_notebook_shows_the_decisions_and_the_findings_under_the_page(lang):
     assert html.escape("split='plain'") in below
     assert "--" not in below
     assert "<b>" not in below
+
+
+def test_a_target_given_as_values_is_told_to_be_a_name():
+    table = pd.read_csv(REGIONS)
+    with pytest.raises(kddreport.InputError, match="Give the column's name"):
+        kddreport.build(table, table["health_goal"])

@@ -29,6 +29,8 @@ class Handover:
     test_columns: frozenset[str]
     is_test: Mask | None
     """How the two sides lay in the table, if it was split in memory."""
+    positions: Indices | None
+    """Where the rows with a target stood in the table, if it was read into memory."""
     fitted: pd.DataFrame
     """The training rows that were fitted in memory."""
     matrix: Floats
@@ -54,6 +56,7 @@ class Handover:
             test=loaded.test,
             test_columns=loaded.test_columns,
             is_test=loaded.is_test,
+            positions=loaded.positions,
             fitted=training.frame,
             matrix=fit.matrix,
             is_sample=bool(whole.stream or training.options.sample),

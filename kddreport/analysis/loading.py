@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from kddreport.core.arrays import Mask
+from kddreport.core.arrays import Indices, Mask
 from kddreport.core.decision import Decision
 from kddreport.core.options import Options
 from kddreport.engines import read_table
@@ -43,6 +43,8 @@ class Loaded:
     decisions: tuple[Decision, ...]
     is_test: Mask | None
     """For each row of a table that was split in memory."""
+    positions: Indices | None
+    """They are those of the rows with a target, among all that were read into memory."""
 
 
 @dataclass(frozen=True)
@@ -125,9 +127,9 @@ def divide(opened: Opened, test: Data | None, progress: Progress) -> Loaded:
         hash=usable.hash,
         test_hash=test_hash,
     )
-    return Loaded(
-        source, dataset, split, training, test_rows, frozenset(test_columns), decisions, is_test
-    )
+    positions = None if usable.frame is None else usable.frame.index.to_numpy()
+    shown = frozenset(test_columns)
+    return Loaded(source, dataset, split, training, test_rows, shown, decisions, is_test, positions)
 
 
 def _usable(

@@ -132,7 +132,7 @@ def _wait_for_change(job: BuildJob, seen: object) -> None:
 def _state(job: BuildJob) -> dict[Path, tuple[int, int]]:
     """Polling a few files sees a save during a build, and works on network drives too."""
     templates = job.options.get("templates")
-    paths = [*job.inputs, DEFAULT_CONFIG, *(Path(templates).rglob("*.j2") if templates else ())]
+    paths = [*job.inputs, DEFAULT_CONFIG, *(Path(templates).rglob("[!.]*.*") if templates else ())]
     state = {}
     for path in paths:
         with suppress(OSError):  # Editors save by replacing, so a file can be briefly absent.

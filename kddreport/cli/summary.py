@@ -7,8 +7,9 @@ from rich.padding import Padding
 from rich.text import Text
 
 from kddreport.api import Report
-from kddreport.cli.terminal import console, safe
+from kddreport.cli.terminal import console, safe, show_copies
 from kddreport.core import fonts
+from kddreport.core.folder import is_users_copy
 from kddreport.report.statements.terms import left_out
 from kddreport.report.wording import Wording
 from kddreport.results import Analysis
@@ -60,7 +61,9 @@ def show_written(report: Report, paths: Sequence[Path]) -> None:
                 "yellow",
             )
     for path in dict.fromkeys(paths):
-        _say(f"Wrote {path}", "green")
+        if not is_users_copy(path):
+            _say(f"Wrote {path}", "green")
+    show_copies(paths)
 
 
 def _left_out(analysis: Analysis) -> list[str]:

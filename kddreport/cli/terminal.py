@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rich.console import Console
 
+from kddreport.core.folder import is_users_copy
 from kddreport.core.text import visible as safe
 from kddreport.errors import InputError, TemplateWarning
 
@@ -26,9 +27,8 @@ def show_error(error: Exception) -> None:
 
 def show_copies(written: Iterable[Path]) -> None:
     """Say where the user's own files went, if `write_folder` had to copy any aside."""
-    for path in written:
-        if ".yours-" in path.name:
-            console.print(safe(f"Kept your own file as {path}"), style="yellow", soft_wrap=True)
+    for path in filter(is_users_copy, written):
+        console.print(safe(f"Kept your own file as {path}"), style="yellow", soft_wrap=True)
 
 
 @contextmanager

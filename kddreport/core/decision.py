@@ -21,6 +21,6 @@ class Decision:
     evidence: Mapping[str, float | str] = field(default_factory=dict)
     """The figures, or the other column, that the rule went by."""
     taken: bool = True
-    """If not, the sign was weak: nothing was changed, and the student should check."""
+    """It is false where the sign was weak: nothing was changed, and the student should check."""
     overrule: Mapping[str, str | Names] = field(default_factory=dict)
     """The option, with its value, that decides the other way."""

@@ -92,7 +92,7 @@ class Figure:
     width_mm: float
     height_mm: float
     paint: Callable[[float, float, ImageFormat], bytes] = field(compare=False, repr=False)
-    """At any width and height, so that a figure can grow into the page's spare room."""
+    """It draws at any width and height, so that a figure can grow into the page's spare room."""
 
     def render(self, format: ImageFormat) -> bytes:
         return self.paint(self.width_mm, self.height_mm, format)
@@ -128,7 +128,7 @@ def text_width_mm(paper: str) -> float:
 @dataclass(frozen=True)
 class Document:
     title: str
-    """For the file's metadata. The visible title is the first block."""
+    """It goes into the file's metadata. The visible title is the first block."""
     author: str | None
     lang: str
     paper: Literal["a4", "letter"]

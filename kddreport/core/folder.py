@@ -9,6 +9,8 @@ from pathlib import Path
 from kddreport.core.files import Transaction, refuse_to_replace, writing
 from kddreport.errors import InputError
 
+_YOURS = ".yours-"
+
 
 def write_folder(
     folder: Path,
@@ -56,6 +58,10 @@ def write_folder(
     return [*(folder / name for name in wanted), *copies]
 
 
+def is_users_copy(path: Path) -> bool:
+    return _YOURS in path.name
+
+
 def refuse_file(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Name a folder.")
@@ -78,7 +84,7 @@ def _may_go(path: Path, folder: Path, inputs: Sequence[Path]) -> bool:
 
 
 def _copy_aside(path: Path, changes: Transaction) -> Path:
-    places = (path.with_stem(f"{path.stem}.yours-{number}") for number in itertools.count(1))
+    places = (path.with_stem(f"{path.stem}{_YOURS}{number}") for number in itertools.count(1))
     copy = next(place for place in places if not place.exists())
     with path.open("rb") as source, changes.create(copy, first=True) as sink:
         shutil.copyfileobj(source, sink)

@@ -35,7 +35,7 @@ def naming_keywords() -> Iterator[None]:
 
 def with_keywords(message: str) -> str:
     """`--sample 100` becomes `sample=100`, and a bare `--sample` becomes `sample=`."""
-    return _FLAG.sub(_keyword, message)
+    return _FLAG.sub(_keyword, message.replace("--figures FOLDER", "save_figures(FOLDER)"))
 
 
 def _keyword(found: re.Match[str]) -> str:
@@ -45,12 +45,14 @@ def _keyword(found: re.Match[str]) -> str:
     kind, is_last = _types()[name], bool(_CLAUSE_END.match(found.string, found.end(2)))
     if words and (value := _value(kind, words, is_last)):
         return f"{name}={value}{comma}"
+    if not words and found.string.startswith(":", found.end()):
+        return name
     rest = f" {words}{found[3] or ''}" if words else comma
     return f"{name}={'True' * (kind is bool)}{rest}"
 
 
 def _value(kind: Any, words: str, is_last: bool) -> str | None:
-    """As source. `None` if the word after the flag is only the next one of its sentence."""
+    """Write the value as source, unless the word after the flag only goes on with its sentence."""
     texts = shlex.split(words)[::2]
     text = texts[0]
     if kind in (bool, int, float):

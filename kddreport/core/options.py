@@ -292,8 +292,9 @@ def _convert(name: str, value: Any, kind: Any) -> Any:
         if str(value).lower() not in ("true", "false"):
             raise InputError(f"{flag(name)} is true or false, not '{value}'.")
         return str(value).lower() == "true"
-    if isinstance(value, list | dict):
-        raise InputError(f"{flag(name)} takes one value, not a list. Write it as one text.")
+    if isinstance(value, list | dict) or getattr(value, "ndim", None):
+        advice = "Give the column's name." if name == "target" else "Write it as one text."
+        raise InputError(f"{flag(name)} takes one value, not a list. {advice}")
     try:
         return kind(os.fspath(value) if isinstance(value, os.PathLike) else str(value))
     except ValueError:

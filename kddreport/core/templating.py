@@ -60,7 +60,7 @@ def _environment(overrides: str | None, files: frozenset[Path]) -> Sandbox:
 
 
 class _CompiledTemplates(BytecodeCache):
-    """Kept where Python keeps its own bytecode. Compiling them would be a tenth of a usual run.
+    """They lie beside Python's own bytecode. Compiling them would be a tenth of a usual run.
 
     Jinja's own cache writes through `tempfile`, which on Windows retries for ever in a folder
     that the user may not write to.

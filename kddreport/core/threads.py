@@ -12,7 +12,7 @@ Result = TypeVar("Result")
 def map_in_order(
     work: Callable[[Item], Result], items: Iterable[Item], workers: int
 ) -> Iterator[Result]:
-    """As `Executor.map`, which would take in every item before it gave the first result."""
+    """Map in order. `Executor.map` would take in every item before it gave the first result."""
     with ThreadPoolExecutor(workers) as pool:
         running: deque[Future[Result]] = deque()
         for item in items:

@@ -13,7 +13,9 @@ from textwrap import wrap
 from typing import Any
 
 from kddreport.analysis.run import Outcome
+from kddreport.core import fonts
 from kddreport.core.templating import located_errors, render
+from kddreport.core.text import CHINESE
 from kddreport.export.analysed import saved_name
 from kddreport.export.csv import GUARD, inert
 from kddreport.export.reduced import are_plain_values
@@ -28,6 +30,7 @@ from kddreport.steps.selector import Selector
 from kddreport.tables.names import unique_names
 
 MOST_LISTED = 40
+FONT_FILE = "chinese.ttf"
 _IMPORT = re.compile(r"^(?:from (\S+) )?import (.+)\n?", re.MULTILINE)
 _SPARK_COLUMNS = re.compile(r"features|scaled|weighted|components|segment|PC\d+|\*", re.IGNORECASE)
 
@@ -55,7 +58,18 @@ def notebook_files(
         return {}, [f"There is no code for {error}, so no notebook was written. The tables were."]
     with located_errors(templates):
         cells = _cells(text)
-    return {"step4.ipynb": _ipynb(cells), "reproduce.py": _script(cells)}, left_out
+    files = {"step4.ipynb": _ipynb(cells), "reproduce.py": _script(cells)}
+    if characters := _chinese_in(run):
+        files[FONT_FILE] = fonts.embeddable(fonts.CHINESE, characters)
+    return files, left_out
+
+
+def _chinese_in(run: FittedRun) -> str:
+    """Neither matplotlib nor Colab has a font for these, so the figures would show boxes."""
+    training = run.training
+    texts = [column.name for column in run.analysis.data.columns] + list(training.classes or ())
+    texts += [label for name in training.labels for label in training.tally.labels[name]]
+    return "".join(re.findall(f"[{CHINESE}]", "".join(texts)))
 
 
 def _rendered(
@@ -118,6 +132,8 @@ def _rendered(
         others=others if len(measures) > MOST_LISTED + len(others) else None,
         in_file={old: new for old, new in in_file.items() if old != new},
         guard=GUARD * any(inert(label) != label for label in [*labels, *classes]),
+        font=FONT_FILE if _chinese_in(run) else None,
+        family=fonts.CHINESE.family,
         text_classes=not are_plain_values(classes),
         case_matters=len({name.lower() for name in names}) < len(names),
     )

@@ -28,7 +28,7 @@ Split = tuple[pd.DataFrame, pd.DataFrame, "pd.Series[Any] | None", "pd.Series[An
 
 @dataclass(frozen=True)
 class Reduction:
-    """From rows and their matrix to the components, or to the selected columns."""
+    """It turns rows and their matrix into the components, or into the selected columns."""
 
     model: Model
     output: Output
@@ -106,7 +106,7 @@ class ReducedTable:
     reduction: Reduction
     ids: Names
     target: Names
-    """Empty where the rows have none."""
+    """It is empty where the rows have no target."""
 
     @classmethod
     def of(cls, reduction: Reduction, schema: Schema, present: Collection[str]) -> Self:
@@ -150,7 +150,8 @@ def reduced_tables(outcome: Outcome) -> dict[str, Iterable[bytes]]:
     return files
 
 
-def split(outcome: Outcome, output: Output, balanced: bool) -> Split:
+def split(outcome: Outcome, output: Output, balanced: bool, index: "pd.Index[Any] | None") -> Split:
+    """`index` is that of the user's frame. Rows that are the table's own keep their labels."""
     rows = outcome.handover
     if balanced and not outcome.analysis.preparation.balancing:
         raise InputError("No rows were balanced. Add --balance over to build.")
@@ -160,6 +161,13 @@ def split(outcome: Outcome, output: Output, balanced: bool) -> Split:
     else:
         train = tables[0].table(*(rows.balanced() if balanced else (rows.fitted, rows.matrix)))
     sides = train, rows.test.then(tables[1].table).collect()
+    if rows.positions is not None:
+        labels = pd.Index(rows.positions) if index is None else index.take(rows.positions)
+        is_test = np.zeros(len(labels), bool) if rows.is_test is None else rows.is_test
+        if not (balanced or rows.is_sample):
+            sides[0].index = labels[~is_test]
+        if rows.is_test is not None:
+            sides[1].index = labels[is_test]
     width, classes = len(tables[0].reduction.names), outcome.analysis.preparation.classes
     y_train, y_test = (
         _as_written(one.iloc[:, width], classes) if one.shape[1] > width else None for one in sides

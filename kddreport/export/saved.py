@@ -39,7 +39,7 @@ class Mended:
     rows: int = 0
     filled: Counter[str] = field(default_factory=Counter)
     unreadable: Counter[str] = field(default_factory=Counter)
-    """Among the filled cells."""
+    """These are also counted in `filled`."""
     unseen: Counter[str] = field(default_factory=Counter)
 
 

@@ -26,9 +26,9 @@ class Input:
 
     variable: str
     formula: str | None
-    """In SPSS. `None` for a variable that the file has already."""
+    """SPSS computes it so. A variable that the file has already needs none."""
     clem: str | None
-    """In Modeler, likewise."""
+    """Modeler computes it so, likewise."""
 
 
 def spss_files(outcome: Outcome, templates: str | None) -> tuple[dict[str, bytes], list[str]]:
@@ -183,6 +183,6 @@ def _number(value: float) -> str:
 
 
 def _filled(command: str) -> str:
-    """In lines of which none starts with an operator: `*` would begin a comment."""
+    """Wrap it so that no line starts with an operator: `*` would begin a comment."""
     tied = re.sub(r" (?=[-+*/] )", "\xa0", command)
     return fill(tied, 96, subsequent_indent="    ", break_on_hyphens=False).replace("\xa0", " ")

@@ -44,7 +44,7 @@ _OPTIONS = {
 
 
 class Reducer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """From a table to its kept components, or its selected columns, as numbers.
+    """Reduce a table to its kept components, or its selected columns, as numbers.
 
     `Reducer(**options)` learns from the rows that `fit` is given, so cross-validation leaks
     nothing. `Report.transformer` gives one that holds what a report has learnt.

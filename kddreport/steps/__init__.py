@@ -63,7 +63,7 @@ def step(option: str, name: str) -> Any:
 
 
 def chosen_steps(options: Options) -> list[Step]:
-    """Those that are settled: `auto` waits for the training rows."""
+    """List the methods that are settled: `auto` waits for the training rows."""
     names = {option: getattr(options, option) for option in METHOD_OPTIONS}
     return [step(option, name) for option, name in names.items() if name not in (None, "auto")]
 

@@ -31,7 +31,7 @@ class Measures:
     method: str = "none"
     """The name of the transform."""
     parameters: dict[str, Parameters] = field(default_factory=dict)
-    """For each column that the transform changes."""
+    """Only a column that the transform changes has any."""
     products: tuple[tuple[int, ...], ...] = ()
     """The positions of the columns that each added term multiplies."""
 
@@ -116,7 +116,7 @@ train, test = train.fillna(medians), test.fillna(medians)
 
 
 def _medians(values: Floats) -> Floats:
-    """As `nanmedian`, which loops over the columns in Python."""
+    """This equals `nanmedian`, which loops over the columns in Python."""
     ordered = np.sort(values, axis=0)
     present, columns = (~np.isnan(values)).sum(axis=0), np.arange(values.shape[1])
     return np.asarray((ordered[(present - 1) // 2, columns] + ordered[present // 2, columns]) / 2)

@@ -14,7 +14,7 @@ from kddreport.steps.topics import Topics
 
 @dataclass(frozen=True)
 class Preparation:
-    """From a table to the matrix that is decomposed: measures, topics, then encoded labels."""
+    """It makes the matrix that is decomposed: measures, topics, then encoded labels."""
 
     measures: Measures
     topics: Topics | None
@@ -35,7 +35,7 @@ class Preparation:
 
     @property
     def sources(self) -> Names:
-        """For each column of the matrix, the candidate for selection that it stands for."""
+        """Name the candidate for selection that each column of the matrix stands for."""
         encoded = tuple(one.column for one in self.encodings for _ in one.names)
         return self.numeric_names + encoded
 
@@ -57,7 +57,7 @@ class Projector:
     centre: Floats
     scale: Floats
     weights: Floats
-    """One axis a row."""
+    """Each row is an axis."""
 
     def leading(self, axes: int) -> "Projector":
         return Projector(self.centre, self.scale, self.weights[:axes])

@@ -27,7 +27,7 @@ class Topics:
     idf: Floats
     weights: Floats
     share: float
-    """Of the variance of the TF-IDF matrix."""
+    """The topics hold this share of the TF-IDF matrix's variance."""
 
     @classmethod
     def fit(cls, training: pd.DataFrame, column: str, seed: int) -> "Topics":

@@ -194,6 +194,8 @@ def test_watch_rebuilds_and_outlasts_a_mistake(tmp_path):
             assert eventually("Watched")
             factor_table(rows=123).to_csv(data, index=False)
             assert eventually("123 rows")
+            template.with_suffix(".toml").write_text('figure = "Picture"')
+            assert eventually("Picture 1")
             template.write_text("{% macro figure() %}Plate{% endmacro %}")
             assert eventually("Plate 1")
         finally:
@@ -241,3 +243,13 @@ def test_a_misspelt_macro_is_named_once_and_the_report_is_written(run, tmp_path)
     assert line.endswith("Did you mean 'title'?")
     assert status == 0
     assert (tmp_path / "step4.html").exists()
+
+
+def test_another_track_takes_the_folder_and_keeps_the_edited_notebook(run, tmp_path):
+    run("build data.csv --target health_goal --export out -o a.json")
+    (tmp_path / "out" / "step4.ipynb").write_text("mine")
+    code, *said = run("build data.csv --target health_goal --export out --track spss -o a.json")
+    assert code == 0
+    assert "Kept your own file as out/step4.yours-1.ipynb" in "".join(said).replace("\\", "/")
+    assert (tmp_path / "out" / "step4.yours-1.ipynb").read_text() == "mine"
+    assert not (tmp_path / "out" / "reproduce.py").exists()

@@ -51,6 +51,7 @@ def changed_in_a_notebook():
 
 CASES = {
     "changed": (changed_in_a_notebook, {}),
+    "number-like labels": (lambda: customers().astype({"day": "category"}), {}),
     "panel": (panel, {}),
     "hostile": (hostile, {"target": HOSTILE[3]}),
     "copies": (lambda: with_copies(customers()), {"sample": 100}),

@@ -12,6 +12,7 @@ import kddreport
 from kddreport import InputError
 from kddreport.cli.app import app
 from kddreport.export import load_model
+from kddreport.export.saved import FORMAT
 from kddreport.tables import delimited
 
 FORMAT_1 = Path(__file__).parent.parent / "fixtures" / "format-1"
@@ -89,9 +90,12 @@ def test_the_data_is_never_replaced(folder, tmp_path):
         apply(folder / "model.json", data, "-o", data)
 
 
-def test_a_model_of_format_1_still_gives_its_scores():
-    scores = load_model(FORMAT_1 / "model.json").apply(FORMAT_1 / "rows.csv")
-    expected = pd.read_csv(FORMAT_1 / "scores.csv")
+@pytest.mark.parametrize("format", range(1, FORMAT + 1))
+def test_a_stored_model_of_every_format_still_gives_its_scores(format):
+    stored = FORMAT_1.with_name(f"format-{format}")
+    assert json.loads((stored / "model.json").read_bytes())["format"] == format
+    scores = load_model(stored / "model.json").apply(stored / "rows.csv")
+    expected = pd.read_csv(stored / "scores.csv")
     pd.testing.assert_frame_equal(scores, expected, check_dtype=False, atol=1e-9)
 
 

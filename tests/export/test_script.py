@@ -10,6 +10,7 @@ from exporting import (
     hostile,
     numeric,
     run_in_kernel,
+    run_script,
     with_copies,
 )
 
@@ -203,3 +204,15 @@ def test_the_notebook_meets_no_leakage_as_it_is_handed_in(tmp_path):
     kddreport.build(customers(), "churn", export=tmp_path)
     (submission,) = kddreport.check(tmp_path / "step4.ipynb").to_dict()["submissions"]
     assert {one["code"]: one["status"] for one in submission["criteria"]}["no-leakage"] == "met"
+
+
+@pytest.mark.filterwarnings("error:Glyph")
+def test_chinese_names_and_classes_are_drawn_on_a_machine_without_a_font(tmp_path):
+    frame = customers().rename(columns={"income": "收入"}).replace({"left": "流失"})
+    kddreport.build(frame, "churn", export=tmp_path)
+    drawn = "import matplotlib.pyplot as plt\nplt.show = lambda: plt.gcf().canvas.draw()\n"
+    script = tmp_path / "reproduce.py"
+    script.write_text(drawn + script.read_text("utf-8"), "utf-8")
+    run_script(tmp_path)
+    kddreport.build(customers(), "churn", export=tmp_path)
+    assert not list(tmp_path.glob("*.ttf"))

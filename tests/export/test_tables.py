@@ -115,6 +115,20 @@ def test_a_split_fits_a_model_as_it_is(output, large, request):
     assert list(X_train) == list(report.transformer(output).get_feature_names_out())
 
 
+@pytest.mark.parametrize("kind", ["filtered", "named", "file"])
+def test_a_split_leads_back_to_the_rows_of_the_table(kind, tmp_path):
+    frame = customers()
+    frame.loc[[2, 40], "churn"] = None
+    if kind != "file":
+        frame.loc[7] = None
+        frame = frame[::-1][5:] if kind == "filtered" else frame.set_index("customer_id")
+    data = saved(frame, tmp_path / "data.csv") if kind == "file" else frame
+    X_train, X_test, y_train, y_test = kddreport.build(data, "churn", keep_column="calls").split()
+    for X, y in ((X_train, y_train), (X_test, y_test)):
+        assert frame.loc[X.index, "calls"].tolist() == X["calls"].tolist()
+        assert frame.loc[y.index, "churn"].tolist() == y.tolist()
+
+
 def test_a_split_is_balanced_only_on_request():
     report = kddreport.build(customers(), "churn", balance="smote")
     assert len(report.split()[0]) == report.analysis.split.train

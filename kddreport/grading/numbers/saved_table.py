@@ -34,6 +34,9 @@ def rebuilt(data: Data, recipe: Recipe) -> Report | None:
     saved = _model_beside(data, list(table.columns))
     for name, numbers in saved.schema.ratings.items() if saved else ():
         table[name] = table[name].astype(float).map({one: word for word, one in numbers.items()})
+    for name, style in saved.styles.columns.items() if saved else ():
+        if style.kind == "text":  # Its labels may look like numbers.
+            table[name] = table[name].astype("category")
     options = {name: one for name, one in recipe.options.numeric().items() if name not in _SPENT}
     options |= {"decimal": "point", "not_missing": recipe.options.not_missing}
     if recipe.test_table:

@@ -22,7 +22,7 @@ class FactorAnalysis(Decomposition):
             )
 
     def axes(self, spectrum: Spectrum, wanted: int, rows: int, options: Options) -> Axes:
-        """At least the two that are plotted, and no more than the correlations can support."""
+        """Find at least the two that are plotted, and no more than the correlations support."""
         columns = spectrum.weights.shape[1]
         if columns < 3 or rows <= columns:
             raise InputError(

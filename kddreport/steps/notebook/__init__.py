@@ -81,7 +81,7 @@ def pipeline(stages: Sequence[str], indent: int = 0) -> str:
 
 
 def call(function: str, arguments: Sequence[str], indent: int = 0) -> str:
-    """On one line if that is short, and else an argument a line."""
+    """Write a call on one line if that is short, and else with an argument a line."""
     if len(joined := ", ".join(arguments)) <= SHORT and "\n" not in joined:
         return f"{function}({joined})"
     lines = "".join(f"\n{one}," for one in arguments).replace("\n", "\n    ")
@@ -106,7 +106,7 @@ def literal(value: Any, indent: int = 0) -> str:
 
 
 def enclosed(opening: str, items: list[str], closing: str, indent: int = 0) -> str:
-    """On one line if that is short, and else filled into indented lines."""
+    """Join the items on one line if that is short, and else fill indented lines."""
     if len(joined := ", ".join(items)) <= SHORT + 20 and "\n" not in joined:
         return opening + joined + closing
     lines = [""]

@@ -35,5 +35,5 @@ class Transform(Step, ABC):
         return f"{self.name}({column})"
 
     def formula(self, variable: str, ln: str, *parameters: float) -> str | None:
-        """For SPSS, where `ln` names the logarithm. Without one, the column is saved ready-made."""
+        """Write it for SPSS, whose logarithm is `ln`. With no formula, it is saved ready-made."""
         return None
