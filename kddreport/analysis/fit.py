@@ -68,11 +68,9 @@ def fit(training: Training) -> Fit:
 
     decomposed = decompose(training, preparation, encoder, matrix, moments)
     components, projector = decomposed.components, decomposed.projector
-    # What an axis without variance holds is rounding error, which must not be plotted or tested.
-    is_real = components.axis_shares > 0
-    scores = validation_scores = projector.transform(matrix) * is_real
+    scores = validation_scores = projector.transform(matrix)
     if validation and validation.matrix is not matrix:
-        validation_scores = projector.transform(validation.matrix) * is_real
+        validation_scores = projector.transform(validation.matrix)
 
     kept = projector.leading(max(components.retained, 2))
     return Fit(

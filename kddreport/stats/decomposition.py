@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kddreport.core.arrays import Floats
+from kddreport.core.arrays import Floats, Indices
 
 # Below this share of the first eigenvalue, a component is rounding error.
 NEGLIGIBLE = 1e-13
+TIED = 1e-9
+"""Eigenvalues this close, as a share of their size, are equal but for rounding."""
 VERY_WIDE = 20
 """Columns to a row."""
 
@@ -16,7 +18,7 @@ VERY_WIDE = 20
 class Spectrum:
     eigenvalues: Floats
     weights: Floats
-    """One unit vector a row."""
+    """One unit vector a row, or zeros for a component with no variance."""
 
     @classmethod
     def of_rows(cls, scaled: Floats, divisor: int, centred: bool = True) -> "Spectrum":
@@ -50,8 +52,23 @@ class Spectrum:
 
     @classmethod
     def _tidied(cls, eigenvalues: Floats, weights: Floats) -> "Spectrum":
+        """Settle all that rounding, and so the number of threads, would otherwise decide."""
         real = eigenvalues > NEGLIGIBLE * eigenvalues[0]
+        weights, values = weights * real[:, None], eigenvalues[real]
+        for tied in np.split(weights[: len(values)], _falls(values)):
+            if len(tied) > 1:
+                tied[:] = _in_column_order(tied)
         return cls(np.where(real, eigenvalues, 0.0), weights * signs(weights)[:, None])
+
+
+def _falls(eigenvalues: Floats) -> Indices:
+    return np.flatnonzero(eigenvalues[1:] < (1 - TIED) * eigenvalues[:-1]) + 1
+
+
+def _in_column_order(tied: Floats) -> Floats:
+    """Any rotation of tied axes is as good. Take the one that runs from early to late columns."""
+    _, rotation = np.linalg.eigh(tied * np.sqrt(np.arange(tied.shape[1])) @ tied.T)
+    return np.asarray(rotation.T @ tied)
 
 
 def signs(weights: Floats) -> Floats:
