@@ -1,10 +1,11 @@
 """Fit the steps that turn training rows into a matrix."""
 
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
-from kddreport.core.arrays import Floats
+from kddreport.core.arrays import Floats, side_by_side
 from kddreport.errors import InputError
 from kddreport.steps import chosen_steps
 from kddreport.steps.encode import Encoder
@@ -63,7 +64,9 @@ def prepare(training: Training, encoder: Encoder) -> tuple[Preparation, Floats]:
     if len(preparation.names) < (1 if was_screened else 2):
         raise _too_few_columns(preparation, training)
     matrix = numeric.transform(frame)
-    return preparation, np.hstack([matrix, *encoded]) if encoded else matrix
+    if encodings:
+        matrix = side_by_side(chain([matrix], encoded), len(frame), len(preparation.names))
+    return preparation, matrix
 
 
 def _topics(training: Training) -> Topics | None:

@@ -9,6 +9,7 @@ from kddreport.core.options import Names
 from kddreport.findings.evidence import Evidence
 from kddreport.results import Analysis, Finding
 from kddreport.stats.axes import skewness
+from kddreport.stats.correlation import unit_rows
 from kddreport.tables.zeros import suspicious_zeros
 
 LONG_TAIL = 2.0
@@ -75,7 +76,10 @@ def skewed_columns(evidence: Evidence) -> SkewedColumns | None:
     # A 0/1 column is skewed whenever one value is rare, but it has no tail.
     between = (measures > measures.min(axis=0)) & (measures < measures.max(axis=0))
     tailed = np.flatnonzero((np.abs(skew) > LONG_TAIL) & between.any(axis=0))
-    loadings = _unit(measures[:, tailed]).T @ _unit(evidence.scores[:, evidence.shown_axes])
+    if not len(tailed):
+        return None
+    unit = unit_rows(measures.T[tailed])
+    loadings = np.transpose([unit @ unit_rows(evidence.scores.T[at]) for at in evidence.shown_axes])
     steers = np.abs(loadings) >= STEERS_AXIS
     order = [at for at in np.argsort(-np.abs(skew[tailed]), kind="stable") if steers[at].any()]
     if not order:
@@ -85,9 +89,3 @@ def skewed_columns(evidence: Evidence) -> SkewedColumns | None:
     first = tailed[order[0]]
     is_tied = np.mean(measures[:, first] == np.median(measures[:, first])) > 0.5
     return SkewedColumns(columns, float(skew[first]), bool(plotted), bool(is_tied))
-
-
-def _unit(columns: np.ndarray) -> np.ndarray:
-    centred = columns - columns.mean(axis=0)
-    length = np.linalg.norm(centred, axis=0)
-    return np.asarray(centred / np.where(length > 0, length, 1))

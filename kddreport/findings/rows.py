@@ -27,23 +27,22 @@ class Outliers(Finding):
 
 
 def outliers(evidence: Evidence) -> Outliers | None:
-    scores = evidence.scores[:, evidence.shown_axes]
-    squares = (scores - scores.mean(axis=0)) ** 2
-    far = squares > FAR_OUT**2 * squares.mean(axis=0)
-    totals = squares.sum(axis=0)
-    shares = (squares * far).sum(axis=0) / np.where(totals > 0, totals, 1)
-    few = far.sum(axis=0) <= max(0.02 * len(scores), 1)
-    steered = np.flatnonzero((shares >= STEERING_SHARE) & few)
-    if not len(steered):
+    return next(filter(None, (_outliers_on(axis, evidence) for axis in evidence.shown_axes)), None)
+
+
+def _outliers_on(axis: int, evidence: Evidence) -> Outliers | None:
+    scores = evidence.scores[:, axis]
+    squares = (scores - scores.mean()) ** 2
+    far = squares[squares > FAR_OUT**2 * squares.mean()]
+    share = float(far.sum() / (squares.sum() or 1))
+    if share < STEERING_SHARE or len(far) > max(0.02 * len(scores), 1):
         return None
-    at, components = int(steered[0]), evidence.components
-    axis = evidence.shown_axes[at]
-    heaviest = int(np.abs(components.axis_weights[axis]).argmax())
+    heaviest = int(np.abs(evidence.components.axis_weights[axis]).argmax())
     return Outliers(
         columns=(evidence.sources[heaviest],),
         component=axis + 1,
-        rows=int(far[:, at].sum()),
-        share=float(shares[at]),
+        rows=len(far),
+        share=share,
         is_rare_value=len(np.unique(evidence.matrix[:, heaviest])) <= 2,
     )
 

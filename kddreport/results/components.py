@@ -1,6 +1,6 @@
 """The new columns."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +12,19 @@ from kddreport.core.options import Criterion, Names
 from kddreport.results.selection import Pair
 from kddreport.stats.axes import Collinearity, Overlap
 from kddreport.stats.factors import Factors
+
+
+@dataclass(frozen=True)
+class Link:
+    column: str
+    r: float
+    """For a category, its correlation ratio."""
+    levels: tuple[str, ...] = ()
+    """A flag's one level, or a category's lowest and highest."""
+
+    @property
+    def is_category(self) -> bool:
+        return len(self.levels) == 2
 
 
 @dataclass(frozen=True)
@@ -74,3 +87,30 @@ class Components:
         eta = np.sqrt(np.minimum(np.bincount(owners, r**2 * (1 - self.level_shares)), 1))
         links = np.where(np.bincount(owners) == 1, np.bincount(owners, r), eta)
         return dict(zip(names, links.tolist(), strict=True))
+
+    def links(self, axis: int) -> list[Link]:
+        """The closest first. A category's indicators are summed up as one, as in the figure."""
+        if axis not in self._links:  # A page is worded several times, until it fits.
+            found = sorted(self._each_link(axis), key=lambda link: -round(abs(link.r), 9))
+            self._links[axis] = found
+        return self._links[axis]
+
+    @cached_property
+    def _links(self) -> dict[int, list[Link]]:
+        return {}
+
+    def _each_link(self, axis: int) -> Iterator[Link]:
+        loadings, levels = self.loadings[axis - 1], dict[str, list[int]]()
+        for at, r in enumerate(loadings.tolist()):
+            if self.level_shares[at] > 0:
+                levels.setdefault(self.sources[at], []).append(at)
+            else:
+                yield Link(self.columns[at], r)
+        ratios = self.by_candidate(axis) if levels else {}
+        for source, places in levels.items():
+            shares = self.level_shares[places]
+            # A level's mean on the axis, in standard deviations.
+            means = loadings[places] * np.sqrt((1 - shares) / shares)
+            ends = dict.fromkeys(places[at] for at in (means.argmin(), means.argmax()))
+            texts = tuple(self.columns[at].removeprefix(f"{source}=") for at in ends)
+            yield Link(source, ratios[source], texts)

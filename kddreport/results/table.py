@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from kddreport.core.options import Task
 from kddreport.tables.schema import Column
@@ -24,6 +25,6 @@ class Dataset:
     hash: str
     test_hash: str | None
 
-    @property
+    @cached_property
     def is_headless(self) -> bool:
         return all(column.name == str(at) for at, column in enumerate(self.columns, 1))

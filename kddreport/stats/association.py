@@ -31,8 +31,7 @@ def trend_test(variables: np.ndarray, target: Target) -> Association:
     unit = unit_rows(variables)
     skew = _skew(unit)[:, None]
     if target.classes is not None:
-        codes, sizes = target.present()
-        return _compare_groups(unit @ np.eye(len(sizes))[codes], sizes, skew, rows)
+        return _compare_groups(target.class_sums(unit), target.present()[1], skew, rows)
     number = unit_rows(target.values)
     r = unit @ number
     statistic = _skew_corrected(r * np.sqrt(rows - 1), skew[:, 0] * _skew(number) / np.sqrt(rows))

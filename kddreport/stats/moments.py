@@ -1,10 +1,12 @@
 """Means and cross-products that merge exactly, block by block."""
 
+import operator
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
-from kddreport.core.arrays import Floats
+from kddreport.core.arrays import CELLS_IN_PRODUCT, Floats, blocks
 
 
 @dataclass(frozen=True)
@@ -17,8 +19,8 @@ class Moments:
     @classmethod
     def of(cls, matrix: Floats) -> "Moments":
         mean = matrix.sum(axis=0) / max(len(matrix), 1)
-        centred = matrix - mean
-        return cls(len(matrix), mean, centred.T @ centred)
+        centred = (matrix[rows] - mean for rows in blocks(matrix, CELLS_IN_PRODUCT))
+        return cls(len(matrix), mean, reduce(operator.iadd, (part.T @ part for part in centred)))
 
     def merge(self, other: "Moments") -> "Moments":
         rows = self.rows + other.rows

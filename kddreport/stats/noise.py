@@ -35,7 +35,8 @@ def noise_columns(
         sample = measures[:: -(-rows // RANKED_ROWS)]
         ranks = Ranks.of(np.ascontiguousarray(sample.T, dtype=float)).quantiles(len(sample))
         confirmed = _chance(_multiple_r_squared(ranks, owners), others, len(sample)) < LEVEL
-        suspect &= ((shared < SHARED) | ~confirmed) & ~_has_companion(ranks, owners)
+        suspect &= (shared < SHARED) | ~confirmed
+        suspect[np.flatnonzero(suspect)] = ~_has_companion(ranks, owners, suspect)
     return np.asarray(np.bincount(owners, ~suspect)[owners] == 0)
 
 
@@ -72,13 +73,14 @@ def _multiple_r_squared(variables: np.ndarray, owners: np.ndarray) -> np.ndarray
     return np.asarray(1 - unexplained)
 
 
-def _has_companion(ranks: np.ndarray, owners: np.ndarray) -> np.ndarray:
-    """Whether a single other column follows each, in a line, a U or a ring."""
+def _has_companion(ranks: np.ndarray, owners: np.ndarray, asked: np.ndarray) -> np.ndarray:
+    """Whether a single other column follows each asked one, in a line, a U or a ring."""
     count, rows = ranks.shape
     straight = unit_rows(ranks)
     shapes = np.concatenate([straight, unit_rows(np.abs(straight))])
-    shares = np.square(shapes @ shapes.T).reshape(2, count, 2, count).max(axis=(0, 2))
-    shares[owners[:, None] == owners] = 0.0
+    shares = np.square(shapes[np.tile(asked, 2)] @ shapes.T)
+    shares = shares.reshape(2, asked.sum(), 2, count).max(axis=(0, 2))
+    shares[owners[asked, None] == owners] = 0.0
     best = shares.max(axis=1)
     # Mostly-zero columns coincide by luck more often than the p-value says, hence its margin.
     return np.asarray((best >= SHARED) & (_chance(best, 1, rows) < LEVEL / (40 * count)))

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 from scipy.special import chdtri, chndtrinc
 
+from kddreport.core.arrays import blocks
 from kddreport.stats.association import (
     Association,
     kruskal_wallis,
@@ -63,9 +64,10 @@ def assess(columns: np.ndarray, nominal: np.ndarray, target: Target) -> Relevanc
     """Test every column against the target. Nominal columns hold level codes."""
     rows, count = columns.shape
     nominal, forms = np.asarray(nominal, dtype=bool), _TargetForms.of(target)
-    step = max(1, BLOCK_CELLS // rows)
-    blocks = (slice(start, start + step) for start in range(0, count, step))
-    tested = [_test_alone(columns[:, block], nominal[block], forms) for block in blocks]
+    tested = [
+        _test_alone(columns[:, block], nominal[block], forms)
+        for block in blocks(columns.T, BLOCK_CELLS)
+    ]
     p, p_spread, is_evident, share, places = map(np.concatenate, zip(*tested, strict=True))
 
     level = _level(rows, np.minimum(p, p_spread), share)

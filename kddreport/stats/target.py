@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
+from kddreport.core.arrays import blocks
 from kddreport.stats.correlation import unit_rows
+
+FEW_CLASSES = 20  # up to here, dense indicators multiply faster than sparse ones
 
 
 @dataclass(frozen=True)
@@ -26,9 +32,18 @@ class Target:
         """Per column: η² with the classes, or R² with the number. Constants give 0."""
         if self.classes is None:
             return np.asarray(_pearson(columns, self.values) ** 2)
+        sums = np.vstack([self.class_sums(unit) for unit in _unit_blocks(columns)])
+        return np.asarray(np.minimum((sums**2 / self.present()[1]).sum(axis=1), 1.0))
+
+    def class_sums(self, variables: np.ndarray) -> np.ndarray:
+        """For each variable, given as a row, its sum in each class that is present."""
+        return np.asarray(self._indicators @ variables.T).T
+
+    @cached_property
+    def _indicators(self) -> np.ndarray | csr_array:
         codes, sizes = self.present()
-        sums = unit_rows(columns.T) @ np.eye(len(sizes))[codes]
-        return np.asarray(np.minimum((sums**2 / sizes).sum(axis=1), 1.0))
+        indicators = csr_array((np.ones(len(codes)), (codes, np.arange(len(codes)))))
+        return indicators if len(sizes) > FEW_CLASSES else indicators.toarray()
 
     def correlation(self, columns: np.ndarray) -> np.ndarray | None:
         """Pearson's r with the number, or with the second of two classes; else None."""
@@ -38,4 +53,10 @@ class Target:
 
 
 def _pearson(columns: np.ndarray, values: np.ndarray) -> np.ndarray:
-    return np.asarray(np.clip(unit_rows(columns.T) @ unit_rows(values), -1.0, 1.0))
+    number = unit_rows(values)
+    r = np.concatenate([unit @ number for unit in _unit_blocks(columns)])
+    return np.asarray(np.clip(r, -1.0, 1.0))
+
+
+def _unit_blocks(columns: np.ndarray) -> Iterator[np.ndarray]:
+    return (unit_rows(columns.T[some]) for some in blocks(columns.T))

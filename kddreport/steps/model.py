@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from kddreport.core.arrays import Floats, Indices
+from kddreport.core.arrays import CELLS_IN_PRODUCT, Floats, Indices, blocks, side_by_side
 from kddreport.core.options import Names
 from kddreport.steps.encode import Encoding
 from kddreport.steps.measures import Measures
@@ -46,10 +46,12 @@ class Preparation:
         return self.measures.columns + texts + tuple(one.column for one in self.encodings)
 
     def transform(self, frame: pd.DataFrame) -> Floats:
+        if not (self.topics or self.encodings):
+            return self.measures.transform(frame)
         steps: list[Measures | Topics | Encoding | None]
         steps = [self.measures, self.topics, *self.encodings]
-        parts = [step.transform(frame) for step in steps if step is not None]
-        return np.hstack(parts) if len(parts) > 1 else parts[0]
+        parts = (step.transform(frame) for step in steps if step is not None)
+        return side_by_side(parts, len(frame), len(self.names))
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,10 @@ class Projector:
         return Projector(self.centre, self.scale, self.weights[:axes])
 
     def transform(self, matrix: Floats) -> Floats:
-        return (matrix - self.centre) @ (self.weights / self.scale).T
+        weights, scores = self.weights / self.scale, np.empty((len(self.weights), len(matrix)))
+        for rows in blocks(matrix, CELLS_IN_PRODUCT):
+            np.matmul(weights, (matrix[rows] - self.centre).T, out=scores[:, rows])
+        return scores.T
 
 
 @dataclass(frozen=True)

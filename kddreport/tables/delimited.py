@@ -34,6 +34,7 @@ from kddreport.tables.slices import Slice, slices, too_long, utf8_pieces
 from kddreport.tables.styles import EITHER_MARK, MARKS, SERIAL, FormatDefaults, Styles, wanted_kinds
 
 SLICE = 16 * MB
+MANY_COLUMNS = 1_000
 HEAD_CELLS = 60_000
 
 
@@ -103,6 +104,11 @@ class SliceParser:
         names = [str(place) for place in range(width)]
         # Allowing for quoted line breaks costs Arrow a pass, which text with no quote is spared.
         whole = cast(bytes, text.obj) if isinstance(text, memoryview) else text
+        gaps = [*BLANKS, " ", " ?", *["NA"] * self.na_is_missing]
+        if width > MANY_COLUMNS:
+            # Arrow builds a search tree of these for each column, so name only the possible ones.
+            starts = {start for start in {gap.encode()[:1] for gap in gaps} if start in whole}
+            gaps = [gap for gap in gaps if gap.encode()[:1] in starts]
         try:
             return csv.read_csv(
                 pa.py_buffer(text),
@@ -117,7 +123,7 @@ class SliceParser:
                 ),
                 csv.ConvertOptions(
                     column_types=dict(zip(names, kinds, strict=True)),
-                    null_values=[*BLANKS, " ", " ?", *["NA"] * self.na_is_missing],
+                    null_values=gaps,
                     decimal_point=self.decimal,
                 ),
             )

@@ -8,9 +8,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.util import hash_array
 
-Keys = NDArray[np.uint64]
+from kddreport.core.arrays import blocks
 
-CELLS_IN_CACHE = 2**15
+Keys = NDArray[np.uint64]
 
 
 def row_keys(frame: pd.DataFrame) -> Keys:
@@ -19,16 +19,15 @@ def row_keys(frame: pd.DataFrame) -> Keys:
     multipliers = hash_array(np.arange(1, frame.shape[1] + 1)) | np.uint64(1)
     numbers, weights = frame.loc[:, is_number].to_numpy(float).T, multipliers[is_number]
     keys = np.zeros(len(frame), np.uint64)
-    step = max(CELLS_IN_CACHE // max(len(frame), 1), 1)
-    for some in (slice(start, start + step) for start in range(0, len(numbers), step)):
+    for some in blocks(numbers):
         # NaN has many bit patterns; infinity, which no cleaned cell holds, has one.
         cells = np.fmin(numbers[some], np.inf)
         keys += (hash_array(cells.ravel()).reshape(cells.shape) * weights[some, None]).sum(axis=0)
     for position in np.flatnonzero(~is_number).tolist():
-        codes, labels = pd.factorize(frame[frame.columns[position]].fillna(""))
-        keys += (
-            hash_array(np.asarray(labels, object), categorize=False)[codes] * multipliers[position]
-        )
+        codes, labels = frame[frame.columns[position]].array.factorize()
+        # A gap has the code -1, and hashes as an empty text.
+        hashes = hash_array(np.append(np.asarray(labels, object), ""), categorize=False)
+        keys += hashes[codes] * multipliers[position]
     return keys
 
 

@@ -1,7 +1,5 @@
 """What the plotted axes mean, by each column's correlation with them."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from kddreport.report.statement import (
@@ -16,26 +14,14 @@ from kddreport.report.statement import (
     passages_of,
     say,
 )
-from kddreport.results import Axis, Components
+from kddreport.results import Axis
+from kddreport.results.components import Link
 
 passage = passages_of("projection")
 LEADING = 0.6
 """A column leads an axis if its correlation is at least this share of the largest."""
 ESSENTIALLY = 0.9
 MOST_NAMED = 4
-
-
-@dataclass(frozen=True)
-class Link:
-    column: str
-    r: float
-    """For a category, its correlation ratio."""
-    levels: tuple[str, ...] = ()
-    """A flag's one level, or a category's lowest and highest."""
-
-    @property
-    def is_category(self) -> bool:
-        return len(self.levels) == 2
 
 
 @passage
@@ -54,7 +40,7 @@ def _meaning(run: Run, axis: Axis) -> Statement:
         name = say(".named", axis=name, text=Verbatim(own))
     if axis.shape == "empty":
         return say(".empty", axis=name)
-    links = _links(pca, axis.number)
+    links = pca.links(axis.number)
     leaders = [one for one in links if abs(one.r) >= LEADING * abs(links[0].r)]
     most = int(np.clip(run.brevity.names, 2, MOST_NAMED))
     named, top = leaders[:most], leaders[0]
@@ -98,22 +84,3 @@ def _items(links: list[Link]) -> Listing:
         return say(".column", column=Name(link.column), r=link.r)
 
     return listing(item(link, not at) for at, link in enumerate(links))
-
-
-def _links(pca: Components, axis: int) -> list[Link]:
-    """The closest first. A category's indicators are summed up as one, as in the figure."""
-    loadings, ratios = pca.loadings[axis - 1], pca.by_candidate(axis)
-    links, levels = [], dict[str, list[int]]()
-    for at, name in enumerate(pca.columns):
-        if pca.level_shares[at] > 0:
-            levels.setdefault(pca.sources[at], []).append(at)
-        else:
-            links.append(Link(name, float(loadings[at])))
-    for source, places in levels.items():
-        shares = pca.level_shares[places]
-        # A level's mean on the axis, in standard deviations.
-        means = loadings[places] * np.sqrt((1 - shares) / shares)
-        ends = dict.fromkeys(places[at] for at in (means.argmin(), means.argmax()))
-        texts = tuple(pca.columns[at].removeprefix(f"{source}=") for at in ends)
-        links.append(Link(source, ratios[source], texts))
-    return sorted(links, key=lambda link: -round(abs(link.r), 9))

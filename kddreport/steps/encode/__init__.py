@@ -1,7 +1,7 @@
 """`--encode`: ways for flags and categories to enter the components."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -32,9 +32,10 @@ class Encoding:
     """The labels that training showed, but too seldom for a row of their own."""
 
     def transform(self, frame: pd.DataFrame) -> Floats:
-        codes, labels = pd.factorize(frame[self.column])
-        rows = pd.Index(self.levels).get_indexer(pd.Index([*labels, self.commonest]))
-        return np.asarray(self.values[rows[codes]])
+        codes, labels = frame[self.column].array.factorize()
+        row_of = {level: row for row, level in enumerate(self.levels)}
+        rows = [row_of.get(label, -1) for label in (*labels.tolist(), self.commonest)]
+        return np.asarray(self.values[rows].T.take(codes, axis=1).T)
 
 
 class Encoder(Step, ABC):
@@ -46,10 +47,10 @@ class Encoder(Step, ABC):
     @abstractmethod
     def fit(self, training: Training) -> tuple[Encoding, ...]: ...
 
-    def fit_transform(self, training: Training) -> tuple[tuple[Encoding, ...], list[Floats]]:
+    def fit_transform(self, training: Training) -> tuple[tuple[Encoding, ...], Iterable[Floats]]:
         """The encodings, and each one's values for the training rows."""
         encodings = self.fit(training)
-        return encodings, [one.transform(training.frame) for one in encodings]
+        return encodings, (one.transform(training.frame) for one in encodings)
 
     def in_effect(self, training: Training) -> "Encoder":
         """The method that runs when this one is asked for."""
