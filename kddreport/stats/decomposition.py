@@ -54,7 +54,7 @@ class Spectrum:
     def _tidied(cls, eigenvalues: Floats, weights: Floats) -> "Spectrum":
         """Settle all that rounding, and so the number of threads, would otherwise decide."""
         real = eigenvalues > NEGLIGIBLE * eigenvalues[0]
-        weights, values = weights * real[:, None], eigenvalues[real]
+        weights, values = np.where(real[:, None], weights, 0.0), eigenvalues[real]
         for tied in np.split(weights[: len(values)], _falls(values)):
             if len(tied) > 1:
                 tied[:] = _in_column_order(tied)
