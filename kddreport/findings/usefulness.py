@@ -154,5 +154,7 @@ class TargetProxy(Finding):
 def target_proxy(evidence: Evidence) -> TargetProxy | None:
     """The leaks that stayed, being doubtful or kept by the user, the closest first."""
     stayed = [one for one in evidence.decisions if one.topic == "leak" and not one.taken]
+    # A mark of a few classes does not reproduce the target.
+    stayed = [one for one in stayed if float(one.evidence.get("explained", 1)) >= 0.9]
     stayed.sort(key=lambda one: -float(one.evidence["agreement"]))
     return TargetProxy(tuple(name for one in stayed for name in one.columns)) if stayed else None

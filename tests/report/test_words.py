@@ -160,7 +160,7 @@ SIGNS = {
     "subject": "repeating-id",
     "series": "one-row-a-period few-subjects in-time-order",
     "copies": "beyond-chance by-chance equal-in-gaps common-row",
-    "leak": "copy transform recoded cut formula total gaps near",
+    "leak": "copy transform cut banded recoded merged siblings kinds formula total gaps zeros near",
     "sparse": "mostly-empty",
 }
 

@@ -92,7 +92,7 @@ def test_the_terms_of_a_score_that_the_classes_are_cut_from(rng):
 
 def test_bands_of_the_target(score):
     found = leaks(score, low=score < 45, band=pd.cut(score, 4, labels=list("wxyz")))
-    assert found == {"low": "recoded", "band": "recoded"}
+    assert found == {"low": "banded", "band": "banded"}
 
 
 def test_a_flag_for_the_few_days_without_sales_stays(rng, score):
@@ -104,7 +104,7 @@ def test_the_classes_recoded_finely_or_coarsely(rng):
     area = rng.integers(9, size=ROWS)
     region = np.array(["north", "south", "isles"])[area % 3]
     found = leaks(region, area=area, town=[f"t{one}" for one in area], isle=region == "isles")
-    assert found == dict.fromkeys(["area", "town", "isle"], "recoded")
+    assert found == {"area": "recoded", "town": "recoded", "isle": "merged"}
 
 
 def test_levels_that_name_subjects_give_any_target_and_stay(rng):
@@ -118,7 +118,7 @@ def test_gaps_and_zeros_that_mark_the_class(rng, score):
     reason = only_where(rng.choice(["price", "moved"], ROWS), left)
     refund = np.where(left & (rng.random(ROWS) < 0.95), score, 0)
     found = leaks(left, reason=reason, tenure=only_where(score, ~left), refund=refund)
-    assert found == dict.fromkeys(["reason", "tenure", "refund"], "gaps")
+    assert found == {"reason": "gaps", "tenure": "gaps", "refund": "zeros"}
 
 
 @pytest.mark.parametrize("baseline", [True, False])
@@ -126,12 +126,41 @@ def test_one_hot_siblings(rng, baseline):
     flags = pd.get_dummies(rng.choice(list("abcd"), ROWS), prefix="job", drop_first=not baseline)
     other = rng.random(ROWS) < 0.3
     found = leaks(flags.pop("job_d"), target="job_d", union=other, **flags)
-    assert found == dict.fromkeys(flags, "recoded")
+    assert found == dict.fromkeys(flags, "siblings")
 
 
 def test_flags_for_the_kinds_of_a_rare_event(rng):
     wear, heat, other = rng.random((3, ROWS)) < 0.04
-    assert leaks(wear | heat, wear=wear, heat=heat, other=other) == {"wear": "gaps", "heat": "gaps"}
+    found = leaks(wear | heat, wear=wear, heat=heat, other=other)
+    assert found == {"wear": "kinds", "heat": "kinds"}
+
+
+def doubts(y, **columns):
+    return {one.columns[0]: one.sign for one in judged(y, **columns) if not one.taken}
+
+
+def test_what_marks_a_few_of_many_classes_is_only_doubted(rng, score):
+    disease = rng.choice(list("cdefghijk"), ROWS)
+    signs = {"rain": only_where(score, disease > "d"), "spots": disease == "k"}
+    assert not leaks(disease, **signs)
+    assert doubts(disease, **signs) == {"rain": "gaps", "spots": "merged"}
+    disease = rng.choice(list("cdefghijklmnopqrstuv"), ROWS)
+    assert not judged(disease, rain=only_where(score, disease > "d"))
+
+
+@pytest.mark.parametrize(
+    ("name", "is_leak"), [("milk", False), ("is_mammal", True), ("kind2", True), ("label", True)]
+)
+def test_the_flag_of_one_class_is_a_trait_unless_it_is_named_after_the_target(rng, name, is_leak):
+    kind = rng.choice(["mammal", "mammal", "bird", "fish", "frog", "insect"], ROWS)
+    assert bool(leaks(kind, target="kind", **{name: kind == "mammal"})) == is_leak
+
+
+def test_an_amount_that_almost_only_one_class_has_is_doubted(rng, score):
+    works = rng.random(ROWS) < 0.55
+    wage, bonus = (score * (rng.random(ROWS) < np.where(works, p, 0.02)) for p in (0.75, 0.3))
+    assert not leaks(works, wage=wage, bonus=bonus)
+    assert doubts(works, wage=wage, bonus=bonus) == {"wage": "zeros"}
 
 
 FORMULAS = {

@@ -1,6 +1,7 @@
 """Columns that give the target away, because one was computed from the other."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -18,22 +19,41 @@ __all__ = ["Context", "find_leaks"]
 
 MOST_SUSPECTS = 60
 MOST_FORMULAS = 3
-DOUBTFUL = 0.98
 
-SINGLE: tuple[tuple[str, Callable[[Variable, Variable, Context], float], float], ...] = (
-    # The sign, its test, and the agreement that it needs. The first that holds speaks.
-    ("copy", single.copy, EXACT),
-    ("transform", single.transform, 0.95),
-    ("cut", single.cut, 0.98),
-    ("recoded", single.banded, 0.98),
-    ("recoded", single.recoded, EXACT),
-    ("recoded", single.merged, EXACT),
-    ("gaps", single.gaps, 0.9),
-    ("gaps", single.zeros, 0.9),
+
+@dataclass(frozen=True)
+class Sign:
+    """A sign that one column is a leak."""
+
+    name: str
+    test: Callable[[Variable, Variable, Context], float]
+    least: float
+    """The agreement that it needs."""
+    told: Callable[[Variable, Variable], float] | None = None
+    """For a mark of only some classes, the share of the target that it explains."""
+    much: float = 0.0
+    """The share that it must explain. A symptom marks a disease or two, and is no leak."""
+
+
+# The first that holds speaks.
+LEAKS = (
+    Sign("copy", single.copy, EXACT),
+    Sign("transform", single.transform, 0.95),
+    Sign("cut", single.cut, 0.98),
+    Sign("banded", single.banded, 0.98),
+    Sign("recoded", single.recoded, EXACT),
+    Sign("merged", single.merged, EXACT, single.told_by_levels, much=0.45),
+    Sign("gaps", single.gaps, 0.9, single.told_by_gaps, much=0.15),
+    Sign("zeros", single.zeros, 0.9),
+)
+DOUBTS = (
+    Sign("near", single.near, 0.98),
+    *(replace(sign, much=0.1) for sign in LEAKS if sign.told),
+    Sign("zeros", single.one_sided, 0.9, single.told_by_zeros, much=0.4),
 )
 SEVERAL: tuple[tuple[str, Callable[[list[Variable], Variable], Together | None], float], ...] = (
-    ("recoded", several.siblings, 1.0),
-    ("gaps", several.kinds, 0.9),
+    ("siblings", several.siblings, 1.0),
+    ("kinds", several.kinds, 0.9),
     ("formula", several.summed, MOSTLY),
     ("formula", several.multiplied, MOSTLY),
     ("formula", several.shared, MOSTLY),
@@ -46,22 +66,32 @@ def find_leaks(rows: pd.DataFrame, names: Names, target: str, context: Context) 
     if not outcome.telling:
         return []
     waiting = {name: Variable.of(rows[name]) for name in _suspects(rows[list(names)], outcome)}
-    decisions, forms = [], [outcome]
+    leaks, forms = [], [outcome]
     for column in list(waiting.values()):
-        for sign, test, least in SINGLE:
-            if (agreement := test(column, outcome, context)) >= least:
-                decisions.append(_leak(sign, Together((column.name,), agreement)))
-                del waiting[column.name]
-                # What adds up to the score gives the class that is cut from the score.
-                forms += [column] if sign == "cut" else []
-                break
+        if leak := _first(LEAKS, column, outcome, context):
+            leaks.append(leak)
+            del waiting[column.name]
+            # What adds up to the score gives the class that is cut from the score.
+            forms += [column] if leak.sign == "cut" else []
     for form in forms[:MOST_FORMULAS]:
-        decisions += _joint_leaks(waiting, form)
-    for column in waiting.values():
-        if (agreement := single.near(column, outcome, context)) >= DOUBTFUL:
-            evidence, overrule = {"agreement": agreement}, {"exclude": (column.name,)}
-            decisions.append(Decision("leak", "near", (column.name,), evidence, False, overrule))
-    return decisions
+        leaks += _joint_leaks(waiting, form)
+    doubts = filter(None, (_first(DOUBTS, one, outcome, context) for one in waiting.values()))
+    return leaks + [replace(one, taken=False, overrule={"exclude": one.columns}) for one in doubts]
+
+
+def _first(
+    signs: tuple[Sign, ...], column: Variable, target: Variable, context: Context
+) -> Decision | None:
+    for sign in signs:
+        evidence = {"agreement": sign.test(column, target, context)}
+        if evidence["agreement"] < sign.least:
+            continue
+        if sign.told:
+            evidence["explained"] = sign.told(column, target)
+        if evidence.get("explained", 1.0) >= sign.much:
+            names = (column.name,)
+            return Decision("leak", sign.name, names, evidence, True, {"keep_column": names})
+    return None
 
 
 def _joint_leaks(waiting: dict[str, Variable], target: Variable) -> Iterator[Decision]:
@@ -88,7 +118,7 @@ def _suspects(rows: pd.DataFrame, outcome: Variable) -> list[str]:
     if rows.shape[1] <= MOST_SUSPECTS:
         return list(rows.columns)
     is_measure = (rows.dtypes == "float64").to_numpy()
-    target = Target(outcome.levels if outcome.labels else outcome.values, outcome.labels)
+    target = Target(outcome.codes if outcome.labels else outcome.values, outcome.labels)
     values = np.empty(rows.shape, order="F")
     values[:, is_measure] = rows.loc[:, is_measure].to_numpy(float)
     for at in places_of(~is_measure):

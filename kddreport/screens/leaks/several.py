@@ -76,10 +76,10 @@ def siblings(columns: list[Variable], target: Variable) -> Together | None:
 
 def kinds(columns: list[Variable], target: Variable) -> Together | None:
     """Flags that are on only in a rare class and between them cover it, as kinds of failure do."""
-    event = target.levels == target.sizes.argmin()
+    event = target.codes == target.counts.argmin()
     if not target.is_flag or event.mean() > RARE:
         return None
-    flags = {one.name: one.values == one.sizes[:2].argmin() for one in columns if one.is_flag}
+    flags = {one.name: one.values == one.counts[:2].argmin() for one in columns if one.is_flag}
     within = {name: on for name, on in flags.items() if on.sum() > 2 and event[on].all()}
     covered = np.any([*within.values(), np.zeros_like(event)], axis=0)
     return Together(tuple(within), agreement(event.sum() - covered.sum(), int(event.sum())))

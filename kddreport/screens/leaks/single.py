@@ -8,10 +8,11 @@ import numpy as np
 from kddreport.core.arrays import Floats, Indices, Mask
 from kddreport.screens.leaks.variables import Context, Variable, agreement
 from kddreport.stats.correlation import unit_rows
+from kddreport.tables.identifiers import MOST_CODES
+from kddreport.tables.names import is_named_as_target, words_of
 
 FEWEST_ROWS = 30  # with fewer, an honest column can put the rows in the target's order
 ROWS_A_LEVEL = 4  # levels with fewer name rows or subjects, and so give any target
-MOST_CODES = 20  # a measure with more values is not read as a list of codes
 SAME_CURVE = 0.9999  # R²; series that merely trend together stay below it
 TRENDING = 0.8
 FEW = 0.1
@@ -58,11 +59,11 @@ def cut(column: Variable, target: Variable, context: Context) -> float:
 
 def banded(column: Variable, target: Variable, context: Context) -> float:
     """Its levels are bands of the target."""
-    if not target.is_measure or (column.is_measure and len(column.sizes) > MOST_CODES):
+    if not target.is_measure or (column.is_measure and column.levels > MOST_CODES):
         return 0.0
     column, target = _where_filled(column, target)
     if 0 < column.telling < FEW * len(column.values):
-        marked = target.values[column.levels != column.sizes.argmax()]
+        marked = target.values[column.codes != column.counts.argmax()]
         if np.ptp(marked) == 0:  # Such as the days on which a shop is shut, known beforehand.
             return 0.0
     return _sharp_bands(target, column, context)
@@ -70,7 +71,7 @@ def banded(column: Variable, target: Variable, context: Context) -> float:
 
 def recoded(column: Variable, target: Variable, context: Context) -> float:
     """Each of its levels belongs to one value of the target."""
-    if column.is_measure and (len(column.sizes) > MOST_CODES or (column.values % 1 > 0).any()):
+    if column.is_measure and (column.levels > MOST_CODES or (column.values % 1 > 0).any()):
         return 0.0
     return _determines(*_where_filled(column, target), context)
 
@@ -87,7 +88,7 @@ def gaps(column: Variable, target: Variable, context: Context) -> float:
     """Whether it is filled tells the class, or whether the target has its usual value."""
     if column.filled.all():
         return 0.0
-    classes = target.levels == target.sizes.argmax() if target.is_measure else target.levels
+    classes = target.codes == target.counts.argmax() if target.is_measure else target.codes
     return _marks(column.filled, classes.astype(int))
 
 
@@ -95,7 +96,17 @@ def zeros(column: Variable, target: Variable, context: Context) -> float:
     """It is zero for one of two classes, and not for the other."""
     if not (column.is_measure and target.is_flag):
         return 0.0
-    return _marks(np.nan_to_num(column.values) != 0, target.levels)
+    return _marks(_non_zero(column), target.codes)
+
+
+def one_sided(column: Variable, target: Variable, context: Context) -> float:
+    """It is other than zero almost only in one of two classes, as a worker's wage is."""
+    if not (column.is_measure and target.is_flag):
+        return 0.0
+    classes = target.codes[_non_zero(column)]
+    found = np.bincount(classes, minlength=2)
+    by_chance = len(classes) * target.counts[found.argmin()] / len(target.values)
+    return agreement(found.min(), int(by_chance))
 
 
 def near(column: Variable, target: Variable, context: Context) -> float:
@@ -103,14 +114,44 @@ def near(column: Variable, target: Variable, context: Context) -> float:
     column, target = _where_filled(column, target)
     if len(target.values) < FEWEST_ROWS:
         return 0.0
-    if not column.is_measure and len(column.sizes) * ROWS_A_LEVEL > context.subjects:
+    if not column.is_measure and column.levels * ROWS_A_LEVEL > context.subjects:
         return 0.0
     if target.is_measure and column.is_measure:
         return _correlation(column.ranks, target.ranks) ** 2
     if target.is_measure:
-        means = np.bincount(column.levels, target.values) / column.sizes
-        return _correlation(means[column.levels], target.values) ** 2
+        means = np.bincount(column.codes, target.values) / column.counts
+        return _correlation(means[column.codes], target.values) ** 2
     return _bands(column, target)[0] if column.is_measure else _determines(column, target, context)
+
+
+def told_by_levels(column: Variable, target: Variable) -> float:
+    """The share of the target that its levels explain; all of it, if it is named after it."""
+    said = set(words_of(column.name))
+    is_named = any(
+        (words := {word for word in words_of(name) if not word.isdigit()}) and words <= said
+        for name in (target.name, *(target.labels or ()))
+    )
+    return 1.0 if is_named or is_named_as_target(column.name) else _explained(column.codes, target)
+
+
+def told_by_gaps(column: Variable, target: Variable) -> float:
+    return 1.0 if target.is_measure else _explained(column.filled.astype(int), target)
+
+
+def told_by_zeros(column: Variable, target: Variable) -> float:
+    return _explained(_non_zero(column).astype(int), target)
+
+
+def _explained(groups: Indices, target: Variable) -> float:
+    """The share of the classes' Gini impurity that a split into these groups removes."""
+    cells, counts = np.unique(groups * target.levels + target.codes, return_counts=True)
+    rows, sizes = len(groups), np.bincount(groups)[cells // target.levels]
+    after, before = rows - (counts**2 / sizes).sum(), rows - (target.counts**2).sum() / rows
+    return float(1 - after / before)
+
+
+def _non_zero(column: Variable) -> Mask:
+    return np.asarray(np.nan_to_num(column.values) != 0)
 
 
 def _where_filled(column: Variable, target: Variable) -> tuple[Variable, Variable]:
@@ -144,33 +185,33 @@ def _longest_rise(values: Floats) -> int:
 
 def _determines(one: Variable, other: Variable, context: Context) -> float:
     """How well each level's commonest value of `other` stands for the level."""
-    if len(one.sizes) * ROWS_A_LEVEL > min(context.subjects, len(one.values)):
+    if one.levels * ROWS_A_LEVEL > min(context.subjects, len(one.values)):
         return 0.0
-    cells, counts = np.unique(one.levels * len(other.sizes) + other.levels, return_counts=True)
-    hits = np.zeros(len(one.sizes), int)
-    np.maximum.at(hits, cells // len(other.sizes), counts)
+    cells, counts = np.unique(one.codes * other.levels + other.codes, return_counts=True)
+    hits = np.zeros(one.levels, int)
+    np.maximum.at(hits, cells // other.levels, counts)
     return agreement(len(one.values) - hits.sum(), other.telling)
 
 
 def _bands(measure: Variable, groups: Variable) -> tuple[float, list[Floats]]:
     """How well the groups follow each other along the measure, and the measure cut to match."""
-    places = np.bincount(groups.levels, measure.ranks) / groups.sizes
+    places = np.bincount(groups.codes, measure.ranks) / groups.counts
     sequence = np.argsort(places)
     # Rows of equal value are shuffled, since the table may be sorted by group.
     luck = np.random.default_rng(0).random(len(measure.values))
-    order = np.argsort(measure.levels + luck)
-    strays = groups.levels[order] != np.repeat(sequence, groups.sizes[sequence])
-    bands = np.split(measure.values[order], np.cumsum(groups.sizes[sequence])[:-1])
+    order = np.argsort(measure.codes + luck)
+    strays = groups.codes[order] != np.repeat(sequence, groups.counts[sequence])
+    bands = np.split(measure.values[order], np.cumsum(groups.counts[sequence])[:-1])
     # A stray row pushes one other over the border.
     return agreement(np.count_nonzero(strays) / 2, groups.telling), bands
 
 
 def _sharp_bands(measure: Variable, groups: Variable, context: Context) -> float:
     """A cut runs through the thick of the values. Species that differ have thin tails between."""
-    if min(len(measure.values), context.subjects) < max(FEWEST_ROWS, 2 * len(groups.sizes)):
+    if min(len(measure.values), context.subjects) < max(FEWEST_ROWS, 2 * groups.levels):
         return 0.0
     found, bands = _bands(measure, groups)
-    if found < 0.9 or len(measure.sizes) < 2:
+    if found < 0.9 or measure.levels < 2:
         return 0.0
     step = np.median(np.diff(np.unique(measure.values)))
     sharp = [

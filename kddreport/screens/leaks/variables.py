@@ -43,22 +43,26 @@ class Variable:
         return ~np.isnan(self.values)
 
     @cached_property
-    def levels(self) -> Indices:
+    def codes(self) -> Indices:
         """Distinct values numbered in order, with the gaps last."""
         return np.unique(self.values, return_inverse=True)[1]
 
     @cached_property
-    def sizes(self) -> Indices:
-        return np.bincount(self.levels)
+    def counts(self) -> Indices:
+        return np.bincount(self.codes)
+
+    @property
+    def levels(self) -> int:
+        return len(self.counts)
 
     @property
     def telling(self) -> int:
         """The rows off the commonest value, which are those that a blind guess gets wrong."""
-        return int(len(self.values) - self.sizes.max(initial=0))
+        return int(len(self.values) - self.counts.max(initial=0))
 
     @cached_property
     def ranks(self) -> Floats:
-        return np.asarray((np.cumsum(self.sizes) - self.sizes / 2)[self.levels])
+        return np.asarray((np.cumsum(self.counts) - self.counts / 2)[self.codes])
 
     @cached_property
     def numbers(self) -> Floats | None:
