@@ -29,6 +29,8 @@ class Search:
     repeats: Names
     """Passed over, because the chosen columns explain nine tenths of them."""
     folds: int
+    penalty: float
+    """Of the ridge regression."""
     kept_score: float
     """The R² of the selection in nested cross-validation, which does not flatter it."""
     all_score: float

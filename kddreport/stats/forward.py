@@ -10,13 +10,13 @@ from functools import cache
 import numpy as np
 
 from kddreport.core.arrays import Floats, Indices, Mask
-from kddreport.stats.ridge import FoldedRidge, sweep
+from kddreport.stats.ridge import FoldedRidge, penalty_for, sweep
 from kddreport.stats.target import Target
-from kddreport.stats.terms import KNOTS, outputs_of, strongest_correlations, terms_of
+from kddreport.stats.terms import TERMS, outputs_of, strongest_correlations, terms_of
 
 LEAST_GAIN = 0.001
 REPEATED = 0.9  # the chosen columns explain this share of the terms of one that repeats them
-MOST_TERMS = 300  # a step's cost grows with their square, so more call for a shortlist
+MOST_TERMS = 375  # a step's cost grows with their square, so more call for a shortlist
 STEPS_SHOWN = 30  # the search runs on past the cut this far, to show that the score levels off
 DIGITS = 9  # scores that are equal but for rounding must tie, so that the first column wins
 
@@ -32,6 +32,7 @@ class Path:
     """How many of `order` are kept."""
     cut: float
     """The gain that a column needed."""
+    penalty: float
     gains: Floats
     """What each column added when it was chosen, or would add to those chosen."""
     repeats: list[int]
@@ -56,12 +57,13 @@ def forward_selection(
     terms = cache(lambda at: terms_of(columns[:, at], bool(nominal[at])))
     # A ranking without each fold, so that a shortlist has not seen it, and one on all the rows.
     rankings, cut = np.tile(np.arange(count), (folds + 1, 1)), LEAST_GAIN
+    subsets = [fold != unseen for unseen in range(folds + 1)]
+    strength = strongest_correlations(columns, nominal, outputs, subsets)
+    penalties = [penalty_for(strongest) for strongest in strength.max(axis=1)]
     if count > MOST_TERMS or sum(terms(at).shape[1] for at in range(count)) > MOST_TERMS:
-        subsets = [fold != unseen for unseen in range(folds + 1)]
-        strength = strongest_correlations(columns, nominal, outputs, subsets)
         rankings = np.argsort(-strength.round(DIGITS), axis=1, kind="stable")
         # The best few of very many columns gain by luck alone: this share of what is unexplained.
-        luck = np.log(max(count * (len(KNOTS) - 1) / MOST_TERMS, 1)) / len(fold)
+        luck = np.log(max(count * TERMS / MOST_TERMS, 1)) / len(fold)
         cut = max(cut, round(float(luck * (1 - strength[-1].max() ** 2)), 3))
 
     def shortlist_of(ranking: Indices) -> list[int]:
@@ -76,7 +78,8 @@ def forward_selection(
     def search(unseen: int) -> _Search:
         searched = tuple(dict.fromkeys([*forced, *shortlist_of(rankings[unseen])]))
         widths = np.array([terms(at).shape[1] for at in searched])
-        one = _Search(np.array(searched), widths, grams_of(searched), np.arange(folds) != unseen)
+        seen = np.arange(folds) != unseen
+        one = _Search(np.array(searched), widths, grams_of(searched), seen, penalties[unseen])
         for at in range(len(forced)):
             one.choose(at)
         one.run(keep, cut)
@@ -96,6 +99,7 @@ def forward_selection(
         scores=main.scores,
         chosen=chosen,
         cut=cut,
+        penalty=penalties[-1],
         gains=gains,
         repeats=main.columns[repeats].tolist(),
         shortlist=shortlist if shortlist < count else None,
@@ -107,13 +111,15 @@ def forward_selection(
 class _Search:
     """One run of the search, judged on the `seen` folds. Any other is only scored at the end."""
 
-    def __init__(self, columns: Indices, widths: Indices, grams: Floats, seen: Mask) -> None:
+    def __init__(
+        self, columns: Indices, widths: Indices, grams: Floats, seen: Mask, penalty: float
+    ) -> None:
         self.columns, self.waiting = columns, np.ones(len(columns), dtype=bool)
         self.order: list[int] = []
         self.scores: list[float] = []
         self._widths, self._starts, self._seen = widths, 1 + np.cumsum(widths) - widths, seen
         total, terms = grams[seen].sum(axis=0), int(widths.sum())
-        self._ridge = FoldedRidge(total - grams * seen[:, None, None], grams, terms)
+        self._ridge = FoldedRidge(total - grams * seen[:, None, None], grams, terms, penalty)
         # All but unpenalised, to tell how much of a column the chosen ones explain.
         self._scatter = total.copy()
         sweep(self._scatter, slice(0, 1))

@@ -36,7 +36,9 @@ def interacting(
     residuals -= design @ np.linalg.lstsq(design.T @ design, design.T @ residuals, rcond=1e-10)[0]
 
     def cells(at: int) -> Indices:
-        return np.asarray(terms(at).argmax(axis=1) if nominal[at] else (terms(at) > 0).sum(axis=1))
+        if nominal[at]:
+            return np.asarray(terms(at).argmax(axis=1))
+        return np.asarray((terms(at)[:, :-1] > 0).sum(axis=1))  # The ramps that have begun.
 
     found = set()
     for pair in sorted(missed, key=lambda pair: pair.p)[:MOST_PAIRS]:

@@ -9,16 +9,23 @@ import numpy as np
 
 from kddreport.core.arrays import Floats, Indices
 
-PENALTY = 5.0  # on terms that run from 0 to 1, as if five more rows had shown no effect
+PENALTY = 3.0  # on terms that run from 0 to 1, as if three more rows had shown no effect
+LEAST_PENALTY = 0.1
+
+
+def penalty_for(strongest: float) -> float:
+    """The noise over the signal, given the best term's r: a clear relation needs no shrinking."""
+    ratio = 1 / max(strongest**2, 1e-9) - 1
+    return round(float(np.clip(ratio, LEAST_PENALTY, PENALTY)), 1)
 
 
 class FoldedRidge:
-    def __init__(self, learnt: Floats, held: Floats, terms: int) -> None:
+    def __init__(self, learnt: Floats, held: Floats, terms: int, penalty: float) -> None:
         """Per fold, the Gram matrices of the rows that it learns from and of those it predicts."""
         self._learnt, self._held = learnt.copy(), held.copy()
         self._outputs = slice(1 + terms, None)
         diagonal = np.arange(1, 1 + terms)
-        self._learnt[:, diagonal, diagonal] += PENALTY
+        self._learnt[:, diagonal, diagonal] += penalty
         self.add(slice(0, 1))
 
     def errors(self) -> Floats:

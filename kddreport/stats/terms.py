@@ -6,15 +6,16 @@ from kddreport.core.arrays import Floats, Indices, Mask
 from kddreport.stats.target import Target
 
 KNOTS = (0, 0.25, 0.5, 0.75, 1)
+TERMS = len(KNOTS)  # of a measure: a ramp between each two knots, and a straight line
 LEAST_SHARE = 0.005  # of the rows, below which levels are pooled; so there are 200 at most
 NARROWEST = 1e-100  # between equal knots a ramp is a step, such as from zero to any amount
 BLOCK_CELLS = 50_000  # measures are expanded in blocks that fit the processor's cache
 
 
 def terms_of(column: Floats, is_nominal: bool) -> Floats:
-    """An indicator for each level, or a linear spline with knots at the quartiles."""
+    """An indicator for each level, or a straight line and ramps between the quartiles."""
     if not is_nominal:
-        return np.asarray(_ramps(column[None])[0].T)
+        return np.asarray(_spline(column[None])[0].T)
     _, levels, counts = np.unique(column, return_inverse=True, return_counts=True)
     pooled = np.where(counts < LEAST_SHARE * len(column), -1, np.arange(len(counts)))
     return np.asarray(pooled[levels, None] == np.unique(pooled), float)
@@ -48,15 +49,24 @@ def strongest_correlations(
     found = np.zeros((columns.shape[1], len(subsets)))
     measures: Indices = np.flatnonzero(~nominal)
     for block in np.array_split(measures, 1 + len(measures) * len(outputs) // BLOCK_CELLS):
-        found[block] = strongest(_ramps(np.ascontiguousarray(columns[:, block].T)))
+        found[block] = strongest(_spline(np.ascontiguousarray(columns[:, block].T)))
     for at in np.flatnonzero(nominal):
         found[at] = strongest(terms_of(columns[:, at], True).T[None])
     return found.T
 
 
-def _ramps(variables: Floats) -> Floats:
-    """Axes: variable, ramp, row. A ramp climbs from 0 at one knot to 1 at the next."""
+def _spline(variables: Floats) -> Floats:
+    """Axes: variable, term, row. A ramp climbs from 0 at one knot to 1 at the next.
+
+    The penalty flattens the ramp over a long tail, and no ramp goes on past its end, so a line
+    comes last. Over two standard deviations, it is penalised as an indicator is.
+    """
     knots = np.quantile(np.sort(variables), KNOTS, axis=1).T[..., None]
-    ramps = variables[:, None] - knots[:, :-1]
+    terms = np.empty((len(variables), TERMS, variables.shape[1]))
+    ramps, line = terms[:, :-1], terms[:, -1]
+    np.subtract(variables[:, None], knots[:, :-1], out=ramps)
     ramps /= np.maximum(np.diff(knots, axis=1), NARROWEST)
-    return np.asarray(np.clip(ramps, 0, 1, out=ramps))
+    np.clip(ramps, 0, 1, out=ramps)
+    np.subtract(variables, variables.mean(axis=1, keepdims=True), out=line)
+    line /= np.maximum(2 * line.std(axis=1, keepdims=True), NARROWEST)
+    return terms

@@ -77,6 +77,23 @@ def test_a_large_table_is_reduced_though_every_column_is_significant():
     assert set(selected(table.join(echoes)).kept) == {"x0", "x1"}
 
 
+@pytest.mark.parametrize("rows", [50, 1000])
+def test_a_straight_line_scores_as_one_though_its_tail_lies_in_one_fold(rows):
+    table = noise(rows, 3).assign(who=np.arange(rows) * 10 // rows)
+    table["x0"] += 3 * (table["who"] == 4)
+    table["y"] = table["x0"] + 0.1 * noise(rows, 1, 1)["x0"]
+    search = selected(table, split="time:who").search
+    assert search.order[0] == "x0"
+    assert search.scores[0] > (0.98 if rows == 1000 else 0.9)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_scores_are_the_same_only_if_they_are_close(seed):
+    table = noise(60, 12, seed)
+    search = selected(table.assign(y=table.sum(axis=1) + noise(60, 1, 9)["x0"])).search
+    assert (search.comparison == "same") == (abs(search.kept_score - search.all_score) <= 0.02)
+
+
 def test_a_wide_table_is_shortlisted_and_its_honest_score_is_not_flattered():
     selection = selected(wide(columns=2000))
     search = selection.search

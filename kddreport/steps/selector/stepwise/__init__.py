@@ -20,7 +20,7 @@ MOST_ROWS = 10_000
 MOST_CELLS = 2_000_000
 ROWS_IF_WIDE = 2_000
 LUCKY_ONE_IN = 50  # columns may pass a test by chance
-NEGLIGIBLE = 0.01  # a difference in R²
+NEGLIGIBLE = 0.02  # a difference in R²
 
 
 class Stepwise(Selector):
@@ -80,7 +80,7 @@ def _folds(candidates: Candidates, options: Options) -> Folds | None:
 def _search(path: Path, names: Names) -> Search:
     lead = path.kept_by_fold - path.all_by_fold
     comparison: Comparison = "same"
-    if abs(lead.mean()) > max(2 * _standard_error(lead), NEGLIGIBLE):
+    if abs(lead.mean()) > NEGLIGIBLE:
         comparison = "higher" if lead.mean() > 0 else "lower"
     return Search(
         order=tuple(names[at] for at in path.order),
@@ -88,6 +88,7 @@ def _search(path: Path, names: Names) -> Search:
         chosen=path.chosen,
         repeats=tuple(names[at] for at in path.repeats),
         folds=len(lead),
+        penalty=path.penalty,
         kept_score=float(path.kept_by_fold.mean()),
         all_score=float(path.all_by_fold.mean()),
         comparison=comparison,

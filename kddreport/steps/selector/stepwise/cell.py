@@ -2,9 +2,8 @@
 
 from textwrap import dedent
 
-from kddreport.results import Selection
+from kddreport.results import Search, Selection
 from kddreport.stats.forward import DIGITS, REPEATED
-from kddreport.stats.ridge import PENALTY
 from kddreport.stats.terms import KNOTS, LEAST_SHARE, NARROWEST
 from kddreport.steps.notebook import Code, FittedRun, NoCodeError
 
@@ -12,13 +11,14 @@ MOST_ON_SPARK = 500  # candidates; the driver holds a Gram matrix of all their t
 
 TEXT = (
     "Forward selection adds one column at a time, each time the one that most raises the "
-    "cross-validated R² of a ridge regression. A number enters as four ramps, each from one "
-    "quartile to the next, so that a curve counts too. A category enters as a 0/1 term a level."
+    "cross-validated R² of a ridge regression. A number enters as a straight line and four "
+    "ramps, each from one quartile to the next, so that a curve counts too. A category enters as "
+    "a 0/1 term a level."
 )
 
 
 def in_scikit_learn(run: FittedRun) -> Code:
-    selection = _searched(run)
+    selection, search = _searched(run)
     outputs = "pd.get_dummies(y, dtype=float)" if run.training.classes else "y.to_frame()"
     definitions = f"""
         from sklearn.linear_model import LinearRegression, Ridge
@@ -32,14 +32,16 @@ def in_scikit_learn(run: FittedRun) -> Code:
                 encoder = OneHotEncoder(min_frequency={LEAST_SHARE}, sparse_output=False)
                 return np.asarray(encoder.fit_transform(values))
             knots = np.quantile(values, {list(KNOTS)})
-            return np.clip((values - knots[:-1]) / np.diff(knots).clip({NARROWEST}), 0, 1)
+            ramps = np.clip((values - knots[:-1]) / np.diff(knots).clip({NARROWEST}), 0, 1)
+            return np.hstack([ramps, scale(values) / 2])
 
         terms = {{name: terms_of(name) for name in candidates}}
         outputs = {outputs}
 
         def score(names):
             X = np.hstack([terms[name] for name in names])
-            guess = cross_val_predict(Ridge({PENALTY:g}), X, outputs, cv=PredefinedSplit(folds))
+            model = Ridge({search.penalty:g})
+            guess = cross_val_predict(model, X, outputs, cv=PredefinedSplit(folds))
             return r2_score(outputs, guess, multioutput="variance_weighted")
 
         def explained(name, names):
@@ -52,7 +54,7 @@ def in_scikit_learn(run: FittedRun) -> Code:
 
 
 def on_spark(run: FittedRun) -> Code:
-    selection = _searched(run)
+    selection, search = _searched(run)
     if len(selection.ranking) > MOST_ON_SPARK:
         raise NoCodeError("forward selection among so many columns")
     if run.training.classes:
@@ -74,7 +76,9 @@ def on_spark(run: FittedRun) -> Code:
                 return [column == level for level in common] + [~column.isin(common)]
             knots = candidates.select(F.percentile(name, {list(map(float, KNOTS))})).first()[0]
             ramps = [(column - a) / max(b - a, {NARROWEST}) for a, b in zip(knots, knots[1:])]
-            return [F.least(F.greatest(ramp, F.lit(0.0)), F.lit(1.0)) for ramp in ramps]
+            mean, std = candidates.select(F.mean(name), F.stddev_pop(name)).first()
+            line = (column - mean) / max(2 * std, {NARROWEST})
+            return [F.least(F.greatest(ramp, F.lit(0.0)), F.lit(1.0)) for ramp in ramps] + [line]
 
         design, terms = [F.lit(1.0)], {{}}  # terms holds each column's places in the design
         for name in NUMBERS + CATEGORIES:
@@ -99,7 +103,7 @@ def on_spark(run: FittedRun) -> Code:
 
         def score(names):
             at, error = [0] + [place for name in names for place in terms[name]], 0
-            penalty = {PENALTY:g} * np.diag(np.array(at) > 0)
+            penalty = {search.penalty:g} * np.diag(np.array(at) > 0)
             for held in grams:
                 learnt = (total - held)[at]
                 slopes = np.linalg.solve(learnt[:, at] + penalty, learnt[:, outputs])
@@ -122,11 +126,11 @@ def on_spark(run: FittedRun) -> Code:
     return Code(TEXT, dedent(definitions) + _search(run, selection, strength))
 
 
-def _searched(run: FittedRun) -> Selection:
+def _searched(run: FittedRun) -> tuple[Selection, Search]:
     selection = run.analysis.selection
     if selection is None or selection.search is None:
         raise NoCodeError("forward selection")
-    return selection
+    return selection, selection.search
 
 
 def _search(run: FittedRun, selection: Selection, strength: str) -> str:
