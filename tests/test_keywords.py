@@ -83,3 +83,8 @@ def test_a_target_given_as_values_is_told_to_be_a_name():
     table = pd.read_csv(REGIONS)
     with pytest.raises(kddreport.InputError, match="Give the column's name"):
         kddreport.build(table, table["health_goal"])
+
+
+def test_check_asks_for_a_report_to_be_saved_first():
+    with pytest.raises(kddreport.InputError, match="Save the report"):
+        kddreport.check(kddreport.build(REGIONS, "health_goal"))

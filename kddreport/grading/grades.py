@@ -58,8 +58,7 @@ def check(
         >>> kddreport.check("step4.pdf", data=frame).submissions[0].percent
         100.0
     """
-    is_one = isinstance(submissions, str | os.PathLike)
-    paths = list(map(Path, [submissions] if is_one else submissions))  # type: ignore[arg-type]
+    paths = _paths(submissions)
     tables = _tables(data)
     folder = None if output is None else Path(output)
     own = {
@@ -97,6 +96,14 @@ def check(
         starters[RUBRIC] = shipped(f"rubrics/{name}.toml").encode()
     written = grades._save(folder, starters)
     return replace(grades, written=tuple(written))
+
+
+def _paths(submissions: Any) -> list[Path]:
+    try:
+        is_one = isinstance(submissions, str | os.PathLike)
+        return list(map(Path, [submissions] if is_one else submissions))
+    except TypeError:
+        raise InputError("check marks files. Save the report, and give its path.") from None
 
 
 def _tables(data: Any) -> list["Data"]:

@@ -78,8 +78,9 @@ def _unused_macros(folder: Path) -> Iterator[str]:
 
 def _outdated(what: str, step: str) -> InputError:
     return InputError(
-        f"{what} no longer applies. {step}. To start afresh, copy the templates out again: "
-        "kddreport templates FOLDER"
+        f"{what} no longer applies. {step}. If the folder is a copy of an earlier release's "
+        "templates, delete every file and macro that you did not change. "
+        "To see the standard ones, copy them into a new folder: kddreport templates FOLDER"
     )
 
 

@@ -89,7 +89,7 @@ def test_a_layout_for_floating_figures_is_refused_rather_than_losing_them(tmp_pa
     ],
 )
 def test_an_override_that_no_longer_applies_names_its_upgrade(file, text, step, tmp_path):
-    with pytest.raises(InputError, match=rf"line 1,? no longer applies\. {step}"):
+    with pytest.raises(InputError, match=rf"line 1,? no longer applies\. {step}.*did not change"):
         with_template(tmp_path, file, text)
 
 
