@@ -10,6 +10,7 @@ from kddreport.results import Analysis, Finding
 FAR_OUT = 4.0
 """Standard deviations."""
 STEERING_SHARE = 0.2
+RARE = 0.1
 IMBALANCE = 3
 
 
@@ -56,7 +57,8 @@ class ClassImbalance(Finding):
     commonest_share: float
 
     def changes_reading(self, analysis: Analysis) -> bool:
-        return analysis.preparation.balancing is None
+        """The page's scores are balanced, but so rare a class is hard to see in the plot."""
+        return analysis.preparation.balancing is None and self.rarest_share < RARE
 
 
 def class_imbalance(evidence: Evidence) -> ClassImbalance | None:

@@ -8,13 +8,22 @@ import pandas as pd
 from kddreport.core.options import Names
 from kddreport.findings.evidence import Evidence
 from kddreport.results import Analysis, Finding
-from kddreport.stats.correlation import unit_rows
-from kddreport.stats.noise import FEW_ROWS, noise_columns, textbook_p
+from kddreport.stats.axes import LEADING
+from kddreport.stats.noise import FEW_ROWS, LEVEL, closest_link, noise_columns, textbook_p
 from kddreport.stats.separability import Score, better_plane
 from kddreport.stats.signal import hidden_signal as find_hidden_signal
 
 TEXTBOOK_LEVEL = 0.05
 FAITHFUL_PLANE = 0.5
+
+
+@dataclass(frozen=True)
+class WeakLink:
+    """A noise column that leads a plotted axis with others, and its largest |r| with any."""
+
+    column: str
+    component: int
+    r: float
 
 
 @dataclass(frozen=True)
@@ -31,8 +40,7 @@ class NoiseColumn(Finding):
     share: float
     r: float | None
     explained: float
-    closest: float
-    """Its largest |r| with another column."""
+    weak_link: WeakLink | None
     is_prominent: bool
     """Its component is plotted, or holds more than an even share."""
     is_tentative: bool
@@ -54,9 +62,19 @@ def noise_column(evidence: Evidence) -> NoiseColumn | None:
     # rows, it is as likely a modest predictor, and is not named at all.
     checked = supervised.checked_target
     suspects, shares = supervised.checked_matrix[:, noise], components.level_shares[noise]
-    is_doubtful = textbook_p(suspects, owners[noise], shares, checked) < TEXTBOOK_LEVEL
-    if len(checked.values) < FEW_ROWS:
-        noise, is_doubtful = noise[~is_doubtful], is_doubtful[~is_doubtful]
+    p, names = textbook_p(suspects, owners[noise], shares, checked), np.array(evidence.sources)
+    is_doubtful = p < TEXTBOOK_LEVEL
+    is_named = ~is_doubtful if len(checked.values) < FEW_ROWS else p >= LEVEL
+    # Nor is one that the rest of the page shows at work: in the tree, or on an axis with another.
+    if tree := evidence.projection.tree:
+        is_named &= ~(is_doubtful & (names[noise] == tree.column))
+    weak_links = []
+    for name, number in _joint_leaders(evidence).items():
+        if (is_own := is_named & (names[noise] == name)).any():
+            closest, is_real = closest_link(supervised.checked_matrix, owners, noise[is_own])
+            is_named &= ~(is_own & is_real)
+            weak_links += [] if is_real else [WeakLink(name, number, closest)]
+    noise, is_doubtful = noise[is_named], is_doubtful[is_named]
     if not len(noise):
         return None
     size = np.abs(components.axis_weights[:, noise])
@@ -67,8 +85,6 @@ def noise_column(evidence: Evidence) -> NoiseColumn | None:
     source, is_level = evidence.sources[first], components.level_shares[first] > 0
     is_whole = evidence.sources.count(source) == 1
     r = supervised.target.correlation(evidence.matrix[:, [first]]) if is_whole else None
-    unit = unit_rows(supervised.checked_matrix.T)
-    links = unit @ unit[first]
     return NoiseColumn(
         columns=tuple(dict.fromkeys(evidence.sources[at] for at in noise[order])),
         faint=tuple(dict.fromkeys(evidence.sources[at] for at in noise[is_doubtful])),
@@ -78,12 +94,23 @@ def noise_column(evidence: Evidence) -> NoiseColumn | None:
         share=float(components.axis_shares[axis]),
         r=None if r is None else float(r[0]),
         explained=float(explained[order[0]]),
-        closest=float(np.abs(links[owners != owners[first]]).max(initial=0)),
+        weak_link=next(iter(weak_links), None),
         is_prominent=bool(
             axis in evidence.plotted_axes or components.axis_shares[axis] > components.shares.mean()
         ),
         is_tentative=len(checked.values) < FEW_ROWS,
     )
+
+
+def _joint_leaders(evidence: Evidence) -> dict[str, int]:
+    """The columns that lead a plotted axis together with another, each with the first such axis."""
+    found: dict[str, int] = {}
+    for number in (axis.number for axis in evidence.projection.axes if axis.shape != "empty"):
+        links = pd.Series(evidence.components.by_candidate(number)).abs()
+        leaders = links[links >= LEADING * links.max()].sort_values(ascending=False, kind="stable")
+        for name in leaders.index if len(leaders) > 1 else ():
+            found.setdefault(name, number)
+    return found
 
 
 @dataclass(frozen=True)
@@ -126,8 +153,10 @@ class WeakPlane(Finding):
     better_score: Score | None
 
     def changes_reading(self, analysis: Analysis) -> bool:
-        """A better plane is drawn, and the reading gives its score."""
-        return self.better_axes is None and analysis.projection.separability != "clear"
+        """Only where the plane shows little of what the columns do predict, and none is better."""
+        is_baseless = bool(analysis.selection and analysis.selection.nothing_related)
+        is_mixed = analysis.projection.picture == "mixed"
+        return is_mixed and self.better_axes is None and not is_baseless
 
 
 def weak_plane(evidence: Evidence) -> WeakPlane | None:

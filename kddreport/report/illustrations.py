@@ -149,9 +149,11 @@ class Illustrations:
         if search:
             notes |= dict.fromkeys(search.repeats, "repeat")
             # A column that was kept in spite of the search has no place on its path.
+            # Nor has one that the search passed over, whatever it would gain.
             steps = enumerate(zip(search.order, search.scores, strict=False))
             cut = search.chosen if selection.dropped else len(search.order)
-            values = {name: score for at, (name, score) in steps if at < cut or name not in kept}
+            off_path = kept.union(search.repeats)
+            values = {name: one for at, (name, one) in steps if at < cut or name not in off_path}
         entries: dict[bool, list[Entry]] = {True: [], False: []}
         for name in dict.fromkeys([*values, *selection.kept, *selection.dropped]):
             note = words.plain(f"figures.unscored.{notes[name]}") if name in notes else ""

@@ -54,7 +54,7 @@ TABLE_ROW_PT = 15
 MOST_GROWTH_MM = 32
 """Any taller, and a figure would be narrow for its height."""
 
-_COUNTED = re.compile(r"[\u4e00-\u9fff]{1,2}|\w[^\s\u2e80-\uffef]*")
+_COUNTED = re.compile(r"[\u4e00-\u9fff]{1,2}|[^\s\u2e80-\uffef]+")
 _WORD = re.compile(f"[{CHINESE}][，。；：、）]* *|[^ {CHINESE}]+ *| +")
 
 
@@ -63,8 +63,8 @@ def fits_one_page(document: Document) -> bool:
 
 
 def word_count(document: Document) -> int:
-    """Of the paragraphs and captions. Two Chinese characters count as a word."""
-    prose = (one for one in document.blocks if not isinstance(one, Heading | Table))
+    """Of all but tables and small print, as Word counts. Two Chinese characters make a word."""
+    prose = (one for one in document.blocks if not isinstance(one, Table))
     blocks = (one for one in prose if not isinstance(one, Paragraph) or one.style == "body")
     texts = replace(document, blocks=tuple(blocks)).texts()
     return sum(len(_COUNTED.findall(text)) for text in texts)

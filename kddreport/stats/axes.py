@@ -12,6 +12,8 @@ Collinearity = Literal["strong", "moderate", "little"]
 
 MODERATE, STRONG = 0.2, 0.65
 COMPRESSIBLE = 0.8
+LEADING = 0.6
+"""A column leads an axis if its correlation is at least this share of the largest."""
 
 
 def leading_columns(weights: Floats) -> Indices:
@@ -62,16 +64,30 @@ class Overlap:
         return cls(columns, float(columns / (1 + (columns - 1) * shared)), float(first_half))
 
     @property
-    def redundancy(self) -> float:
-        """The share of the dimensions after the first that is lost, rounded as the page has it."""
-        return round((self.dimensions - self.independent) / (self.dimensions - 1), 2)
+    def moderate_below(self) -> float:
+        return self._after_losing(MODERATE)
+
+    @property
+    def strong_below(self) -> float:
+        return self._after_losing(STRONG)
+
+    @property
+    def is_diffuse(self) -> bool:
+        """Many faint correlations can add up without making the table compressible."""
+        is_few = round(self.independent, 1) < self.strong_below
+        return is_few and round(self.first_half, 3) < COMPRESSIBLE
 
     @property
     def collinearity(self) -> Collinearity:
-        # Many faint correlations add up to much redundancy without making the table compressible.
-        if self.redundancy >= STRONG and round(self.first_half, 3) >= COMPRESSIBLE:
+        """Decided on the numbers as the page rounds them."""
+        independent = round(self.independent, 1)
+        if independent < self.strong_below and not self.is_diffuse:
             return "strong"
-        return "moderate" if self.redundancy >= MODERATE else "little"
+        return "moderate" if independent < self.moderate_below else "little"
+
+    def _after_losing(self, share: float) -> float:
+        """That share of the dimensions after the first, which cannot be lost."""
+        return round(self.dimensions - share * (self.dimensions - 1), 1)
 
 
 def skewness(columns: Floats) -> Floats:

@@ -12,6 +12,7 @@ SHARED = 0.1  # a column is no noise if the others explain this share of its var
 DOUBTFUL = 0.3  # up to this share, the ranks must confirm it
 FEW_ROWS = 180  # with fewer, a real relation often goes unconfirmed
 LEVEL = 0.001
+FEW_VALUES = 10  # a student would also test such a measure as a category
 RANKED_ROWS = 4000  # plenty to see a share of 0.1
 
 
@@ -47,6 +48,7 @@ def textbook_p(
 
     n η² is chi-squared without a relation. On values that is ANOVA's or Pearson's test, on ranks
     Kruskal–Wallis's or Spearman's, and summed over a category's indicators the chi-squared test.
+    A measure of few values is tested both ways.
     """
     sizes = np.bincount(owners)[owners]
     weights = np.where(sizes > 1, 1 - level_shares, 1)
@@ -54,7 +56,22 @@ def textbook_p(
     ranked = target if target.classes else Target(_ranks(target.values[:, None])[:, 0], None)
     shares = (target.explained(columns), ranked.explained(_ranks(columns)))
     best = np.max([np.bincount(owners, share * weights)[owners] for share in shares], axis=0)
-    return np.asarray(chdtrc(freedom, len(columns) * best))
+    p = np.asarray(chdtrc(freedom, len(columns) * best))
+    for at in np.flatnonzero(level_shares == 0):
+        values, codes = np.unique(columns[:, at], return_inverse=True)
+        if 2 < len(values) <= FEW_VALUES:
+            levels = np.eye(len(values))[codes]
+            as_levels = textbook_p(levels, np.zeros(len(values), int), levels.mean(axis=0), target)
+            p[at] = min(p[at], as_levels[0])
+    return p
+
+
+def closest_link(columns: np.ndarray, owners: np.ndarray, at: np.ndarray) -> tuple[float, bool]:
+    """The largest |r| of one owner's columns `at` with any other, and if it is beyond chance."""
+    unit = unit_rows(columns.T)
+    links = np.abs(unit[owners != owners[at[0]]] @ unit[at].T)
+    best = links.max(initial=0)
+    return float(best), bool(_chance(best**2, 1, len(columns)) * links.size < LEVEL)
 
 
 def _ranks(columns: np.ndarray) -> np.ndarray:

@@ -16,10 +16,9 @@ from kddreport.report.statement import (
 )
 from kddreport.results import Axis
 from kddreport.results.components import Link
+from kddreport.stats.axes import LEADING
 
 passage = passages_of("projection")
-LEADING = 0.6
-"""A column leads an axis if its correlation is at least this share of the largest."""
 ESSENTIALLY = 0.9
 MOST_NAMED = 4
 
@@ -42,7 +41,7 @@ def _meaning(run: Run, axis: Axis) -> Statement:
         return say(".empty", axis=name)
     links = pca.links(axis.number)
     leaders = [one for one in links if abs(one.r) >= LEADING * abs(links[0].r)]
-    most = int(np.clip(run.brevity.names, 2, MOST_NAMED))
+    most = int(np.clip(run.brevity.names - 2, 2, MOST_NAMED))
     named, top = leaders[:most], leaders[0]
     if not pca.centred:
         return say(".uncentred", axis=name, columns=_items(named))
@@ -56,7 +55,7 @@ def _meaning(run: Run, axis: Axis) -> Statement:
             count=len(leaders),
             low=leaders[-1].r,
             high=top.r,
-            columns=listing(Name(one.column) for one in leaders[:2]),
+            columns=listing(map(_named, leaders[:2])),
         )
     kinds: dict[str, list[Link]] = {}
     for one in named:
@@ -70,6 +69,13 @@ def _meaning(run: Run, axis: Axis) -> Statement:
         axis=name,
         ways=ways,
     )
+
+
+def _named(link: Link) -> Name | Statement:
+    """A flag says nothing without the level that it stands for."""
+    if not link.levels:
+        return Name(link.column)
+    return say(".flag_alone", column=Name(link.column), level=Level(link.levels[0], False))
 
 
 def _items(links: list[Link]) -> Listing:

@@ -15,16 +15,23 @@ from kddreport.report.statement import (
 )
 from kddreport.report.statements.terms import rivals
 from kddreport.results import Components
-from kddreport.stats.axes import COMPRESSIBLE, MODERATE, STRONG
+from kddreport.stats.axes import COMPRESSIBLE
 from kddreport.stats.factors import Factors
 
 passage = passages_of("reduction")
 CLOSE_PAIR = 0.7
 """A pair so close is named even where the columns as a whole share little."""
+NEAR_COPIES = 0.9
+"""A pair so close is named as a source of moderate collinearity."""
 
 
 def compresses(pca: Components) -> bool:
     return pca.retained < len(set(pca.sources))
+
+
+def takes_measures_only(run: Run) -> bool:
+    prepared, columns = run.analysis.preparation, run.analysis.pca.columns
+    return columns == prepared.measures and 1 < len(columns) < prepared.candidates
 
 
 @passage
@@ -34,9 +41,11 @@ def components(run: Run) -> Statements:
     if len(pca.columns) == 1:
         yield say(".lone", column=Name(pca.sources[0]), figure=figure, share=Share(1))
         return
-    prepared = run.analysis.preparation
-    # The route has said that the candidates go in.
-    if pca.factors or prepared.products or len(set(pca.sources)) != prepared.candidates:
+    prepared, chosen = run.analysis.preparation, run.analysis.selection
+    # The route has said that the candidates go in or, beside a selection, the numeric ones.
+    is_said = len(set(pca.sources)) == prepared.candidates
+    is_said |= bool(chosen and chosen.dropped) and takes_measures_only(run)
+    if pca.factors or prepared.products or not is_said:
         yield say(".ran", inputs=say("reduction.inputs"), figure=figure)
     yield say(".centring", by=run.options.scale)
     if not pca.factors:
@@ -98,33 +107,29 @@ def leading(run: Run, shares: Floats, count: int) -> Statement:
 @passage
 def collinearity(run: Run) -> Statements:
     pca, prepared = run.analysis.pca, run.analysis.preparation
-    pair = pca.strongest_pair
-    stands_out = pair and abs(pair.r) >= CLOSE_PAIR and pca.collinearity == "little"
-    if overlap := pca.overlap:
-        is_diffuse = overlap.collinearity == "moderate" and overlap.redundancy >= STRONG
+    overlap, pair = pca.overlap, pca.strongest_pair
+    closest = abs(pair.r) if pair else 0
+    values = {"column": Name(pair.column), "other": Name(pair.other), "r": pair.r} if pair else {}
+    is_local = pca.collinearity == "little" and closest >= CLOSE_PAIR
+    if overlap:
+        key = ".local" if is_local else ".diffuse" if overlap.is_diffuse else f".{pca.collinearity}"
         yield say(
-            ".diffuse" if is_diffuse else f".{overlap.collinearity}",
+            key,
+            by=None,
             dimensions=overlap.dimensions,
             independent=Number(overlap.independent, 1),
-            redundancy=Share(overlap.redundancy, 0),
-            moderate=Share(MODERATE, 0),
-            strong=Share(STRONG, 0),
+            moderate=Number(overlap.moderate_below, 1),
+            strong=Number(overlap.strong_below, 1),
             half=Share(overlap.first_half),
             compressible=Share(COMPRESSIBLE, 0),
+            **values,
         )
     else:
         yield say(".unjudged", by=None if prepared.text else run.options.scale)
-    if pair and (stands_out or not overlap or run.brevity.detail > 1):
-        yield say(
-            ".only_pair"
-            if len(prepared.measures) == 2
-            else ".exception"
-            if stands_out
-            else ".pair",
-            column=Name(pair.column),
-            other=Name(pair.other),
-            r=pair.r,
-        )
+    if pca.collinearity == "moderate" and closest >= NEAR_COPIES:
+        yield say(".source", by=None, **values)
+    elif pair and not is_local and (not overlap or run.brevity.detail > 1):
+        yield say(".only_pair" if len(prepared.measures) == 2 else ".pair", by=None, **values)
 
 
 @passage
@@ -144,7 +149,8 @@ def retention(run: Run) -> Statements:
     if run.brevity.detail:
         yield _other_criteria(run)
     near = run.analysis.finding(KaiserBorderline.code)
-    if isinstance(near, KaiserBorderline) and near.is_near_cut:
+    is_cited = run.brevity.detail or options.criterion == "kaiser"
+    if isinstance(near, KaiserBorderline) and near.is_near_cut and is_cited:
         axis = say("terms.axis", near.component)
         yield say(".borderline", axis=axis, eigenvalue=Number(near.eigenvalue, 3))
 

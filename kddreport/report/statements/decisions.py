@@ -8,6 +8,7 @@ from dataclasses import replace
 from kddreport.core.decision import Decision
 from kddreport.core.options import flag
 from kddreport.report.statement import (
+    Amount,
     Level,
     Listing,
     Name,
@@ -23,6 +24,7 @@ from kddreport.report.statement import (
 )
 from kddreport.report.statements.column_table import every, table_number
 from kddreport.report.statements.terms import left_out
+from kddreport.steps.encode.famd import POOL
 
 passage = passages_of("decisions")
 ABOUT_ROWS = ("subject", "series", "copies")
@@ -45,7 +47,7 @@ def message(run: Run, decision: Decision) -> Statements:
     elif decision.topic == "log":
         yield logged(run)
     elif decision.topic == "encoding":
-        yield weighted(run)
+        yield from weighted(run)
     else:
         yield from _about_columns(run, [decision], {})
 
@@ -92,17 +94,17 @@ def _about_columns(
         say("decisions.item", columns=listed(columns), reason=say("terms.role", role, len(columns)))
         for role, columns in plain.items()
     ]
-    aside += [_item(one, listed(one.columns)) for one in merged if _sets_aside(one)]
+    aside += [_item(run, one, listed(one.columns)) for one in merged if _sets_aside(one)]
     if aside:
         yield say("decisions.aside", items=listing(aside))
     codes = [one for one in merged if one.topic in ("code", "calendar") and not _sets_aside(one)]
-    if items := [_item(one, names(one.columns)) for one in codes if one.taken]:
+    if items := [_item(run, one, listed(one.columns)) for one in codes if one.taken]:
         yield say("decisions.categories", items=listing(items))
     yield from _ratings([one for one in merged if one.topic == "ordered"])
     for one in merged:
         if not one.taken:
             key, columns = f"decisions.doubt.{one.topic}", names(one.columns, 4)
-            yield say(key, by=one.sign, columns=columns, reason=_reason(one))
+            yield say(key, by=one.sign, columns=columns, reason=_reason(run, one))
 
 
 def _ratings(scales: Sequence[Decision]) -> Statements:
@@ -134,15 +136,19 @@ def _merged(decisions: Sequence[Decision]) -> list[Decision]:
     return list(merged.values())
 
 
-def _item(decision: Decision, columns: Listing) -> Statement:
-    return say("decisions.item", columns=columns, reason=_reason(decision))
+def _item(run: Run, decision: Decision, columns: Listing) -> Statement:
+    return say("decisions.item", columns=columns, reason=_reason(run, decision))
 
 
-def _reason(decision: Decision) -> Statement:
-    evidence = decision.evidence
+def _reason(run: Run, decision: Decision) -> Statement:
+    evidence, data = decision.evidence, run.analysis.data
+    # A reader who opens the file would not find these cells empty.
+    codes = sorted({code for name in decision.columns for code in data.missing_codes.get(name, ())})
+    is_unreadable = any(name in data.unreadable for name in decision.columns)
     return say(
         f"decisions.reason.{decision.topic}",
-        by=decision.sign,
+        by=("coded",) * bool(codes) + ("unreadable",) * is_unreadable + (decision.sign,),
+        codes=listing((Amount(code, 12) for code in codes), 3),
         count=len(decision.columns),
         other=Name(str(evidence.get("other", ""))),
         empty=Share(math.floor(100 * float(evidence.get("empty", 0))) / 100, 0),
@@ -192,8 +198,10 @@ def logged(run: Run) -> Statement:
     )
 
 
-def weighted(run: Run) -> Statement:
-    prepared = run.analysis.preparation
+def weighted(run: Run) -> Statements:
+    prepared, pca = run.analysis.preparation, run.analysis.pca
     labels = len(prepared.flags + prepared.categories)
     key = "all" if labels == prepared.candidates else "some"
-    return say(f"decisions.encoding.{key}", categorical=labels, candidates=prepared.candidates)
+    yield say(f"decisions.encoding.{key}", categorical=labels, candidates=prepared.candidates)
+    if pooled := [name for name in dict.fromkeys(pca.sources) if f"{name}={POOL}" in pca.columns]:
+        yield say("decisions.encoding.pooled", columns=names(pooled))

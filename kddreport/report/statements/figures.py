@@ -109,10 +109,12 @@ def loadings_caption(run: Run, form: Form, has_categories: bool) -> Statements:
 
 @passage
 def loadings_alt(run: Run) -> Statement:
-    pca, numbers = run.analysis.pca, run.analysis.projection.numbers
-    links = (pca.by_candidate(number) for number in numbers)
-    across, up = (Name(max(one, key=lambda name: abs(one[name]))) for one in links)
-    return say(".leaders", across=across, up=up)
+    numbers = [axis.number for axis in run.analysis.projection.axes if axis.shape != "empty"]
+    links = map(run.analysis.pca.by_candidate, numbers)
+    leaders = [Name(max(one, key=lambda name: abs(one[name]))) for one in links]
+    if len(leaders) == 1:
+        return say(".leader", axis=say("terms.axis", numbers[0]), column=leaders[0])
+    return say(".leaders", across=leaders[0], up=leaders[1])
 
 
 @passage

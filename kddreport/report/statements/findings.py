@@ -20,8 +20,8 @@ from kddreport.report.statements.terms import axes, listed_codes
 from kddreport.results import Finding
 
 passage = passages_of("findings")
-ALONE = 0.86
-"""With this weight, no other column can have 0.6 of it, and so be named on the same axis."""
+MOST_NOISE = 5
+"""So many noise columns are named, unless the page is about to run over."""
 OPTIONS = {
     "unit-dominance": "--scale standard",
     "weak-plane": "--appendix",
@@ -72,7 +72,8 @@ def noise_column(run: Run, noise: usefulness.NoiseColumn) -> Statements:
     others = say(".numeric" if has_labels else ".others")
     if clear := clear_noise(noise):
         key = ".tentative" if noise.is_tentative else ".clear"
-        yield say(key, columns=names(clear, 4), others=others)
+        named = listing(map(Name, clear), MOST_NOISE, gives_way=run.brevity.names < 3)
+        yield say(key, columns=named, others=others)
         # A faint relation that the selection finds useful is probably real.
         kept = run.analysis.selection.kept if run.analysis.selection else ()
         if (faint := [name for name in noise.faint if name not in kept]) and run.brevity.detail:
@@ -100,12 +101,9 @@ def noise_column(run: Run, noise: usefulness.NoiseColumn) -> Statements:
         share=Share(noise.share),
     )
     # Else the reading, which names it with others on that axis, would seem to contradict this.
-    if (
-        noise.component in run.analysis.projection.numbers
-        and abs(noise.weight) < ALONE
-        and is_whole
-    ):
-        yield say(".weak_link", r=noise.closest)
+    if link := noise.weak_link:
+        axis = say("terms.axis", link.component)
+        yield say(".weak_link", column=Name(link.column), axis=axis, r=link.r)
 
 
 @passage

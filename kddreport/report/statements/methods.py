@@ -72,7 +72,7 @@ def preparation(run: Run) -> Statements:
         column, share = Name(text.column), Share(text.share)
         yield say(".text", column=column, words=text.terms, topics=text.topics, share=share)
     if weighting(run.analysis):
-        yield decisions.weighted(run)
+        yield from decisions.weighted(run)
     elif prepared.encoded_columns:
         yield say(
             ".encoded",

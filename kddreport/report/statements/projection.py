@@ -15,6 +15,8 @@ from kddreport.results import Projection, Tree
 from kddreport.stats.separability import CLEAR_CLASSES, CLEAR_NUMBER, PARTIAL, PURE
 
 passage = passages_of("projection")
+OVERSTATED = 0.1
+"""An axis whose R² exceeds the plane's cross-validated one by this much needs a word."""
 
 
 @passage
@@ -48,6 +50,8 @@ def reading(run: Run) -> Statements:
         less=Share(other.explained),
     )
     yield say(f".carrier.{plane.carried_by}", main=leader, shares=shares)
+    if score and not run.has_classes and main.explained - max(score.raw, 0) > OVERSTATED:
+        yield say(".in_sample", by=run.analysis.split.method)
     yield say("projection.axes")
     if second_plane := run.analysis.second_plane:
         across, up = (say("terms.axis", number) for number in second_plane.axes)

@@ -12,7 +12,7 @@ from kddreport.report.statement import (
     say,
 )
 from kddreport.report.statements.column_table import every, table_number
-from kddreport.report.statements.components import compresses
+from kddreport.report.statements.components import compresses, takes_measures_only
 from kddreport.report.statements.terms import title_of
 from kddreport.results import Search, Selection
 from kddreport.stats.forward import REPEATED
@@ -20,6 +20,8 @@ from kddreport.stats.validation import FOLDS
 
 passage = passages_of("reduction")
 SMALL_LOSS = 0.025
+PREDICTS = 0.05
+"""Below this R², to predict as well as all the columns do is no merit."""
 MOST_KEPT = 10
 """So few kept columns are named on the page even where a table names them all."""
 
@@ -43,25 +45,23 @@ def route(run: Run) -> Statements:
         yield say(".select", figure=run.figure("projection"))
     elif not chosen.dropped:
         yield say(".none_dropped" if compresses(pca) else ".unreduced")
-    elif chosen.search and _is_as_good(chosen.search):
-        yield say(".both_as_good")
     else:
-        yield say(".both", by=pca.collinearity)
+        scope = say(".numeric" if takes_measures_only(run) else ".same", count=len(pca.columns))
+        yield say(".both", by=_merit(chosen.search) or pca.collinearity, scope=scope)
 
 
-def _is_as_good(search: Search) -> bool:
+def _merit(search: Search | None) -> str | None:
     """On few rows a large loss can go unproven, which does not make it a small one."""
-    least = max(search.all_score - SMALL_LOSS, 0)
-    return search.comparison != "lower" and search.kept_score > least
+    if not search or search.comparison == "lower" or search.kept_score < PREDICTS:
+        return None
+    lead = search.kept_score - search.all_score
+    return "no_worse" if lead > SMALL_LOSS else "as_good" if lead > -SMALL_LOSS else None
 
 
 def _candidates(run: Run) -> Statement:
     prepared = run.analysis.preparation
-    measures, labels = len(prepared.measures), len(prepared.flags + prepared.categories)
-    if prepared.text:
-        return say(".with_text", count=measures + labels + 1)
-    kind = ".mixed" if measures and labels else ".numeric" if measures else ".categorical"
-    return say(kind, count=measures + labels, measures=measures, labels=labels)
+    count = len(prepared.measures + prepared.flags + prepared.categories)
+    return say(".with_text", count=count + 1) if prepared.text else say(".candidates", count=count)
 
 
 @passage
@@ -87,7 +87,12 @@ def selection(run: Run) -> Statements:
     )
     if not number:
         yield from _dropped(chosen)
-    if (search := chosen.search) and chosen.dropped:
+    elif _passed_over(chosen):
+        yield say(".explained_unnamed", share=Share(REPEATED, 0))
+    search = chosen.search
+    if search and round(search.kept_score, 2) <= 0 and not chosen.nothing_related:
+        yield say(".nested_chance", kept=search.kept_score)
+    elif search and chosen.dropped:
         yield say(
             ".nested",
             by=(search.comparison, "two") if len(chosen.ranking) == 2 else search.comparison,
@@ -135,9 +140,13 @@ def _exceptions(run: Run, chosen: Selection, is_scored: bool) -> Statements:
         yield say(".forced", columns=names(chosen.forced))
 
 
-def _dropped(chosen: Selection) -> Statements:
+def _passed_over(chosen: Selection) -> list[str]:
     repeats = chosen.search.repeats if chosen.search and chosen.cut else ()
-    repeats = tuple(name for name in repeats if name in chosen.dropped)
+    return [name for name in repeats if name in chosen.dropped]
+
+
+def _dropped(chosen: Selection) -> Statements:
+    repeats = _passed_over(chosen)
     explained = {*chosen.unrelated, *(pair.column for pair in chosen.redundant), *repeats}
     if others := [name for name in chosen.dropped if name not in explained]:
         was_tried = chosen.search and chosen.cut and not chosen.shortlist

@@ -122,6 +122,12 @@ def role(run: Run, code: str, count: int) -> Statement:
 
 
 @passage
+def ids_aside(run: Run) -> Statement:
+    """How a count of equal rows opens."""
+    return say(".some" if any(one.role == "id" for one in run.analysis.data.columns) else ".none")
+
+
+@passage
 def rows(run: Run, shown: int) -> Statement:
     training = run.analysis.preparation.rows
     return say(".all" if shown == training else ".sample", shown=shown, rows=training)
