@@ -15,6 +15,7 @@ from kddreport.stats.signal import hidden_signal as find_hidden_signal
 
 TEXTBOOK_LEVEL = 0.05
 FAITHFUL_PLANE = 0.5
+PREDICTABLE = 0.2  # an R²
 
 
 @dataclass(frozen=True)
@@ -153,10 +154,11 @@ class WeakPlane(Finding):
     better_score: Score | None
 
     def changes_reading(self, analysis: Analysis) -> bool:
-        """Only where the plane shows little of what the columns do predict, and none is better."""
-        is_baseless = bool(analysis.selection and analysis.selection.nothing_related)
-        is_mixed = analysis.projection.picture == "mixed"
-        return is_mixed and self.better_axes is None and not is_baseless
+        """Only where the columns may predict what the plane hides, and nothing else shows it."""
+        plane, search = analysis.projection, analysis.selection and analysis.selection.search
+        is_shown = self.better_axes or (plane.tree and plane.tree.verdict == "tree-better")
+        may_predict = not search or search.kept_score >= PREDICTABLE
+        return plane.picture == "mixed" and may_predict and not is_shown
 
 
 def weak_plane(evidence: Evidence) -> WeakPlane | None:

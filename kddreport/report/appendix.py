@@ -20,8 +20,8 @@ from kddreport.core.document import (
 )
 from kddreport.core.options import Options
 from kddreport.findings.usefulness import WeakPlane
-from kddreport.report import diagnostic_plots as plots
-from kddreport.report import diagnostic_tables as tables
+from kddreport.report import appendix_plots as plots
+from kddreport.report import appendix_tables as tables
 from kddreport.report.statement import Brevity
 from kddreport.report.statements.findings import finding_key
 from kddreport.report.statements.terms import left_out

@@ -2,25 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, islice
 
 from kddreport.analysis.run import Outcome
 from kddreport.core.document import Block, Caption, Heading, Paragraph, Span, Table
 from kddreport.core.recipe import Recipe
 from kddreport.core.text import visible
 from kddreport.report.illustrations import Illustrations
-from kddreport.report.statements.column_table import (
-    MOST_LISTED,
-    SEGMENTS_PER_TABLE,
-    outcomes,
-    table_number,
-)
+from kddreport.report.statements.column_lists import every, is_listed_after, outcomes
 from kddreport.report.statements.findings import finding_key
 from kddreport.report.wording import Wording
 from kddreport.results import Finding
 
-CENTRE_ROWS = 12
-LINE_LETTERS = 100
+CENTRE_ROWS, SEGMENTS_PER_TABLE = 12, 6
+MOST_LISTED = 2000
 
 
 @dataclass(frozen=True)
@@ -96,24 +90,13 @@ class Page:
             axes = embedding.points.scores.shape[1]
             yield Paragraph(words.text("methods.embedding", embedding.neighbours, axes))
 
-    def column_table(self) -> Iterator[Table]:
-        """It reads down, in up to three pairs of columns."""
+    def column_lists(self) -> Iterator[Paragraph]:
         words = replace(self.words, brevity=replace(self.words.brevity, name_length=60))
-        if (number := table_number(words.run)) is None:
-            return
-        said = {key: words.plain(f"appendix.outcome.{key}") for key in ("kept", "aside", "dropped")}
-        found = islice(outcomes(words.analysis), MOST_LISTED)
-        cells = [(words.label(name), said[outcome]) for name, outcome in found]
-        widest = max(len(name) + len(outcome) for name, outcome in cells)
-        across = max(min(LINE_LETTERS // (widest + 4), 3, len(cells)), 1)
-        depth = -(-len(cells) // across)
-        cells += [("", "")] * (across * depth - len(cells))
-        rows = tuple(tuple(chain(*cells[row::depth])) for row in range(depth))
-        header = tuple(cell.strip() for cell in words.plain("appendix.outcomes_header").split("|"))
-        caption = Caption(
-            words.plain("terms.table"), number, words.text("appendix.outcomes_caption")
-        )
-        yield Table(caption, header * across, rows)
+        for outcome, columns in outcomes(words.analysis).items():
+            if columns and is_listed_after(words.run):
+                text = words.text("appendix.outcome.columns", columns=every(columns, MOST_LISTED))
+                lead = words.plain(f"appendix.outcome.{outcome}", count=len(columns))
+                yield Paragraph(text, lead)
 
     def _paragraph(self, key: str, *values: object) -> Paragraph:
         return Paragraph(self.words.text(key, *values), self.words.plain(f"{key}_lead"))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,7 @@ from kddreport.report.figures.legend import ByClass, ByNumber, Colouring
 from kddreport.report.figures.loadings import LoadingsChart
 from kddreport.report.figures.projection import Plane, Scatter
 from kddreport.report.figures.scree import Level, Scree, components_shown
-from kddreport.report.figures.selection import Entry, SelectionChart
+from kddreport.report.figures.selection import Entry, SelectionChart, height_to_name
 from kddreport.report.statement import Brevity
 from kddreport.report.wording import Wording
 from kddreport.results import Selection
@@ -63,6 +64,12 @@ class Illustrations:
     @cached_property
     def numbers(self) -> dict[str, int]:
         return figure_numbers(self.outcome, self.options)
+
+    @property
+    def wanted_mm(self) -> dict[str, float]:
+        """The heights, by name, that have the first claim on a page's spare room."""
+        chosen = self.outcome.analysis.selection
+        return {"ranking": height_to_name(len(chosen.kept), len(chosen.dropped))} if chosen else {}
 
     @cached_property
     def reduction(self) -> tuple[Figure | Row, ...]:
@@ -147,13 +154,14 @@ class Illustrations:
         values, notes = dict(selection.ranking), dict.fromkeys(selection.joint, "joint")
         notes |= dict.fromkeys(selection.forced, "forced")
         if search:
+            passed_over = set(search.repeats).difference(search.order[: search.chosen])
             notes |= dict.fromkeys(search.repeats, "repeat")
             # A column that was kept in spite of the search has no place on its path.
-            # Nor has one that the search passed over, whatever it would gain.
-            steps = enumerate(zip(search.order, search.scores, strict=False))
+            # The path ends before those that it passed over, whatever they would gain.
+            path = zip(search.order, search.scores, strict=False)
+            steps = enumerate(takewhile(lambda step: step[0] not in passed_over, path))
             cut = search.chosen if selection.dropped else len(search.order)
-            off_path = kept.union(search.repeats)
-            values = {name: one for at, (name, one) in steps if at < cut or name not in off_path}
+            values = {name: score for at, (name, score) in steps if at < cut or name not in kept}
         entries: dict[bool, list[Entry]] = {True: [], False: []}
         for name in dict.fromkeys([*values, *selection.kept, *selection.dropped]):
             note = words.plain(f"figures.unscored.{notes[name]}") if name in notes else ""
@@ -218,7 +226,11 @@ class Illustrations:
         if target.classes is None:
             return ByNumber(title, target.values, self._amount)
         classes = [words.plain("figures.level", label) for label in target.classes]
-        return ByClass(title, target.values, classes, partial(words.plain, "figures.other_classes"))
+        score = self.outcome.analysis.projection.score
+        overlapping = (score.overlap if score else None) or ()
+        named = [at for at, label in enumerate(target.classes) if label in overlapping]
+        others = partial(words.plain, "figures.other_classes")
+        return ByClass(title, target.values, classes, others, named)
 
     def _by_segment(self, points: Points) -> ByClass:
         names = [str(number + 1) for number in range(self.options.segments or 0)]

@@ -6,7 +6,7 @@ says the same, and so that HTML needs no Pango.
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
@@ -44,7 +44,6 @@ LEVELS = (
     Brevity(detail=0, names=2, name_length=28, findings=0, columns=0),
     Brevity(detail=0, names=1, name_length=24, findings=0, columns=0),
 )
-MOST_WORDS = 400
 SHORT_ENOUGH = LEVELS[3]
 """Nothing more is cut for the sake of the word count."""
 
@@ -53,6 +52,8 @@ SPARE_WIDTH, SPARE_HEIGHT_PT = 1.01, 14
 TABLE_ROW_PT = 15
 MOST_GROWTH_MM = 32
 """Any taller, and a figure would be narrow for its height."""
+MOST_CLAIMED = 0.75
+"""Of the spare room, by one figure."""
 
 _COUNTED = re.compile(r"[\u4e00-\u9fff]{1,2}|[^\s\u2e80-\uffef]+")
 _WORD = re.compile(f"[{CHINESE}][，。；：、）]* *|[^ {CHINESE}]+ *| +")
@@ -70,21 +71,30 @@ def word_count(document: Document) -> int:
     return sum(len(_COUNTED.findall(text)) for text in texts)
 
 
-def filled(document: Document) -> Document:
-    """The page with its spare room shared among its figures, or a usual share if it runs over."""
-    count = sum(isinstance(block, Figure | Row) for block in document.blocks)
+def filled(document: Document, wanted_mm: Mapping[str, float] | None = None) -> Document:
+    """The page with its spare room shared among its figures, or a usual share if it runs over.
+
+    A figure gets more than its share if that brings it to the height that it wants.
+    """
+    rows = {
+        at: block.figures if isinstance(block, Row) else (block,)
+        for at, block in enumerate(document.blocks)
+        if isinstance(block, Figure | Row)
+    }
     spare = spare_mm(document)
-    extra = min(spare / max(count, 1), MOST_GROWTH_MM) if spare >= 0 else MOST_GROWTH_MM / 2
-
-    def taller(figure: Figure) -> Figure:
-        return replace(figure, height_mm=math.floor((figure.height_mm + extra) * 10) / 10)
-
-    def grown(block: Block) -> Block:
-        if isinstance(block, Row):
-            return Row(tuple(map(taller, block.figures)))
-        return taller(block) if isinstance(block, Figure) else block
-
-    return replace(document, blocks=tuple(map(grown, document.blocks)))
+    spare = spare if spare >= 0 else len(rows) * MOST_GROWTH_MM / 2
+    blocks = list(document.blocks)
+    for done, (at, figures) in enumerate(rows.items()):
+        extra = min(spare / (len(rows) - done), MOST_GROWTH_MM)
+        need = max((wanted_mm or {}).get(one.name, 0) - one.height_mm for one in figures)
+        if extra < need <= min(MOST_CLAIMED * spare, MOST_GROWTH_MM):
+            extra = need
+        spare -= extra
+        taller = [
+            replace(one, height_mm=math.floor((one.height_mm + extra) * 10) / 10) for one in figures
+        ]
+        blocks[at] = Row(tuple(taller)) if isinstance(blocks[at], Row) else taller[0]
+    return replace(document, blocks=tuple(blocks))
 
 
 def spare_mm(document: Document) -> float:

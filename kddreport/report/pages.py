@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from kddreport.analysis.run import Outcome
+from kddreport.core import languages
 from kddreport.core.document import Block, Document, Heading
 from kddreport.core.options import Options
 from kddreport.core.recipe import Recipe
@@ -13,7 +14,6 @@ from kddreport.report.compose import Page
 from kddreport.report.illustrations import Illustrations
 from kddreport.report.one_page import (
     LEVELS,
-    MOST_WORDS,
     SHORT_ENOUGH,
     filled,
     fits_one_page,
@@ -37,7 +37,7 @@ class Pages:
     def document(self) -> Document:
         """If no wording holds one page, nothing is gained by cutting."""
         page, brevity = self._one_page or (self._page(LEVELS[0]), LEVELS[0])
-        return self._with_appendix(filled(page), brevity)
+        return self._with_appendix(filled(page, self._illustrations.wanted_mm), brevity)
 
     @property
     def runs_over(self) -> bool:
@@ -45,9 +45,10 @@ class Pages:
 
     @cached_property
     def _one_page(self) -> tuple[Document, Brevity] | None:
+        most_words = languages.load(self.options.lang, self.options.templates).most_words
         for at, brevity in enumerate(LEVELS):
             page = self._page(brevity)
-            is_short = at >= LEVELS.index(SHORT_ENOUGH) or word_count(page) <= MOST_WORDS
+            is_short = at >= LEVELS.index(SHORT_ENOUGH) or word_count(page) <= most_words
             if is_short and fits_one_page(page):
                 return page, brevity
         return None
@@ -73,7 +74,7 @@ class Pages:
 
     def _appendix(self, brevity: Brevity) -> tuple[Block, ...]:
         composer = self._composer(brevity)
-        blocks = [*composer.further_views(), *composer.column_table()]
+        blocks = [*composer.further_views(), *composer.column_lists()]
         if self.options.appendix:
             from kddreport.report.appendix import appendix
 

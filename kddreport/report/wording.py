@@ -17,6 +17,7 @@ from kddreport.core.options import Options, did_you_mean
 from kddreport.core.templating import environment, located_errors
 from kddreport.core.text import abbreviations, visible
 from kddreport.errors import InputError
+from kddreport.report import flags
 from kddreport.report.catalogue import Catalogue, Phrase
 from kddreport.report.numbers import NumberStyle
 from kddreport.report.statement import (
@@ -35,7 +36,7 @@ from kddreport.report.statement import (
     names,
     say,
 )
-from kddreport.report.statements import decisions, findings, terms
+from kddreport.report.statements import findings, terms
 from kddreport.results import Analysis, Finding
 from kddreport.steps.method import Decomposition
 from kddreport.tables.names import find_column, quoted
@@ -86,13 +87,13 @@ class Wording:
     def note(self, about: Finding | Decision) -> Note:
         """For the terminal, a notebook and the JSON: unlike the page, it may name an option."""
         if isinstance(about, Decision):
-            option = decisions.overruling(about)
+            option = flags.overruling(about)
             remedy = self.plain("decisions.overrule", option=Verbatim(option)) if option else ""
             return Note(self.plain("decisions.message", about), remedy)
         message, advice = (
             self.plain(findings.finding_key(about, end), about) for end in ("", "_remedy")
         )
-        if option := findings.option_for(self.run, about):
+        if option := flags.remedying(self.run, about):
             advice = self.plain(
                 "findings.with_option", advice=Verbatim(advice), option=Verbatim(option)
             )

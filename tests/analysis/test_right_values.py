@@ -38,12 +38,12 @@ def test_worked_example_in_words():
     assert findings(regions_report())["noise-column"]["columns"] == ["spend"]
     for sentence in (
         "2 of 7 components explain 84.2% of the variance (PC1 70.0%, PC2 14.2%)",
-        "a cumulative share of 80%, keeps K = 2",
+        "a cumulative 80%, keeps K = 2",
         "PC2’s eigenvalue, 0.996, is borderline",
         "PC1 is an overall level",
         "r = −0.096 with class met",
         "weighs 0.999 on PC2",
-        "fitted on training rows only, then applied to test rows",
+        "fitted on training rows only",
     ):
         assert sentence in text
 

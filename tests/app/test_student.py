@@ -120,10 +120,10 @@ def test_a_suggested_target_gives_the_librarys_own_page(drop, tmp_path):
 def test_either_answer_settles_a_question_on_the_page_too(drop, answer, role):
     student = drop().edit(["target", "species"])
     assert "Is year only a date?" in student.text("question")
-    assert "worth checking" in words(student.page())
+    assert "not a mere date" in words(student.page())
     student.press(answer)
     assert student.state["choices"]["role"] == {"year": role} and not student.text("question")
-    assert "worth checking" not in words(student.page())
+    assert "not a mere date" not in words(student.page())
     assert "year" in student.act("undo").text("question")
 
 

@@ -58,7 +58,7 @@ def test_a_category_that_renames_the_target():
     report = whole(table, keep_column=["outcome"])
     assert findings(report)["target-proxy"]["columns"] == ["outcome"]
     assert report.analysis.projection.tree.verdict == "tree-better"
-    assert "which PCA did not use" in prose(report)
+    assert "unused by PCA" in prose(report)
 
 
 def test_a_good_predictor_is_no_proxy():

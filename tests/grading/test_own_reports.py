@@ -129,7 +129,7 @@ def test_every_route_earns_full_marks(options, lang, tmp_path):
         (r"\*\*Reading\..*", "reading"),
         (r"The columns were standardised\. Scaling, ", "standardised"),
         (r"[^.]* fitted on training rows only[^.]*\.", "train-only"),
-        (r"Tree models .*", "trees-raw"),
+        (r"Trees in .*", "trees-raw"),
         (r"\*\*Caveat\..*", "noise-caveat"),
     ],
 )

@@ -11,7 +11,6 @@ from scipy.stats import chi2_contingency, f_oneway, kruskal
 import kddreport
 from kddreport.core import languages
 from kddreport.core.decision import Decision
-from kddreport.core.document import Table
 from kddreport.report.one_page import word_count
 from kddreport.report.wording import Wording
 from kddreport.stats.noise import textbook_p
@@ -27,7 +26,9 @@ def page(report):
 
 @pytest.mark.parametrize("lang", languages.available())
 def test_the_page_is_short(lang):
-    assert word_count(regions_report().with_options(lang=lang).document) < 445
+    report = regions_report().with_options(lang=lang)
+    assert word_count(report.document) <= languages.load(lang).most_words
+    assert page(report).count("Kaiser") == 2
 
 
 def test_up_to_thirty_columns_are_all_named_on_the_page():
@@ -36,14 +37,12 @@ def test_up_to_thirty_columns_are_all_named_on_the_page():
     assert set(re.findall(r"x\d+", selection)) == {f"x{at}" for at in range(30)}
 
 
-def test_more_columns_are_named_in_a_table_that_is_not_counted_as_length(tmp_path):
+def test_more_columns_are_named_in_lists_that_are_not_counted_as_length(tmp_path):
     report = kddreport.build(factor_table(measures=70).assign(row_id=range(300)), "y")
-    (table,) = (block for block in report.document.blocks if isinstance(block, Table))
-    named = {row[at]: row[at + 1] for row in table.rows for at in range(0, len(row), 2) if row[at]}
+    named = [tuple(s.text for s in one.text if s.is_name) for one in report.document.blocks[-3:]]
     chosen = report.analysis.selection
-    expected = dict.fromkeys(chosen.kept, "kept") | dict.fromkeys(chosen.dropped, "dropped")
-    assert named == expected | {"row_id": "set aside"}
-    assert "Table 1, in the appendix" in page(report)
+    assert named == [chosen.kept, chosen.dropped, ("row_id",)]
+    assert "The appendix names the kept and dropped columns" in page(report)
     (marked,) = kddreport.check(report.save(tmp_path / "a.html")).to_dict()["submissions"]
     assert {one["code"]: one["status"] for one in marked["criteria"]}["length"] == "met"
 
@@ -59,12 +58,11 @@ def test_a_table_that_nothing_reduces_says_so():
 def test_one_number_decides_collinearity(seed):
     table = factor_table(rows=120, measures=3 + 2 * seed, seed=seed)
     table.iloc[:, :-1] += RNG(seed).normal(size=(120, 3 + 2 * seed)) * seed
-    verdict, share = re.search(
-        r"(little|moderate|strong)\b[^.]*\..*?(\d+)% red", page(whole(table))
+    verdict, independent, next_verdict, limit = re.search(
+        r"(little|moderate|strong)\b.*? act like (\S+) independent ones \((\w+) below (\S+)\)",
+        page(whole(table)),
     ).groups()
-    assert verdict == (
-        "strong" if int(share) >= 65 else "moderate" if int(share) >= 20 else "little"
-    )
+    assert (float(independent) < float(limit)) == (verdict == next_verdict)
 
 
 def test_a_split_point_lies_between_the_values_that_it_parts():
@@ -107,7 +105,7 @@ def test_a_category_is_summed_up_on_an_axis_and_named_by_level_as_noise():
     table = factor_table(rows=600, measures=2, labels=True).drop(columns="member")
     table["town"] = RNG(2).choice(list("pqrst"), 600)
     text = page(whole(table))
-    assert re.search(r"differs by size \(0\.\d\d; lowest for s, highest for l\)", text)
+    assert re.search(r"differs by size \(0\.\d\d; s lowest, l highest\)", text)
     assert re.search("town looks like noise.* the level [pqrst] of town weighs", text)
     assert "=" not in text.replace(" = ", "")
 
@@ -233,7 +231,7 @@ def test_a_noise_column_that_helps_to_lead_an_axis_shows_its_weak_link():
     table = pd.DataFrame(RNG(0).normal(size=(600, 2)), columns=["signal", "idle"])
     table["y"] = np.where(table["signal"] + RNG(1).normal(size=600) > 0, "a", "b")
     r = abs(table["signal"].corr(table["idle"]))
-    assert f"as weak as its closest, |r| = {r:.2f}," in page(whole(table))
+    assert f"idle helps lead PC1, its closest link is only |r| = {r:.2f}." in page(whole(table))
 
 
 def test_a_tree_near_its_ceiling_on_many_classes_has_found_a_pattern():
@@ -241,4 +239,4 @@ def test_a_tree_near_its_ceiling_on_many_classes_has_found_a_pattern():
     table = factor_table(rows=1500).assign(side=rng.normal(size=1500))
     is_high = (table["side"] > 0) ^ (rng.random(1500) < 0.1)
     table["y"] = np.where(is_high, rng.choice(["a", "b"], 1500), rng.choice(["c", "d"], 1500))
-    assert "this one column does better than the plane" in page(whole(table))
+    assert "this column beats the plane" in page(whole(table))

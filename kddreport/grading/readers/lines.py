@@ -10,7 +10,7 @@ from kddreport.grading.passages import BULLET, WIDE, Passage, looks_like_heading
 
 NARROWEST, WIDEST = 36, 200
 """Of a line that wrapped, in Latin letters."""
-FEWEST_CUT = 2
+FEWEST_CUT, MANY_CUT = 2, 5
 _STOPS_ONLY_INSIDE = re.compile(r"(?:\w\w\. [A-Z]|。).*[^.:!?。：！？]$")
 _ENDS = re.compile(r"[.!?\]。！？]$|\d%? [-−]?\d[\d.,]*%?$")
 """A sentence, the repeat line, or a table's row."""
@@ -26,9 +26,8 @@ def rejoined(passages: Iterable[Passage]) -> Iterator[Passage]:
 def _is_cut_into_lines(run: Sequence[Passage]) -> bool:
     """As against headings, labels and the items of a list, which also end without a stop."""
     cut = [a.text for a, b in pairwise(run) if _wrapped(a.text) and not b.text[:1].isupper()]
-    if sum(bool(_STOPS_ONLY_INSIDE.search(line)) for line in cut) < FEWEST_CUT:
-        return False
-    return sum(map(_dangles, cut)) >= FEWEST_CUT
+    in_prose = sum(bool(_STOPS_ONLY_INSIDE.search(line)) for line in cut)
+    return in_prose >= MANY_CUT or min(in_prose, sum(map(_dangles, cut))) >= FEWEST_CUT
 
 
 def _dangles(line: str) -> bool:

@@ -60,14 +60,17 @@ class ByClass:
     codes: Indices
     classes: Sequence[str]
     others: Callable[[int], str]
+    named: Sequence[int] = ()
+    """The classes that the text speaks of."""
 
     @cached_property
     def listed(self) -> list[int]:
-        """The classes that have a look of their own: the largest, in their own order."""
+        """The classes with a look of their own: the named and the largest, in their own order."""
         sizes = np.bincount(self.codes, minlength=len(self.classes))
         present = np.count_nonzero(sizes)
         count = present if present <= len(COLOURS) else len(COLOURS) - 1
-        return sorted(np.argsort(-sizes, kind="stable")[:count])
+        is_named = np.isin(np.arange(len(sizes)), self.named) & (sizes > 0)
+        return sorted(np.lexsort((-sizes, ~is_named))[:count])
 
     @cached_property
     def looks(self) -> Indices:

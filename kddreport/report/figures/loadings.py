@@ -39,6 +39,7 @@ MOST_ARROWS, MOST_ARROWS_A_SIDE = 16, 10
 SMALLEST_CIRCLE_MM = 28
 FEWEST_FOR_CURVES, SMOOTH_STEP = 50, 0.25
 CURVE_POINTS = 600
+TICK_GAP_MM = 2
 CURVE_LOOKS = ((DARK, None), (ACCENT, DASHED), (INK, DOTTED), (MUTED, None))
 
 
@@ -165,7 +166,6 @@ class LoadingsChart:
     def _panel(
         self, canvas: Canvas, plot: Box, ys: Floats, step: float, values: Floats, columns: Indices
     ) -> None:
-        """A category has levels at both ends of an axis, so its bar reaches both ways."""
         scale, half = Scale(-self.reach, self.reach, plot.left, plot.right), min(0.4 * step, 2.5)
         zero, is_category = scale.at(0), self.is_category[columns]
         is_narrow = plot.width / 2 < text_width([self.write(-0.88, 2)]) + 0.8
@@ -174,32 +174,28 @@ class LoadingsChart:
             ys, step = ys - LINE_MM / 2, 2 * half + 0.6
             for value, y in zip(values, ys + half + 0.3 + LINE_MM / 2, strict=True):
                 canvas.write(Label(self.write(value, 2), zero, y, "centre"))
-        starts = scale(np.where(is_category, -values, 0))
-        ends = zip(starts, scale(values), ys, strict=True)
-        bars = np.array([Box(start, y - half, end, y + half).corners for start, end, y in ends])
+        ends = zip(scale(values), ys, strict=True)
+        bars = np.array([Box(zero, y - half, end, y + half).corners for end, y in ends])
         canvas.fill((Box(plot.left, y - half, plot.right, y + half) for y in ys), WASH)
         canvas.fill(bars[~is_category & (values >= 0)], DARK)
         canvas.fill(bars[~is_category & (values < 0)], ACCENT)
         canvas.fill(bars[is_category], PALE)
-        measures = ys[~is_category]
-        canvas.stroke(([(zero, y - step / 2), (zero, y + step / 2)] for y in measures), INK, 0.4)
-        axes.draw_x_axis(canvas, plot, scale, {0: self.write(0, 0)}, "")
+        canvas.stroke(([(zero, y - step / 2), (zero, y + step / 2)] for y in ys), INK, 0.4)
+        decimals = 0 if self.reach == 1 else 1
+        low, high = (self.write(end, decimals) for end in (-self.reach, self.reach))
+        has_room = plot.width / 2 > text_width([low]) + TICK_GAP_MM
+        axes.draw_x_axis(canvas, plot, scale, {0: self.write(0, 0) * has_room}, "")
         sides = (plot.left, plot.right)
         canvas.stroke([(x, plot.bottom), (x, plot.bottom + axes.TICK_MM)] for x in sides)
-        decimals = 0 if self.reach == 1 else 1
         level = plot.bottom + axes.TICK_MM + LINE_MM / 2 + 0.2
-        canvas.write(Label(self.write(-self.reach, decimals), plot.left, level))
-        canvas.write(Label(self.write(self.reach, decimals), plot.right, level, "right"))
+        canvas.write(Label(low, plot.left, level))
+        canvas.write(Label(high, plot.right, level, "right"))
         if is_narrow:
             return
-        for value, y, has_no_sign in zip(values, ys, is_category, strict=True):
-            text = self.write(value, 2)
-            if has_no_sign:
-                canvas.write(Label(text, zero, y, "centre"))
-            else:  # Across the line from its bar, where there is always room.
-                is_left = value >= 0
-                x = zero + (-0.7 if is_left else 0.7)
-                canvas.write(Label(text, x, y, "right" if is_left else "left"))
+        for value, y in zip(values, ys, strict=True):
+            # Across the line from its bar, where there is always room.
+            x = zero + (-0.7 if value >= 0 else 0.7)
+            canvas.write(Label(self.write(value, 2), x, y, "right" if value >= 0 else "left"))
 
     def curves(self, width: float, height: float) -> Canvas:
         canvas = Canvas(width, height)

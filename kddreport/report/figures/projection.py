@@ -34,8 +34,11 @@ FAR_SHARE, FAR_DEVIATIONS = 0.02, 4
 SQUASHED = 0.7
 """They are moved to the edge if the rest would get less than this share of an axis."""
 MOST_NAMED = 4
-RARE_ROWS = 200
-JITTER = 0.009
+RING_ROOM = 0.75
+"""An ellipse may stretch an axis by this share of the rows' span at each end."""
+RARE, MINORITY = 0.25, 0.5
+"""Of a class's even share of the rows."""
+LEAST_JITTER, MOST_JITTER = 0.009, 0.03
 
 
 @dataclass(frozen=True)
@@ -132,8 +135,8 @@ class _View:
         low, high = near.min(axis=0), near.max(axis=0)
         span = np.where(high - low > 1e-9 * np.max(high - low), high - low, 1)
         rings = np.vstack([near[:1], *self.ellipses.values()])
-        low = np.clip(rings.min(axis=0) - 0.02 * span, low - 0.2 * span, low - 0.05 * span)
-        high = np.clip(rings.max(axis=0) + 0.02 * span, high + 0.05 * span, high + 0.2 * span)
+        low = np.clip(rings.min(axis=0) - 0.02 * span, low - RING_ROOM * span, low - 0.05 * span)
+        high = np.clip(rings.max(axis=0) + 0.02 * span, high + 0.05 * span, high + RING_ROOM * span)
         return np.array([low, high])
 
     @cached_property
@@ -142,10 +145,16 @@ class _View:
         return np.asarray(((scores < low) | (scores > high)).any(axis=1))
 
     @cached_property
+    def _stacks(self) -> Indices:
+        """For each row, how many lie on its spot."""
+        spots = np.round(self.plane.scores / np.ptp(self.limits, axis=0) * 1e6) @ np.array([1, 1j])
+        _, spot, sizes = np.unique(spots, return_inverse=True, return_counts=True)
+        return sizes[spot]
+
+    @property
     def coincide(self) -> bool:
         """So many rows share a spot that a plot of them would hide most of the table."""
-        spots = np.round(self.plane.scores / np.ptp(self.limits, axis=0) * 1e6)
-        return len(np.unique(spots @ np.array([1, 1j]))) < 0.6 * len(spots)
+        return bool(np.mean(1 / self._stacks) < 0.6)
 
     def draw(self, canvas: Canvas, room: Box) -> None:
         (x_low, y_low), (x_high, y_high) = self.limits
@@ -172,19 +181,21 @@ class _View:
         self._draw_far_rows(canvas, plot, points)
 
     def _dots(self, points: Floats, plot: Box) -> Dots:
-        """In random order, so that no class hides another; only a rare class goes on top."""
+        """In random order, so that no class hides another; only a small class goes on top."""
         colouring, count, random = self.scatter.colouring, len(points), np.random.default_rng(0)
-        if self.coincide:
-            points = points + random.normal(0, JITTER, points.shape) * (plot.width, plot.height)
         radius = float(np.clip(0.05 * np.sqrt(plot.width * plot.height) / count**0.275, 0.24, 0.75))
+        if self.coincide:  # A tall stack needs more room to show its mix of classes.
+            wanted = radius * np.sqrt(self._stacks) / min(plot.width, plot.height)
+            spread = np.clip(0.6 * wanted, LEAST_JITTER, MOST_JITTER)[:, None]
+            moves = random.normal(0, spread, points.shape) * (plot.width, plot.height)
+            points = np.where(plot.holds(points + moves)[:, None], points + moves, points - moves)
         radii, opacity = np.full(count, radius), np.full(count, 0.8 if count < 700 else 0.65)
         layers = np.zeros(count)
         if isinstance(colouring, ByClass):
-            sizes = np.bincount(colouring.codes)[colouring.codes]
-            is_rare = sizes < min(RARE_ROWS, count / len(colouring.listed) / 4)
-            is_rare &= colouring.looks >= 0
-            radii[is_rare], opacity[is_rare] = max(radius, 0.42), 0.95
-            layers = is_rare.astype(float) - (colouring.looks < 0)
+            sizes = np.bincount(colouring.codes)[colouring.codes] * len(colouring.listed) / count
+            is_minor = (sizes < MINORITY) & (colouring.looks >= 0)
+            radii[is_minor & (sizes < RARE)], opacity[is_minor] = max(radius, 0.42), 0.95
+            layers = is_minor.astype(float) - (colouring.looks < 0)
         order = np.lexsort((random.random(count), layers))
         order = order[~self.is_far[order]]
         colours = np.column_stack([colouring.colours, opacity])

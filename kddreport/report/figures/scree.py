@@ -117,7 +117,7 @@ class Scree:
 def _draw_level(canvas: Canvas, plot: Box, y: float, text: str, drawn: list[Floats]) -> None:
     """A dashed line that stops short of the labels in its way."""
     ends = [plot.left, plot.right]
-    for box in (label.box.grown(0.4, 0.1) for label in canvas.labels):
+    for box in (label.box.grown(0.4, 0.5) for label in canvas.labels):
         if box.top < y < box.bottom and plot.left < box.left < box.right < plot.right:
             ends += [box.left, box.right]
     pieces = np.reshape(sorted(ends), (-1, 2))

@@ -45,6 +45,12 @@ class Entry:
 Row = Sequence[Entry]
 
 
+def height_to_name(kept: int, dropped: int) -> float:
+    """At which no kept column shares a row."""
+    rows = kept + min(dropped, LEAST_DROPPED_ROWS)
+    return TOP_MM + rows * LINE_MM + CUT_MM * bool(dropped) + X_AXIS_MM + 0.2
+
+
 @dataclass(frozen=True)
 class SelectionChart:
     kept: Sequence[Entry]
@@ -93,7 +99,8 @@ class SelectionChart:
         """Where there are too many, all but the first and those next to the cut share one row."""
         kept: list[Row] = [[entry] for entry in self.kept]
         dropped: list[Row] = [[entry] for entry in self.dropped]
-        below = min(len(dropped), max(LEAST_DROPPED_ROWS, room - len(kept)))
+        least = 1 if len(kept) == room - 1 else LEAST_DROPPED_ROWS
+        below = min(len(dropped), max(least, room - len(kept)))
         if len(kept) > (above := room - below):
             kept[above - 2 : -1] = [self.kept[above - 2 : -1]]
         if len(dropped) > below:

@@ -18,13 +18,13 @@ from kddreport.results import Axis
 from kddreport.results.components import Link
 from kddreport.stats.axes import LEADING
 
-passage = passages_of("projection")
+passage = passages_of("axes")
 ESSENTIALLY = 0.9
 MOST_NAMED = 4
 
 
 @passage
-def axes(run: Run) -> Statements:
+def meanings(run: Run) -> Statements:
     first, second = run.analysis.projection.axes
     yield say(".first", figure=run.figure("loadings"), meaning=_meaning(run, first))
     yield say(".second", meaning=_meaning(run, second))

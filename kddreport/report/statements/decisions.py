@@ -1,12 +1,10 @@
 """What was decided for the student, each with its reason, and what is left to check."""
 
 import math
-import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from kddreport.core.decision import Decision
-from kddreport.core.options import flag
 from kddreport.report.statement import (
     Amount,
     Level,
@@ -22,21 +20,12 @@ from kddreport.report.statement import (
     passages_of,
     say,
 )
-from kddreport.report.statements.column_table import every, table_number
+from kddreport.report.statements.column_lists import every, is_listed_after
 from kddreport.report.statements.terms import left_out
 from kddreport.steps.encode.famd import POOL
 
 passage = passages_of("decisions")
 ABOUT_ROWS = ("subject", "series", "copies")
-
-
-def overruling(decision: Decision) -> str:
-    """The options that decide the other way, as they are typed."""
-    return " ".join(
-        f"{flag(option)} {shlex.quote(value)}"
-        for option, values in decision.overrule.items()
-        for value in ([values] if isinstance(values, str) else values)
-    )
 
 
 @passage
@@ -87,7 +76,7 @@ def _about_columns(
     run: Run, decisions: Sequence[Decision], plain: dict[str, list[str]]
 ) -> Statements:
     def listed(columns: Iterable[str]) -> Listing:
-        return names(columns, 3) if table_number(run) else every(columns)
+        return names(columns, 3) if is_listed_after(run) else every(columns)
 
     merged = _merged(decisions)
     aside = [

@@ -1,7 +1,5 @@
 """What each finding says, and its remedy. A remedy that never varies needs no function."""
 
-import shlex
-
 from kddreport.findings import columns, components, rows, usefulness
 from kddreport.report.statement import (
     Level,
@@ -22,38 +20,13 @@ from kddreport.results import Finding
 passage = passages_of("findings")
 MOST_NOISE = 5
 """So many noise columns are named, unless the page is about to run over."""
-OPTIONS = {
-    "unit-dominance": "--scale standard",
-    "weak-plane": "--appendix",
-    "little-correlation": "--route select",
-    "criteria-disagree": "--criterion",
-}
 
 
 def finding_key(finding: Finding, part: str = "") -> str:
     return f"findings.{finding.code.replace('-', '_')}{part}"
 
 
-def option_for(run: Run, finding: Finding) -> str:
-    """The options that would follow the remedy, as they are typed."""
-    first = finding.columns[0] if finding.columns else ""
-    match finding:
-        case usefulness.NoiseColumn() | usefulness.TargetProxy():
-            return f"--exclude {shlex.quote(first)}"
-        case usefulness.HiddenSignal():
-            return f"--components {finding.component}"
-        case columns.SentinelValues():
-            real = [f"{name}={codes[0]:g}" for name, codes in finding.codes.items()][:1]
-            options = [f"--not-missing {shlex.quote(one)}" for one in real]
-            return ", ".join(
-                options + [f"--missing {shlex.quote(f'{one}=0')}" for one in finding.zeros[:1]]
-            )
-        case columns.SkewedColumns() | rows.Outliers():
-            return "--transform power" if _power_may_help(run, finding) else ""
-    return OPTIONS.get(finding.code, "")
-
-
-def _power_may_help(run: Run, finding: columns.SkewedColumns | rows.Outliers) -> bool:
+def power_may_help(run: Run, finding: columns.SkewedColumns | rows.Outliers) -> bool:
     has_no_tail = (
         finding.is_rare_value if isinstance(finding, rows.Outliers) else finding.is_mostly_one_value
     )
@@ -188,7 +161,7 @@ def skewed_columns_remedy(run: Run, skewed: columns.SkewedColumns) -> Statement:
         ".tied"
         if skewed.is_mostly_one_value
         else ".power"
-        if _power_may_help(run, skewed)
+        if power_may_help(run, skewed)
         else ".remains"
     )
     return say(key, column=Name(skewed.columns[0]))

@@ -13,7 +13,7 @@ from kddreport.report.statement import (
     say,
 )
 from kddreport.report.statements import decisions
-from kddreport.report.statements.column_table import table_number
+from kddreport.report.statements.column_lists import is_listed_after
 from kddreport.report.statements.terms import title_of, weighting
 from kddreport.results import Resampling
 
@@ -49,8 +49,8 @@ def _class_shares(change: Resampling) -> Statements:
 def preparation(run: Run) -> Statements:
     prepared, options = run.analysis.preparation, run.options
     yield from decisions.about_columns(run)
-    if not run.analysis.selection and (number := table_number(run)):
-        yield say(".table", table=str(number))
+    if not run.analysis.selection and is_listed_after(run):
+        yield say(".listed_after")
     # A repeated run is given these options and decides nothing, yet must read the same.
     if prepared.reshaped and options.long_tail is not None:
         yield decisions.logged(run)
@@ -107,7 +107,7 @@ def segments(run: Run) -> Statements:
     if analysis.data.target is None:
         main = max(analysis.projection.axes, key=lambda axis: axis.explained)
         yield say(".carrier", axis=say("terms.axis", main.number), share=Share(main.explained))
-        yield say("projection.axes")
+        yield say("axes.meanings")
 
 
 @passage

@@ -52,7 +52,7 @@ def reading(run: Run) -> Statements:
     yield say(f".carrier.{plane.carried_by}", main=leader, shares=shares)
     if score and not run.has_classes and main.explained - max(score.raw, 0) > OVERSTATED:
         yield say(".in_sample", by=run.analysis.split.method)
-    yield say("projection.axes")
+    yield say("axes.meanings")
     if second_plane := run.analysis.second_plane:
         across, up = (say("terms.axis", number) for number in second_plane.axes)
         yield say(

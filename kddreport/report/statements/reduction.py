@@ -11,7 +11,7 @@ from kddreport.report.statement import (
     passages_of,
     say,
 )
-from kddreport.report.statements.column_table import every, table_number
+from kddreport.report.statements.column_lists import every, is_listed_after
 from kddreport.report.statements.components import compresses, takes_measures_only
 from kddreport.report.statements.terms import title_of
 from kddreport.results import Search, Selection
@@ -23,7 +23,7 @@ SMALL_LOSS = 0.025
 PREDICTS = 0.05
 """Below this R², to predict as well as all the columns do is no merit."""
 MOST_KEPT = 10
-"""So few kept columns are named on the page even where a table names them all."""
+"""So few kept columns are named on the page even where the appendix names them all."""
 
 
 @passage
@@ -71,8 +71,8 @@ def selection(run: Run) -> Statements:
     figure = run.figures.get("ranking")
     yield from _rule(run, chosen)
     yield from _exceptions(run, chosen, is_scored=figure is not None)
-    number = table_number(run)
-    is_named = not number or len(chosen.kept) <= min(MOST_KEPT, run.brevity.names + 5)
+    is_wide = is_listed_after(run)
+    is_named = not is_wide or len(chosen.kept) <= min(MOST_KEPT, run.brevity.names + 5)
     if chosen.dropped:
         key = ".reduced" if figure else ".undrawn"
     else:
@@ -85,7 +85,7 @@ def selection(run: Run) -> Statements:
         columns=every(chosen.kept if is_named else ()),
         figure=str(figure),
     )
-    if not number:
+    if not is_wide:
         yield from _dropped(chosen)
     elif _passed_over(chosen):
         yield say(".explained_unnamed", share=Share(REPEATED, 0))
@@ -100,8 +100,8 @@ def selection(run: Run) -> Statements:
             all=search.all_score,
             count=chosen.shortlist or len(chosen.ranking),
         )
-    if number:
-        yield say(".table", table=str(number))
+    if is_wide:
+        yield say(".listed_after")
 
 
 def _rule(run: Run, chosen: Selection) -> Statements:

@@ -8,7 +8,7 @@ import numpy as np
 from kddreport.analysis.diagnostics import Diagnostics, Loadings, Reconstruction
 from kddreport.analysis.scoring import Result, Scores
 from kddreport.core.arrays import Indices
-from kddreport.report.diagnostic_plots import room_for
+from kddreport.report.appendix_plots import room_for
 from kddreport.report.figures.loadings import heaviest
 from kddreport.report.statements.terms import has_singular_values
 from kddreport.report.wording import Wording

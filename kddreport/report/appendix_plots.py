@@ -10,7 +10,7 @@ from kddreport.analysis.diagnostics import Correlations
 from kddreport.core.arrays import Floats
 from kddreport.core.document import text_width_mm
 from kddreport.report.figures import Picture
-from kddreport.report.figures.diagnostics import ROW_MM, HeatMap, PairedBars, Panel
+from kddreport.report.figures.appendix import ROW_MM, HeatMap, PairedBars, Panel
 from kddreport.report.figures.loadings import LoadingsChart, heaviest
 from kddreport.report.wording import Wording
 

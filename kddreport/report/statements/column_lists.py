@@ -1,0 +1,26 @@
+"""Every column is named: on the page if they are few, and otherwise in lists after it."""
+
+from collections.abc import Iterable
+
+from kddreport.core.options import Names
+from kddreport.report.statement import Listing, Name, Run, listing
+from kddreport.report.statements.terms import left_out
+from kddreport.results import Analysis
+
+
+def every(columns: Iterable[str], most: int | None = None) -> Listing:
+    return listing(map(Name, columns), most)
+
+
+def is_listed_after(run: Run) -> bool:
+    return sum(map(len, outcomes(run.analysis).values())) > run.brevity.columns
+
+
+def outcomes(analysis: Analysis) -> dict[str, Names]:
+    """The columns, by the key of what became of them."""
+    chosen = analysis.selection
+    return {
+        "kept": chosen.kept if chosen else (),
+        "dropped": chosen.dropped if chosen else (),
+        "aside": tuple(name for group in left_out(analysis).values() for name in group),
+    }
