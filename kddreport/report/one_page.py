@@ -55,7 +55,7 @@ MOST_GROWTH_MM = 32
 MOST_CLAIMED = 0.75
 """Of the spare room, by one figure."""
 
-_COUNTED = re.compile(r"[\u4e00-\u9fff]{1,2}|[^\s\u2e80-\uffef]+")
+_COUNTED = re.compile(r"[\u4e00-\u9fff]{1,2}|[^\s%\u2e80-\uffef]+")
 _WORD = re.compile(f"[{CHINESE}][，。；：、）]* *|[^ {CHINESE}]+ *| +")
 
 

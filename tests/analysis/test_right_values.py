@@ -125,7 +125,7 @@ def test_a_circle_has_no_axes_to_interpret():
     angles = np.linspace(0, 2 * np.pi, 60, endpoint=False)
     report = whole(points(list(zip(np.cos(angles), np.sin(angles), strict=True))))
     assert findings(report)["tied-components"]["components"] == [1, 2]
-    assert "another sample could turn them" in prose(report)
+    assert "their directions are unstable" in prose(report)
     assert "By its weights" not in prose(report)
 
 

@@ -92,7 +92,7 @@ def test_another_plane_is_drawn_named_and_read():
     report = kddreport.build(PENGUINS, "species", plane="1,4", axis={"PC4": "bill"})
     canvas, caption = figure(report, "projection")
     assert any(text.startswith("PC4: bill (") for text in texts(canvas))
-    assert "onto PC1 and PC4" in caption
+    assert "on PC1–PC4" in caption
     assert "PC1–PC4" in prose(report)
     assert "PC1–PC2" not in prose(report)
 
@@ -105,16 +105,16 @@ def test_one_huge_town_is_marked_and_leaves_the_others_their_room():
     towns["y"] = np.where(towns["age"] + random.normal(size=300) > 0, "yes", "no")
     canvas, caption = figure(whole(towns, transform="none"), "projection")
     assert any(text.startswith("Town 299 (") for text in texts(canvas))
-    assert "marks 1 row beyond" in caption
+    assert "marks 1 far row" in caption
     assert np.ptp(canvas.dots[0].centres[:, 0]) > 0.6 * canvas.width / len(canvas.dots)
 
 
 def test_a_caption_claims_only_the_marks_that_are_drawn():
     captions = [figure(whole(factor_table(classes=n)), "projection")[1] for n in (0, 3, 9)]
-    assert [("centres" in one, "ellipses" in one) for one in captions] == [
+    assert [("centres" in one.lower(), "ellipses" in one) for one in captions] == [
         *((False, False), (True, True), (True, False))
     ]
-    assert not any("beyond" in one or "jitter" in one for one in captions)
+    assert not any("far" in one or "jitter" in one for one in captions)
 
 
 def test_minus_signs_are_real():
