@@ -20,7 +20,7 @@ def test_any_ordinary_table_takes_one_page_in_legible_type(
     report = kddreport.build(table, next(name for name in table if name.startswith("y ")))
     (path,) = report.save(tmp_path / "step4.pdf")[:1]
     text, *later = pdf_pages(path)
-    assert not later or later[0].startswith("Appendix to Step 4 Table 1.")
+    assert not later or later[0].startswith("Appendix to Step 4 Kept columns")
     assert not report.runs_over
     assert all(
         part in text for part in ("Route.", "Selection.", "Components.", "Caveat.", "kddreport")

@@ -31,7 +31,7 @@ def macro(name, body="Ours."):
 
 def test_a_macro_that_standard_ones_call_can_be_replaced_alone(tmp_path):
     shown = prose(with_template(tmp_path, "en/reduction.j2", macro("retention")))
-    assert "3.1). Ours.\n" in shown
+    assert "). Ours.\n" in shown and "retention criterion" not in shown
 
 
 @pytest.mark.parametrize(
