@@ -40,7 +40,7 @@ def test_repeated_rows_stay_on_one_side_unless_the_split_is_plain():
     assert report.analysis.preparation.checked_rows == train["x0"].nunique()
 
     train, test, report = sides(table, split="plain")
-    assert f"{test['x0'].isin(train['x0']).sum()} have an identical twin" in prose(report)
+    assert f"{test['x0'].isin(train['x0']).sum()} test rows equal a training row" in prose(report)
 
 
 def test_coarse_columns_repeat_by_chance_and_still_count_as_evidence():
