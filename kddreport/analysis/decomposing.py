@@ -76,7 +76,7 @@ def decompose(
             f"--components {wanted} is more than the {len(spectrum.eigenvalues)} components "
             "that this table has. Ask for fewer."
         )
-    axes = method.axes(spectrum, wanted, rows, options)
+    axes = method.axes(spectrum, wanted, options)
 
     # Plain indicators of one category exclude each other, which says nothing about the table.
     is_telling = scaling.standardises and np.allclose(scree.free_variances, 1)

@@ -10,6 +10,7 @@ from kddreport.errors import InputError
 from kddreport.steps import chosen_steps
 from kddreport.steps.encode import Encoder
 from kddreport.steps.measures import Measures
+from kddreport.steps.method import Decomposition
 from kddreport.steps.model import Preparation
 from kddreport.steps.topics import Topics
 from kddreport.tables.names import find_column
@@ -63,6 +64,7 @@ def prepare(training: Training, encoder: Encoder) -> tuple[Preparation, Floats]:
     was_screened = training.schema.named("id", "date", "leak", "sparse")
     if len(preparation.names) < (1 if was_screened else 2):
         raise _too_few_columns(preparation, training)
+    Decomposition.chosen(options).refuse_size(training.tally.rows, len(preparation.names))
     matrix = numeric.transform(frame)
     if encodings:
         matrix = side_by_side(chain([matrix], encoded), len(frame), len(preparation.names))

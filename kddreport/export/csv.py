@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
@@ -13,6 +14,7 @@ from pyarrow import csv as arrow_csv
 from kddreport.core.dtypes import TEXT
 
 BLOCK_CELLS = 2_000_000
+FEWEST_BLOCK_ROWS = 100
 GUARD = r"^'('*[\s=+@-])"
 """Replacing this by its group gives back the very text that `inert` was given."""
 _RISKY = re.compile(r"'*[\s=+@-]", re.ASCII)
@@ -26,14 +28,19 @@ def header_line(names: Iterable[str]) -> bytes:
 
 
 def lines(frame: pd.DataFrame) -> bytes:
-    columns = [_cells(column) for _, column in frame.items()]
-    texts = (column for column in columns if column.dtype == TEXT)
+    # Numbers are taken as one matrix: a Series for each would be most of a wide table's time.
+    is_float = (frame.dtypes == "float64").to_numpy()
+    floats = iter(np.ascontiguousarray(frame.loc[:, is_float].to_numpy(float).T))
+    columns: list[Any] = [
+        next(floats) if flag else _cells(frame.iloc[:, at]) for at, flag in enumerate(is_float)
+    ]
+    texts = (columns[at] for at in np.flatnonzero(~is_float) if columns[at].dtype == TEXT)
     # Arrow quotes either every text cell or none.
     needs_quotes = any(column.str.contains('[",\r\n]', na=False).any() for column in texts)
     options = arrow_csv.WriteOptions(
         include_header=False, quoting_style="needed" if needs_quotes else "none"
     )
-    table = pa.table([pa.array(column) for column in columns], names=list(frame.columns))
+    table = pa.table([pa.array(one, from_pandas=True) for one in columns], frame.columns.tolist())
     sink = io.BytesIO()
     arrow_csv.write_csv(table, sink, options)
     return sink.getvalue()
@@ -41,7 +48,7 @@ def lines(frame: pd.DataFrame) -> bytes:
 
 def pieces(frame: pd.DataFrame) -> Iterator[bytes]:
     yield header_line(frame.columns)
-    step = max(BLOCK_CELLS // frame.shape[1], 1)
+    step = max(BLOCK_CELLS // frame.shape[1], FEWEST_BLOCK_ROWS)
     for start in range(0, len(frame), step):
         yield lines(frame.iloc[start : start + step])
 

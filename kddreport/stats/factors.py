@@ -8,6 +8,11 @@ import numpy as np
 from kddreport.core.arrays import Floats
 from kddreport.stats.decomposition import Spectrum, signs
 
+MOST_COLUMNS = 500
+MOST_ITERATIONS = 1_000
+BUDGET = 3e9
+"""Each iteration decomposes the whole matrix, at a cost of the columns cubed."""
+
 
 @dataclass(frozen=True)
 class Factors:
@@ -27,6 +32,10 @@ def most_factors(columns: int) -> int:
     return max(int((2 * columns + 1 - np.sqrt(8 * columns + 1)) // 2), 2)
 
 
+def most_iterations(columns: int) -> int:
+    return min(MOST_ITERATIONS, int(BUDGET / columns**3))
+
+
 def extract_factors(spectrum: Spectrum, count: int) -> Factors:
     from sklearn.decomposition import FactorAnalysis
     from sklearn.exceptions import ConvergenceWarning
@@ -34,11 +43,13 @@ def extract_factors(spectrum: Spectrum, count: int) -> Factors:
     # The fit depends on the rows only through their correlations. These few stand-in rows have
     # exactly those, so a streamed table gets the same factors as one in memory.
     root = np.sqrt(spectrum.eigenvalues * len(spectrum.eigenvalues))[:, None] * spectrum.weights
-    analysis = FactorAnalysis(count, rotation="varimax", svd_method="lapack", tol=1e-5)
+    columns = root.shape[1]
+    analysis = FactorAnalysis(
+        count, rotation="varimax", svd_method="lapack", tol=1e-5, max_iter=most_iterations(columns)
+    )
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
         analysis.fit(np.vstack([root, -root]))
-    columns = root.shape[1]
     order = np.argsort(-(analysis.components_**2).sum(axis=1), kind="stable")
     flip = signs(analysis.components_[order])[:, None]
     loadings = analysis.components_[order] * flip

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from scipy.linalg import eigvalsh_tridiagonal
 
 from kddreport.core.arrays import Floats
 from kddreport.core.options import Criterion
@@ -14,6 +15,7 @@ ROUNDING = 1e-9
 MOST_DRAWS, FEWEST_DRAWS = 300, 8
 DRAW_BUDGET = 1e8
 """Multiplications. Large random tables are all much alike, so few of them are needed."""
+MOST_DENSE_AXES = 1_000
 
 
 @dataclass(frozen=True)
@@ -71,14 +73,21 @@ def _simulate(packed_variances: bytes, rows: int, seed: int) -> Floats:
     variances = np.frombuffer(packed_variances, np.float32).astype(float)
     freedom, columns = rows - 1, len(variances)
     rank = min(freedom, columns)
+    is_even = np.allclose(variances, variances[0])
+    # Vectors of a fixed length scatter a little less than normal ones, as more of those would.
+    as_if_columns = columns * (freedom + 2) // freedom
     # Very many columns of one variance act like as many independent directions among the rows.
-    transposed = columns > VERY_WIDE * freedom and np.allclose(variances, variances[0])
+    transposed = columns > VERY_WIDE * freedom and is_even
     work = rank * rank * (rank if transposed else columns)
     eigenvalues = np.empty((int(np.clip(DRAW_BUDGET / work, FEWEST_DRAWS, MOST_DRAWS)), rank))
     for draw in eigenvalues:
+        if is_even and rank > MOST_DENSE_AXES:
+            size, length = sorted((freedom, as_if_columns))
+            values = _wishart_eigenvalues(size, length, rng)
+            draw[:] = values[:rank] * variances.sum() / values.sum()
+            continue
         if transposed:
-            # Vectors of a fixed length scatter a little less than normal ones, as more would.
-            root = _bartlett(rank, columns * (rank + 2) // rank, rng)
+            root = _bartlett(rank, as_if_columns, rng)
             root *= np.sqrt(variances.sum() / (root**2).sum())
         else:
             is_long = freedom >= columns
@@ -93,6 +102,13 @@ def _bartlett(size: int, length: int, rng: np.random.Generator) -> Floats:
     triangle = np.triu(rng.standard_normal((size, size)))
     np.fill_diagonal(triangle, np.sqrt(rng.chisquare(length - np.arange(size))))
     return triangle
+
+
+def _wishart_eigenvalues(size: int, length: int, rng: np.random.Generator) -> Floats:
+    """Of the same cross-products, from a bidiagonal root (Dumitriu and Edelman, 2002)."""
+    main, beside = rng.chisquare(length - np.arange(size)), rng.chisquare(np.arange(1, size)[::-1])
+    values = eigvalsh_tridiagonal(main + np.append(0, beside), np.sqrt(main[:-1] * beside))
+    return np.asarray(values[::-1])
 
 
 CRITERIA: dict[Criterion, Callable[[Scree], int]] = {

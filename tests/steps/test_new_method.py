@@ -37,7 +37,7 @@ class Whitened(Decomposition):
     title = "WPCA"
     axis = "W"
 
-    def axes(self, spectrum, wanted, rows, options):
+    def axes(self, spectrum, wanted, options):
         return Axes(wanted, spectrum.weights / np.sqrt(spectrum.eigenvalues)[:, None])
 
 

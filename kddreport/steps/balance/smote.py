@@ -14,6 +14,9 @@ from kddreport.steps.notebook import Code, FittedRun
 from kddreport.training import Training
 
 NEIGHBOURS = 5
+LARGEST_CLASS = {"SMOTENC": 20_000, "SMOTEN": 5_000}
+"""With categories, every pair of a class's rows is compared, and slowly."""
+DISTANCES_MB = 32
 
 
 class Smote(Balancing):
@@ -43,6 +46,7 @@ class Smote(Balancing):
     ) -> tuple[pd.DataFrame, Floats]:
         """The real rows, then made-up ones, which have no ids."""
         from imblearn.over_sampling import SMOTE, SMOTEN, SMOTENC
+        from sklearn import config_context
 
         real, target = training.frame, training.schema.target
         values, coded = preparation.measures.filled(real), training.levels_of(real)
@@ -57,7 +61,9 @@ class Smote(Balancing):
             sampler = SMOTENC(list(range(measures, features.shape[1])), **settings)
         else:
             sampler = SMOTEN(**settings)
-        features, classes = sampler.fit_resample(features, real[target].to_numpy(object))
+        _refuse_large_classes(type(sampler).__name__, training)
+        with config_context(working_memory=DISTANCES_MB):
+            features, classes = sampler.fit_resample(features, real[target].to_numpy(object))
         new = features[len(real) :]
         made_up = pd.DataFrame(new[:, :measures] * deviation + mean, columns=[*training.measures])
         for at, (column, (_, levels)) in enumerate(coded.items(), measures):
@@ -74,6 +80,17 @@ class Smote(Balancing):
         )
         settings = f"k_neighbors={self.neighbours(run.training)}, "
         return resampling_code(text, "over_sampling", "SMOTE", settings)
+
+
+def _refuse_large_classes(variant: str, training: Training) -> None:
+    """Not before a row is wanted, since the page needs none."""
+    sizes = training.tally.classes
+    enlarged = max((size for size in sizes.values() if size < max(sizes.values())), default=0)
+    if enlarged > (most := LARGEST_CLASS.get(variant, enlarged)):
+        raise InputError(
+            f"With these flags and categories, SMOTE can add to a class of at most {most:,} rows, "
+            f"and one has {enlarged:,}. Use --balance over, or add --sample."
+        )
 
 
 STEP = Smote()

@@ -10,11 +10,13 @@ import pandas as pd
 
 from kddreport.core.arrays import Floats, Indices
 from kddreport.core.options import Names
+from kddreport.errors import InputError
 from kddreport.steps import Step
 from kddreport.steps.notebook import FittedRun, call, pipeline
 from kddreport.training import Training
 
 FOLD_COLUMN = "Encoding fold"
+MOST_ADDED = 1_000
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,14 @@ class Encoder(Step, ABC):
         """The encodings, and each one's values for the training rows."""
         encodings = self.fit(training)
         return encodings, (one.transform(training.frame) for one in encodings)
+
+    def refuse_added(self, columns: int) -> None:
+        """`columns` are those beyond one for each flag and category."""
+        if columns > MOST_ADDED:
+            raise InputError(
+                f"--encode {self.name} would add {columns:,} columns, and the limit is "
+                f"{MOST_ADDED:,}. Use --encode famd, or choose columns with --include."
+            )
 
     def in_effect(self, training: Training) -> "Encoder":
         """The method that runs when this one is asked for."""

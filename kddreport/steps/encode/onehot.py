@@ -23,7 +23,9 @@ class OneHot(Encoder):
     title = "one-hot"
 
     def fit(self, training: Training) -> tuple[Encoding, ...]:
-        return tuple(one_hot(name, training.tally.labels[name]) for name in training.labels)
+        fitted = tuple(one_hot(name, training.tally.labels[name]) for name in training.labels)
+        self.refuse_added(sum(len(one.names) - 1 for one in fitted))
+        return fitted
 
     def scikit_learn(self, run: FittedRun) -> Code:
         encodings, lines = run.model.preparation.encodings, ""

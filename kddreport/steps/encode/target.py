@@ -61,6 +61,7 @@ class TargetMeans(Encoder):
     def fit_transform(self, training: Training) -> tuple[tuple[Encoding, ...], list[Floats]]:
         folds = CrossFitting.of(training)
         names, outcomes = _averaged(folds.target)
+        self.refuse_added(len(training.labels) * (len(names) - 1))
         held_out = folds.held_out()
         fitted = [_encode(training, name, names, outcomes, held_out) for name in training.labels]
         return tuple(encoding for encoding, _ in fitted), [values for _, values in fitted]

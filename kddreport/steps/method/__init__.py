@@ -30,7 +30,10 @@ class Decomposition(Step):
     takes_levels: ClassVar[bool] = True
     """Whether it can take a full set of indicators, which depend on each other."""
 
-    def axes(self, spectrum: Spectrum, wanted: int, rows: int, options: Options) -> Axes:
+    def refuse_size(self, rows: int, columns: int) -> None:
+        """Raise `InputError` if a training matrix of this size does not suit the method."""
+
+    def axes(self, spectrum: Spectrum, wanted: int, options: Options) -> Axes:
         """`wanted` is the number that the criterion, or the user, would keep."""
         return Axes(wanted, spectrum.weights)
 

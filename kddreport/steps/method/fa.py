@@ -3,7 +3,7 @@
 from kddreport.core.options import Options
 from kddreport.errors import InputError
 from kddreport.stats.decomposition import Spectrum
-from kddreport.stats.factors import extract_factors, most_factors
+from kddreport.stats.factors import MOST_COLUMNS, extract_factors, most_factors, most_iterations
 from kddreport.steps.method import Axes, Decomposition
 from kddreport.steps.method.pca import STEP as PCA
 from kddreport.steps.notebook import Code, FittedRun
@@ -21,14 +21,16 @@ class FactorAnalysis(Decomposition):
                 "Factor analysis works on standardised columns. Leave out --scale, or use PCA."
             )
 
-    def axes(self, spectrum: Spectrum, wanted: int, rows: int, options: Options) -> Axes:
+    def refuse_size(self, rows: int, columns: int) -> None:
+        if not 3 <= columns <= MOST_COLUMNS or rows <= columns:
+            raise InputError(
+                f"Factor analysis needs 3 to {MOST_COLUMNS} columns, and more rows than columns; "
+                f"here there are {columns:,} columns and {rows:,} training rows. Use --method pca."
+            )
+
+    def axes(self, spectrum: Spectrum, wanted: int, options: Options) -> Axes:
         """Find at least the two that are plotted, and no more than the correlations support."""
         columns = spectrum.weights.shape[1]
-        if columns < 3 or rows <= columns:
-            raise InputError(
-                "Factor analysis needs three columns or more, and more rows than columns; here "
-                f"there are {columns:,} columns and {rows:,} training rows. Use --method pca."
-            )
         most = most_factors(columns)
         if options.components and not 2 <= wanted <= most:
             raise InputError(
@@ -44,10 +46,11 @@ class FactorAnalysis(Decomposition):
         pca = run.analysis.pca
         # The likelihood grows with the rows, and the report's was of two rows an eigenvalue.
         tolerance = 1e-5 * run.training.tally.rows / (2 * len(pca.shares))
+        stop = f"tol={tolerance:.6g}, max_iter={most_iterations(len(pca.columns))}"
         lines = f"""
 from sklearn.decomposition import FactorAnalysis
 K = min(max(K, 2), {most_factors(len(pca.columns))})  # Correlations support no more.
-factors = FactorAnalysis(K, rotation="varimax", svd_method="lapack", tol={tolerance:.6g})
+factors = FactorAnalysis(K, rotation="varimax", svd_method="lapack", {stop})
 projection = make_pipeline(projection[:-1], factors).fit(train, train.get(TARGET))
 
 # Put the largest factor first, and make each one's heaviest loading positive.

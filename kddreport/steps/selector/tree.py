@@ -3,16 +3,28 @@
 import numpy as np
 
 from kddreport.core.options import Options
+from kddreport.errors import InputError
 from kddreport.stats.indicators import Design
 from kddreport.stats.target import Target
 from kddreport.steps.notebook import Code, FittedRun
 from kddreport.steps.notebook.ranking import ranking_in_scikit_learn
 from kddreport.steps.selector import Ranked, RankingSelector
+from kddreport.training import Training
+
+MOST_CLASSES = 100
+"""Every node of every tree holds a count for each."""
 
 
 class ForestImportance(RankingSelector):
     title = "random forest"
     most_rows = 5_000
+
+    def refuse_rows(self, training: Training) -> None:
+        if (classes := len(training.classes or ())) > MOST_CLASSES:
+            raise InputError(
+                f"--selector tree takes at most {MOST_CLASSES} classes, and the target has "
+                f"{classes:,}. Use --selector stepwise."
+            )
 
     def rank(self, design: Design, target: Target | None, options: Options) -> Ranked:
         from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor

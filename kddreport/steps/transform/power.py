@@ -6,14 +6,22 @@ import numpy as np
 
 from kddreport.core.arrays import Floats
 from kddreport.core.options import Options
+from kddreport.errors import InputError
 from kddreport.steps.notebook import Code, FittedRun, call
 from kddreport.steps.transform import Parameters, Transform
+
+MOST_MEASURES = 2_000
 
 
 class YeoJohnson(Transform):
     title = "Yeo–Johnson"
 
     def fit(self, values: Floats, options: Options) -> dict[int, Parameters]:
+        if values.shape[1] > MOST_MEASURES:
+            raise InputError(
+                f"--transform power searches each measure's exponent, for at most "
+                f"{MOST_MEASURES:,}, and there are {values.shape[1]:,}. Use --transform log."
+            )
         # Not `PowerTransformer`, whose own search fails on years in scikit-learn 1.6.
         from scipy.stats import yeojohnson
 
