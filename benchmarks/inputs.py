@@ -1,36 +1,50 @@
-"""The tables that the benchmark runs on. Each is made once and kept."""
+"""Write a table to time runs on. Its target is the two-class column `y`.
 
-import subprocess
+Usage: python inputs.py numeric ROWS COLUMNS OUT.csv
+       python inputs.py mixed ROWS OUT.csv
+       python inputs.py categorical ROWS CATEGORIES LEVELS OUT.csv
+"""
+
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
 
-HERE = Path(__file__).parent
-
-
-def numeric(folder: Path, rows: int, columns: int) -> Path:
-    """The table that the speed goals are set on."""
-    path = folder / f"numeric-{rows}x{columns}.csv"
-    if not path.exists():
-        draft = path.with_suffix(".part")
-        arguments = [HERE / "make_table.py", str(rows), str(columns), draft]
-        subprocess.run([sys.executable, *arguments], check=True)
-        draft.rename(path)
-    return path
+BLOCK = 100_000
+FACTORS = 5
+SEED = 11
 
 
-def mixed(folder: Path, rows: int, suffix: str = "csv") -> Path:
+def numeric(rows: int, columns: int) -> Iterator[pd.DataFrame]:
+    """A few latent factors, and a last column of pure noise."""
+    rng = np.random.default_rng(SEED)
+    loadings = rng.normal(size=(FACTORS, columns))
+    loadings[:, -1] = 0
+    scale = 10 ** rng.uniform(0, 2, columns)
+    for start in range(0, rows, BLOCK):
+        count = min(BLOCK, rows - start)
+        factors = rng.normal(size=(count, FACTORS))
+        values = ((factors @ loadings + rng.normal(size=(count, columns))) * scale).round(3)
+        target = np.where(factors[:, 0] + 0.5 * rng.normal(size=count) > 0, "yes", "no")
+        yield pd.DataFrame(values).add_prefix("x").assign(y=target)
+
+
+def categorical(rows: int, categories: int, levels: int) -> Iterator[pd.DataFrame]:
+    """Ten measures, and further ones cut into named bands."""
+    table = pd.concat(numeric(rows, 10 + categories))
+    names = [f"kind {chr(ord('a') + level)}" for level in range(levels)]
+    for column in table.columns[10:-1]:
+        table[column] = pd.qcut(table[column], levels, names).astype(object)
+    yield table
+
+
+def mixed(rows: int) -> Iterator[pd.DataFrame]:
     """More like a student's: an id, a date, categories, free text, gaps, tails and a rare class."""
-    path = folder / f"mixed-{rows}.{suffix}"
-    if not path.exists():
-        _WRITERS[suffix](_customers(rows), path)
-    return path
-
-
-def _customers(rows: int) -> pd.DataFrame:
-    rng = np.random.default_rng(7)
+    rng = np.random.default_rng(SEED)
     wealth, activity = rng.normal(size=(2, rows))
     words = np.array("slow fast cheap dear helpful rude late early broken fine".split())  # noqa: SIM905
     table = pd.DataFrame({
@@ -46,32 +60,13 @@ def _customers(rows: int) -> pd.DataFrame:
             at % 4
         )
         table[f"amount_{at}"] = np.where(rng.random(rows) < 0.03, np.nan, values.round(2))
-    return table.assign(y=np.where(activity + rng.normal(size=rows) < -1.4, "left", "stayed"))
+    yield table.assign(y=np.where(activity + rng.normal(size=rows) < -1.4, "left", "stayed"))
 
 
-def _arff(table: pd.DataFrame, path: Path) -> None:
-    import arff
-
-    kinds = [(name, "NUMERIC" if table[name].dtype.kind in "if" else "STRING") for name in table]
-    rows = table.astype(object).where(table.notna(), None).to_numpy().tolist()
-    path.write_text(arff.dumps({"relation": "mixed", "attributes": kinds, "data": rows}))
-
-
-def _spss(table: pd.DataFrame, path: Path) -> None:
-    import pyreadstat
-
-    pyreadstat.write_sav(table, path)
-
-
-_WRITERS = {
-    "csv": lambda table, path: table.to_csv(path, index=False),
-    "csv.gz": lambda table, path: table.to_csv(path, index=False),
-    "excel.csv": lambda table, path: table.to_csv(
-        path, index=False, sep=";", decimal=",", encoding="utf-16"
-    ),
-    "parquet": lambda table, path: table.to_parquet(path),
-    "jsonl": lambda table, path: table.to_json(path, orient="records", lines=True),
-    "xlsx": lambda table, path: table.to_excel(path, index=False),
-    "arff": _arff,
-    "sav": _spss,
-}
+if __name__ == "__main__":
+    kind, *size, out = sys.argv[1:]
+    make = {one.__name__: one for one in (numeric, categorical, mixed)}[kind]
+    with Path(out).open("wb") as sink:
+        for at, block in enumerate(make(*map(int, size))):
+            options = csv.WriteOptions(include_header=at == 0, quoting_style="none")
+            csv.write_csv(pa.Table.from_pandas(block, preserve_index=False), sink, options)
