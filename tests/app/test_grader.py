@@ -177,6 +177,20 @@ def test_a_note_alone_leaves_the_doubt_and_goes_without_trace(grader):
     assert grader.decided() == {}
 
 
+def test_two_tabs_that_write_one_comment_keep_both_texts(grader):
+    grader.post("text", comment="Clear.", was="")
+    assert grader.post("text", comment="Late.", was="") == {"kept": "Clear. "}
+    assert grader.decided() == {ANA: {"comment": "Clear. Late."}}
+    grader.post("text", comment="Late.", was="Clear. Late.")
+    assert grader.decided() == {ANA: {"comment": "Late."}}
+
+
+@pytest.mark.parametrize("name", ["late.zip", "export.csv"])
+def test_a_late_file_of_no_use_is_refused_and_the_class_opens_as_before(grader, connect, name):
+    assert "error" in grader.post("files", submissions=(io.BytesIO(b"a,b"), name))
+    assert len(Grader(connect()).desk.files) == 4
+
+
 def test_an_edit_by_hand_is_shown_and_kept(grader):
     own = f'# Ask Bo.\n[{BO}]  # late\nscree-plot = "missed" # no axes\n'
     grader.overrides.write_text(own)
@@ -318,6 +332,9 @@ def test_an_opened_folder_carries_on_from_a_run_of_check(connect, tmp_path, read
     kddreport.check(EXAMPLES / "student-02.md", output=tmp_path / "grades")
     assert b"student-02.md" in grader.download("grades.csv")
     assert (sorted(grader.desk.grades), read) == (["student-02.md", "student-05.html"], [])
+    grader.post("remove")
+    assert grader.get().status_code == 404
+    assert grader.decided() == {"student-05.html": {"scree-plot": "met"}}
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def test_a_class_is_marked_by_keyboard_from_its_zip_to_its_gradebook(page, serve
     page.get_by_role("link", name="Decide by student").press("Enter")
 
     frame = at(page, "ana_101", "Scree plot")
-    expect(frame.locator("kdd-picture, kdd-mark").first).to_be_in_viewport()
+    expect(frame.locator("kdd-picture")).to_be_in_viewport()
     expect(frame.locator("body")).not_to_contain_text("It ran")
     page.keyboard.type("123")  # Faster than the answers come.
     at(page, "bo_102", "Numbers")

@@ -7,10 +7,10 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from flask import abort, redirect, render_template, request, send_file, url_for
+from flask import abort, current_app, redirect, render_template, request, send_file, url_for
 from werkzeug.wrappers import Response
 
-from kddreport.app.grader.classes import Class, earlier_grades, new_class, remembered
+from kddreport.app.grader.classes import Class, earlier_grades, handed_in, new_class, remembered
 from kddreport.app.grader.desk import Desk
 from kddreport.app.grader.rounds import Round
 from kddreport.app.grader.routing import at_desk, routes, sent
@@ -22,6 +22,7 @@ from kddreport.grading.gradebook import Gradebook, UnchosenColumnError
 from kddreport.grading.grades import OVERRIDES, RUBRIC
 from kddreport.grading.rubric import shipped
 
+_EXPECTED = "Give a platform's download, or a file or a folder for each student."
 LONGEST_NAME = 200
 """A platform says whose a file is at the start of a long name."""
 
@@ -52,9 +53,7 @@ def create() -> dict[str, str]:
         course.sources, course.output = [str(opened)] * bool(opened), str(earlier or course.output)
         _take_uploads(course)
         if not (earlier or course.submissions()):
-            raise InputError(
-                f"{title} holds no submission. Give a file or a folder for each student."
-            )
+            raise InputError(f"{title} holds no submission. {_EXPECTED}")
         starters = {RUBRIC: rubric, OVERRIDES: shipped(OVERRIDES)}
         paths = {course.folder / name: text.encode() for name, text in starters.items()}
         write_all({path: content for path, content in paths.items() if not path.exists()})
@@ -84,6 +83,12 @@ def overview(id: str) -> str:
             unreviewed=len(Round(grades, stop="missed").waiting()) - doubtful,
             book=_gradebook_state(desk),
         )
+
+
+@routes.post("/<id>/remove")
+def remove(id: str) -> dict[str, str]:
+    current_app.extensions["grader"].remove(id)
+    return {"next": url_for(".start")}
 
 
 @routes.get("/<id>/revision")
@@ -131,6 +136,9 @@ def _take_uploads(course: Class) -> None:
         if uploads := [one for one in request.files.getlist(field) if one.filename]:
             folder = course.new_folder()
             kept[field] = [keep(one, folder, LONGEST_NAME) for one in uploads]
+    for path in kept.get("submissions", [])[:1]:
+        if not handed_in(path.parent, ()):
+            raise InputError(f"{path.name} holds no submission. {_EXPECTED}")
     for path in kept.get("gradebook", ()):
         try:
             Gradebook.read(path)
@@ -140,7 +148,7 @@ def _take_uploads(course: Class) -> None:
             raise InputError(str(error).replace(str(path), path.name)) from None
     names = {key: [path.relative_to(course.home) for path in paths] for key, paths in kept.items()}
     course.sources += [path.parent.as_posix() for path in names.get("submissions", [])[:1]]
-    course.tables += [path.as_posix() for path in names.get("tables", [])]
+    course.tables = [path.as_posix() for path in names.get("tables", [])] or course.tables
     if "gradebook" in names:
         course.gradebook, course.assignment = names["gradebook"][0].as_posix(), ""
 

@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath
 
 from kddreport.app.workspace import workspace
 from kddreport.core.files import write_all
+from kddreport.errors import InputError
 from kddreport.grading.platforms import read_labels
 from kddreport.grading.submissions import Submission, Upload, collect
 
@@ -64,8 +65,9 @@ class Class:
         ours = self.home.parents[1].resolve(), self.folder.resolve()
         found: dict[str, Submission] = {}
         for path in filter(Path.exists, map(self.home.joinpath, self.sources)):
-            batch = _handed_in_again(path, found) or handed_in(path, ours)
-            found |= {one.name: one for one in batch}
+            with suppress(InputError, OSError):  # Its grades can still be seen and decided.
+                batch = _handed_in_again(path, found) or handed_in(path, ours)
+                found |= {one.name: one for one in batch}
         return found
 
 

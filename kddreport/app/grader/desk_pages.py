@@ -74,19 +74,28 @@ def reset(id: str) -> dict[str, Any]:
 
 
 @routes.post("/<id>/text")
-def write(id: str) -> dict[str, Any]:
-    """A `note` on the verdict or a `comment` on the whole, saved as it is typed."""
+def write(id: str) -> dict[str, str]:
+    """A `note` on the verdict or a `comment` on the whole, saved as it is typed.
+
+    If the text is no longer what this page saw (`was`), the other is kept before it, and returned.
+    """
     with at_desk(id) as desk:
         grade, mark = _sent_mark(desk)
-        spot = grade.name, mark.criterion.code
-        if "comment" in request.values:
-            entries: Any = {(grade.name, "comment"): sent("comment").strip() or None}
+        own = grade.decisions.overrides.get(mark.criterion.code, Override(mark.verdict.status))
+        is_comment = "comment" in request.values
+        present = grade.decisions.comment if is_comment else own.note
+        typed = sent("comment" if is_comment else "note").strip()
+        is_unseen = "was" in request.values and _inked(present) != _inked(sent("was"))
+        kept = f"{present} " if is_unseen and _inked(present) not in _inked(typed) else ""
+        text, continues = f"{kept}{typed}".strip(), bool(sent("continues"))
+        if is_comment:
+            desk.decide({(grade.name, "comment"): text or None}, continues)
         else:
-            own = grade.decisions.overrides.get(spot[1], Override(mark.verdict.status))
-            noted = replace(own, note=sent("note").strip())
-            entries = {spot: None if noted == Override(_checkers_status(grade, mark)) else noted}
-        desk.decide(entries, continues=bool(sent("continues")))
-        return {"revision": desk.revision}
+            noted = replace(own, note=text)
+            says_nothing = noted == Override(_checkers_status(grade, mark))
+            entry = None if says_nothing else noted
+            desk.decide({(grade.name, mark.criterion.code): entry}, continues)
+        return {"kept": kept}
 
 
 @routes.post("/<id>/pages")
@@ -171,6 +180,10 @@ def _sent_file(id: str) -> tuple[list[Upload], Upload]:
 
 def _files(desk: Desk, name: str) -> list[Upload]:
     return unpacked(desk.files[name].files) if name in desk.files else []
+
+
+def _inked(text: str) -> str:
+    return "".join(text.split())
 
 
 def _checkers_status(grade: Grade, mark: Mark) -> Status:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from kddreport.app.grader.viewing import VIEWS
 from kddreport.errors import InputError
@@ -25,7 +26,8 @@ class Evidence:
     """The part of `report` that was marked, such as "page 3 to page 5"."""
 
 
-def unpacked(files: Sequence[Upload]) -> list[Upload]:
+@lru_cache(maxsize=4)
+def unpacked(files: tuple[Upload, ...]) -> list[Upload]:
     """With the files of the student's own archives, under the names that the checker uses."""
     listed = sorted(
         _unpacked(files, 0), key=lambda f: (f.suffix not in READERS, f.suffix not in VIEWS)

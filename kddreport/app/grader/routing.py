@@ -1,5 +1,6 @@
 """The routes' way to an open class."""
 
+import shutil
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from flask import Blueprint, abort, current_app, request
 
 from kddreport.app.grader.classes import remembered
 from kddreport.app.grader.desk import Desk
+from kddreport.core.files import writing
 
 routes = Blueprint("grader", __name__, url_prefix="/grader")
 
@@ -25,6 +27,14 @@ class Desks:
                 course = next((one for one in remembered() if one.id == id), None)
                 self._open[id] = Desk(course or abort(404))
             return self._open[id]
+
+    def remove(self, id: str) -> None:
+        """With the app's own copies. A folder that was opened where it lies is not touched."""
+        desk = self.of(id)
+        desk.close()
+        with self._lock, writing(desk.course.home):
+            del self._open[id]
+            shutil.rmtree(desk.course.home)
 
     def close(self) -> None:
         for desk in self._open.values():

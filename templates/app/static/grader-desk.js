@@ -18,11 +18,32 @@ function inTurn(action) {
 }
 
 const spot = () => ({ student: state.student, criterion: state.criterion, by: state.by, stop: state.stop });
-const draft = new Draft((url, body) => inTurn(async () => {
-  await ask(url, body);
-  $("said").textContent = "Saved";
-  $("undo").disabled = false;
-}));
+
+const draft = new Draft((url, body) => {
+  const field = typedIn;
+  field.defaultValue = field.value;
+  field.dataset.continues = "yes";
+  inTurn(async () => {
+    const { kept } = await ask(url, body).catch((error) => {
+      field.defaultValue = body.get("was");
+      if (field.isConnected) holdText(field, 0); // It is tried again with the next action.
+      throw error;
+    });
+    $("said").textContent = kept ? "Saved, after what was written elsewhere" : "Saved";
+    $("undo").disabled = false;
+    if (kept && field.isConnected) {
+      field.value = kept + field.value;
+      field.defaultValue = kept + field.defaultValue;
+      holdText(field);
+    }
+  });
+});
+
+function holdText(field, pause) {
+  typedIn = field;
+  const { continues } = field.dataset;
+  draft.hold("text", { ...spot(), [field.id]: field.value, was: field.defaultValue, continues }, pause);
+}
 
 function act(request) {
   draft.flush();
@@ -44,7 +65,6 @@ function show(fresh, moves = true) {
   const wasPointing = JSON.stringify(state?.evidence);
   const said = $("said")?.textContent;
   state = fresh;
-  typedIn = null;
   panel.innerHTML = state.panel;
   panel.querySelector(".scrolls").scrollTop = scrolled;
   history.replaceState(null, "", `?${new URLSearchParams(spot())}`);
@@ -84,7 +104,8 @@ const enter = (id) => () => {
     const field = $(id);
     field.focus();
     if (id === "note" || id === "comment") field.selectionStart = field.value.length;
-    else field.select?.();
+    else if (id === "student") field.showPicker?.();
+    else field.select();
   });
 };
 
@@ -135,6 +156,11 @@ function onKey(event) {
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   if ($("keys").open || isComposing || awaitsField) return;
   if (target.matches("input:not([type=checkbox]), textarea, select")) {
+    // A closed list would change at the first letter, and leave the others to act as commands.
+    if (target.matches("select") && /^(.|Arrow.*)$/.test(key) && target.showPicker) {
+      event.preventDefault();
+      target.showPicker();
+    }
     if (key === "Escape" || (key === "Enter" && target.id === "note")) panel.focus();
     return;
   }
@@ -153,6 +179,7 @@ document.querySelector(".desk").addEventListener("click", ({ target, detail }) =
   const button = target.closest("button");
   const { status, criterion, zoom, do: name } = button?.dataset ?? {};
   if (button && detail) panel.focus(); // After a click, Enter and Space are the desk's again.
+  if (status && detail > 1) return; // A double click would decide the next verdict unseen.
   if (status) post("verdict", { status });
   else if (criterion) go(() => ({ criterion }));
   else if (zoom) viewer.zoom(Number(zoom));
@@ -168,9 +195,7 @@ panel.addEventListener("submit", (event) => {
 });
 
 panel.addEventListener("input", ({ target }) => {
-  if (!["note", "comment"].includes(target.id)) return;
-  draft.hold("text", { ...spot(), [target.id]: target.value, continues: typedIn === target ? "yes" : "" });
-  typedIn = target;
+  if (target.id === "note" || target.id === "comment") holdText(target);
 });
 
 panel.addEventListener("focusout", () => draft.flush());

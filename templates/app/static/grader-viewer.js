@@ -9,6 +9,16 @@ const PICTURES = "img:not([data-page]), .kdd-pdf rect, svg:not(.kdd-pdf svg), .k
 const letters = (text) => text.normalize("NFKD").toLowerCase().replace(/[^\p{L}\p{N}]|\p{Lm}/gu, "");
 const follows = (a, b) => a === b || Boolean(a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_PRECEDING);
 
+/** A range's own boxes take no account of how the line was stretched to its printed width. */
+function boxInLine(line, from, to) {
+  const { top, height } = line.getBoundingClientRect();
+  const { a: scale, e: origin } = line.ownerSVGElement.getScreenCTM();
+  const count = line.getNumberOfChars();
+  const upTo = (end) => (end && count ? line.getSubStringLength(0, Math.min(end, count)) / line.getSubStringLength(0, count) : 0);
+  const [left, right] = [from, to].map((end) => Number(line.getAttribute("x")) + upTo(end) * line.getAttribute("textLength"));
+  return { top, height, left: origin + scale * left, width: scale * (right - left) };
+}
+
 class Frame {
   constructor(holder, query, onKey) {
     this.element = Object.assign(document.createElement("iframe"), { title: "The submission", src: `view?${query}` });
@@ -100,7 +110,7 @@ class Frame {
       const range = this.page.createRange();
       const [node, offset] = this.#position(end - 1);
       range.setStart(...this.#position(start));
-      range.setEnd(node, Math.min(offset + 1, node.length));
+      range.setEnd(node, offset + node.data.slice(offset).match(/^.\p{P}*/su)[0].length);
       ranges.push(range);
     }
     return ranges;
@@ -109,18 +119,20 @@ class Frame {
   #boxesOf(range) {
     const nodes = this.starts.map(([, node]) => node).filter((node) => range.intersectsNode(node));
     return nodes.flatMap((node) => {
+      const from = node === range.startContainer ? range.startOffset : 0;
+      const to = node === range.endContainer ? range.endOffset : node.length;
+      if (node.parentElement.closest(".kdd-pdf")) return [boxInLine(node.parentElement, from, to)];
       const part = this.page.createRange();
-      part.setStart(node, node === range.startContainer ? range.startOffset : 0);
-      part.setEnd(node, node === range.endContainer ? range.endOffset : node.length);
+      part.setStart(node, from);
+      part.setEnd(node, to);
       return [...part.getClientRects()];
     });
   }
 
   #picturesAt(opening) {
-    const next = this.#next(opening);
+    const next = opening && this.#next(opening);
     return [...this.page.querySelectorAll(PICTURES)]
-      .filter((one) => follows(one, opening) && !(next && follows(one, next)))
-      .map((one) => one.getBoundingClientRect());
+      .filter((one) => !opening || (follows(one, opening) && !(next && follows(one, next))));
   }
 
   #draw(tag, { left, top, width, height }) {
@@ -148,8 +160,11 @@ class Frame {
     for (const old of this.page.querySelectorAll("kdd-mark, kdd-picture, kdd-marked")) old.remove();
     const start = this.#drawMarked(marked);
     const opening = this.#opening(place);
-    const words = this.#ranges(quote, opening ?? start).flatMap((range) => this.#boxesOf(range));
-    const pictures = opening && !words.length ? this.#picturesAt(opening) : [];
+    // The quote of a picture is its description and its file's name, which the page does not show.
+    const there = place ? this.#picturesAt(opening) : [];
+    const quoted = there.filter((one) => quote && letters(one.dataset.about ?? "") === letters(quote));
+    const words = quoted.length ? [] : this.#ranges(quote, opening ?? start).flatMap((range) => this.#boxesOf(range));
+    const pictures = (quoted.length || words.length ? quoted : there).map((one) => one.getBoundingClientRect());
     for (const box of words) this.#draw("kdd-mark", box);
     for (const box of pictures) this.#draw("kdd-picture", box);
     const height = this.element.clientHeight;

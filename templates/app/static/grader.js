@@ -57,6 +57,7 @@ let saving = Promise.resolve();
 document.addEventListener("submit", async (event) => {
   if (!event.target.matches("[data-post]")) return;
   event.preventDefault();
+  if (event.target.dataset.confirm && !confirm(event.target.dataset.confirm)) return;
   await saving;
   const { next } = await ask(event.target.action, new FormData(event.target, event.submitter));
   if (new URL(next, location).href === location.href) location.reload();

@@ -5,9 +5,10 @@ import re
 from lxml import etree
 
 from kddreport.app.grader.viewing.pictures import Pictures, not_handed_in
-from kddreport.grading.readers.markup import markdown_as_html
+from kddreport.grading.readers.markup import markdown_as_html, picture
 from kddreport.grading.readers.plain import decode
 
+NOT_RUN = "Interactive content is not run."
 _UNSEEN = (
     "script", "noscript", "template", "meta", "link", "base", "title", "source", "track", "set",
     "animate", "noembed", "noframes",
@@ -56,17 +57,18 @@ def _disarm(element: etree._Element, pictures: Pictures) -> None:
     elif element.tag == "details":
         element.set("open", "")
     elif element.tag in ("img", *_LIVE):
-        if address := pictures.address(named):
-            element.tag = "img"
-            element.set("src", address)
-            return
-        is_live = element.tag != "img"
+        _embed(element, named, pictures)
+
+
+def _embed(element: etree._Element, named: str, pictures: Pictures) -> None:
+    about = picture(element.get("alt", ""), named, "", 0).text
+    if address := pictures.address(named):
+        element.tag = "img"
+        element.set("src", address)
+    else:
+        reason = not_handed_in(named) if element.tag == "img" else NOT_RUN
         tail = element.tail
         element.clear()
-        element.tag, element.tail = "span", tail
+        element.tag, element.text, element.tail = "span", reason, tail
         element.set("class", "kdd-absent")
-        element.text = "Interactive content is not run." if is_live else _printable(named)
-
-
-def _printable(named: str) -> str:
-    return not_handed_in("".join(filter(str.isprintable, named)))
+    element.set("data-about", about)

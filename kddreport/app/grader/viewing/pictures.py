@@ -7,6 +7,7 @@ from html import escape
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
+from kddreport.grading.passages import tidy
 from kddreport.grading.submissions import Upload
 
 KINDS = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".svg": "svg+xml"}
@@ -37,9 +38,9 @@ class Pictures:
             return None
         return embedded(found[0].name, found[0].read())
 
-    def tag(self, named: str) -> str:
+    def tag(self, named: str, about: str) -> str:
         address = self.address(named)
-        return f'<img src="{escape(address)}" alt="">' if address else absent(not_handed_in(named))
+        return image(address, about) if address else absent(not_handed_in(named))
 
 
 def embedded(name: str, data: bytes) -> str | None:
@@ -52,8 +53,14 @@ def embedded(name: str, data: bytes) -> str | None:
     return kind and f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
 
 
+def image(address: str, about: str = "", points: float = 0) -> str:
+    """`about` is what the checker quotes of it."""
+    width = f' style="width: {points:.0f}pt"' if points else ""
+    return f'<img src="{escape(address)}" alt="" data-about="{escape(about)}"{width}>'
+
+
 def not_handed_in(named: str) -> str:
-    return f"A picture that was not handed in: {named[:120]}"
+    return f"A picture that was not handed in: {tidy(named[:120])}"
 
 
 def absent(reason: str) -> str:

@@ -5,8 +5,8 @@ import re
 from html import escape
 from typing import Any
 
-from kddreport.app.grader.viewing.markup import inert, sheet
-from kddreport.app.grader.viewing.pictures import Pictures, absent, embedded
+from kddreport.app.grader.viewing.markup import NOT_RUN, inert, sheet
+from kddreport.app.grader.viewing.pictures import Pictures, absent, embedded, image
 from kddreport.grading.readers import latex
 from kddreport.grading.readers.markup import markdown_as_html
 from kddreport.grading.readers.plain import decode
@@ -20,7 +20,7 @@ _COLOURS = re.compile(r"\x1b\[[\d;]*m")
 
 
 def view_picture(data: bytes, pictures: Pictures) -> str:
-    return sheet(f'<img src="{embedded(pictures.report.name, data)}" alt="">')
+    return sheet(image(embedded(pictures.report.name, data) or ""))
 
 
 def view_lines(data: bytes, _: Pictures) -> str:
@@ -45,7 +45,7 @@ def view_latex(data: bytes, pictures: Pictures) -> str:
                 one[1] for one in _INCLUDED.finditer(source) if one.start() < len(lines[line - 1])
             ]
             drawn = absent("A drawing, which LaTeX would have to run.")
-            content = pictures.tag(named[nth]) if nth < len(named) else drawn
+            content = pictures.tag(named[nth], passage.text) if nth < len(named) else drawn
         else:
             heading = f"h{min(max(int(passage.level), 0), 4) + 1}"
             tags = {"heading": heading, "caption": "figcaption", "code": "pre"}
@@ -81,14 +81,14 @@ def _cell(cell: dict[str, Any], pictures: Pictures) -> str:
 def _output(output: dict[str, Any], pictures: Pictures) -> str:
     bundle = output.get("data", {})
     if address := _picture(bundle):
-        return pictures.tag(address)
+        return image(address)
     if "text/markdown" in bundle:
         return inert(markdown_as_html("".join(bundle["text/markdown"])), pictures)
     html = "".join(bundle.get("text/html", ""))
     if re.search("<(table|img|svg)", html):  # Its style sheet would restyle the whole notebook.
         return inert(re.sub(r"(?is)<(style|button)\b.*?</\1>", "", html), pictures)
     if "<script" in html or any("plotly" in kind or "vega" in kind for kind in bundle):
-        return absent("Interactive content is not run.")
+        return absent(NOT_RUN)
     text = "".join(output.get("text") or bundle.get("text/plain") or output.get("evalue") or "")
     return f"<pre>{escape(_COLOURS.sub('', text[:LONGEST_OUTPUT]))}</pre>" if text else ""
 

@@ -6,7 +6,7 @@ import zipfile
 from html import escape
 
 from kddreport.app.grader.viewing.markup import sheet
-from kddreport.app.grader.viewing.pictures import absent, embedded
+from kddreport.app.grader.viewing.pictures import absent, embedded, image
 from kddreport.grading.readers.word import EMU, read_part, strip_unseen
 from kddreport.grading.readers.word_numbers import Numbering
 from kddreport.grading.readers.word_styles import Element, Properties, Styles, value, whole
@@ -97,7 +97,7 @@ class _Walk:
         address = embedded(path, read_member(self.archive, self.archive.getinfo(path)))
         if not address:
             return absent("A picture that only Word can draw. Download the file to see it.")
-        extent = next(element.iterancestors("{*}inline", "{*}anchor"), element).find("{*}extent")
+        frame = next(element.iterancestors("{*}inline", "{*}anchor"), element)
+        extent, about = frame.find("{*}extent"), frame.find("{*}docPr")
         points = 0 if extent is None else whole(extent.get("cx", "")) / EMU
-        width = f' style="width: {points:.0f}pt"' if points else ""
-        return f'<img src="{address}" alt=""{width}>'
+        return image(address, "" if about is None else about.get("descr", ""), points)
