@@ -137,6 +137,11 @@ def test_one_doubt_of_several_students_is_decided_and_undone_at_once(grader):
     assert grader.decided() == {}
 
 
+def test_pictures_of_one_name_are_not_one_doubt(grader):
+    grader.post("verdict", status="met", alike="yes")
+    assert list(grader.decided()) == [ANA]
+
+
 def test_check_gives_the_same_grades_from_the_files(grader):
     grader.post("text", note='Say "which" \\ axis\x7f 碎石图')
     grader.post("verdict", points="1,5")
@@ -290,6 +295,20 @@ def test_a_late_file_replaces_its_students_and_keeps_the_decisions(grader, read)
     assert read == [DI]
     assert grader.desk.grades[DI].error is None
     assert grader.mark(DI, "route").is_overridden
+
+
+def test_a_table_that_is_added_later_settles_the_numbers(connect, tmp_path):
+    table = EXAMPLES.parent / "regions.csv"
+    kddreport.build(table, target="health_goal").save(page := tmp_path / "step4.html")
+    moodle = {"陈 Núria_7_assignsubmission_file/step4.html": page.read_bytes()}
+    grader = Grader.drops(connect(), moodle)
+    assert (
+        "the table on the page of the class"
+        in grader.get("panel", student="陈 Núria_7").json["panel"]
+    )
+    grader.post("files", tables=(io.BytesIO(table.read_bytes()), table.name))
+    grader.wait()
+    assert grader.mark("陈 Núria_7", "numbers").verdict.status == "met"
 
 
 def test_a_cancelled_reading_keeps_what_was_read_and_can_go_on(connect, monkeypatch, read):

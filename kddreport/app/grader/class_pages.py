@@ -10,10 +10,11 @@ from typing import Any
 from flask import abort, current_app, redirect, render_template, request, send_file, url_for
 from werkzeug.wrappers import Response
 
+from kddreport.app.grader import viewing
 from kddreport.app.grader.classes import Class, earlier_grades, handed_in, new_class, remembered
 from kddreport.app.grader.desk import Desk
 from kddreport.app.grader.rounds import Round
-from kddreport.app.grader.routing import at_desk, routes, sent
+from kddreport.app.grader.routing import at_desk, routes
 from kddreport.app.grader.rubric_pages import chosen_rubric
 from kddreport.app.workspace import keep, safe_name, workspace
 from kddreport.core.files import write_all
@@ -66,6 +67,7 @@ def create() -> dict[str, str]:
 
 @routes.get("/<id>/")
 def overview(id: str) -> str:
+    viewing.warm_up()
     with at_desk(id) as desk:
         grades = desk.in_order()
         tallies = [
@@ -102,7 +104,7 @@ def add_files(id: str) -> dict[str, str]:
     """Late submissions, a gradebook, its column, or tables."""
     with at_desk(id) as desk:
         _take_uploads(desk.course)
-        desk.course.assignment = sent("assignment") or desk.course.assignment
+        desk.course.assignment = request.form.get("assignment", desk.course.assignment)
         desk.take_up_uploads()
     return {"next": url_for(".overview", id=id)}
 

@@ -42,10 +42,7 @@ class Desk:
         self._saving = threading.Lock()
         self._saved = 0
         self._find_submissions()
-        # Grades that `check` left come with no record of their reading, and are taken as current.
-        self._readings = {name: self._grounds(name) for name in self.grades.keys() & self.files}
-        with suppress(OSError, ValueError):
-            self._readings |= json.loads((course.home / READINGS).read_bytes())
+        self._readings = self._stored_readings()
         self._follow_sheets()
 
     def refresh(self) -> None:
@@ -209,6 +206,19 @@ class Desk:
         rubric, decisions = self.sheets.rubric, self.sheets.decided.get(grade.name, Decisions())
         is_current = grade.rubric is rubric and grade.decisions == decisions
         return grade if is_current else replace(grade, rubric=rubric, decisions=decisions)
+
+    def _stored_readings(self) -> dict[str, list[str]]:
+        """Grades that `check` left have none, and stand unless the pages or the table are new."""
+        path = self.course.home / READINGS
+        with suppress(OSError, ValueError):
+            return dict(json.loads(path.read_bytes()))
+        readings = {
+            name: self._grounds(name, grade.decisions.pages)
+            for name, grade in self.grades.items()
+            if name in self.files and not self.course.tables
+        }
+        write_all({path: json.dumps(readings).encode()})
+        return readings
 
     def _take_up_stored(self) -> bool:
         """Whether `grades.json` has submissions that were not known here."""

@@ -47,11 +47,9 @@ class Round:
         return self._from(spot)[0][0]
 
     def alike(self, grade: Grade, mark: Mark) -> list[Grade]:
-        """The others on which the checker has this very doubt, in the same words."""
-        if mark.verdict.status != "unsure" or grade.error:
+        """The others with this very doubt, if it rests on no passage or picture of their own."""
+        if mark.verdict.status != "unsure" or mark.verdict.place or grade.error:
             return []
-        if mark.verdict.place and not mark.verdict.quote:
-            return []  # It is about a picture, and each has their own.
         n = grade.marks.index(mark)
         return [g for g in self.grades if g is not grade and not g.error and g.marks[n] == mark]
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from flask import abort, render_template, request, url_for
 
+from kddreport.app.grader.desk import Desk
 from kddreport.app.grader.routing import at_desk, routes, sent
 from kddreport.app.grader.sheets import STARTERS, parse_rubric
 from kddreport.core.files import write_all
@@ -37,17 +38,19 @@ def change_field(id: str) -> dict[str, Any]:
     """One at a time, so that a page which has stood open overwrites nothing else."""
     with at_desk(id) as desk:
         text, code, field = desk.sheets.editable(RUBRIC), sent("criterion"), sent("field")
-        if code and code not in [one.code for one in desk.sheets.rubric.criteria]:
+        criterion = _criterion(desk, code)
+        if code and not criterion:
             raise InputError("That criterion is no longer in the rubric. Load this page again.")
         table, value = ("criteria", code) if code else (), _value(field, sent("value"))
         text.set((*table, field), value)
         if field == "manual" and value:
             for wording in ("phrases", "met", "applies"):
                 text.comment_out((*table, wording))
-        elif field == "phrases" and (value or code not in CODES):
+        elif field == "phrases" and criterion and (value or not (code in CODES or criterion.met)):
             text.set((*table, "manual"), None if value else True)
         desk.change_rubric(str(text))
-        return {}
+        changed = _criterion(desk, code)
+        return asdict(changed) if changed else {}
 
 
 @routes.post("/<id>/rubric/add")
@@ -125,6 +128,10 @@ def chosen_rubric() -> str:
         )
     parse_rubric(content := upload.read())
     return str(content.decode("utf-8-sig"))
+
+
+def _criterion(desk: Desk, code: str) -> Criterion | None:
+    return next((one for one in desk.sheets.rubric.criteria if one.code == code), None)
 
 
 def _shipped_criteria() -> dict[str, Criterion]:

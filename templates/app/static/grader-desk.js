@@ -152,8 +152,8 @@ const VIEWING_KEYS = {
 };
 
 function onKey(event) {
-  const { target, isComposing } = event;
-  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  const { target, isComposing, key: pressed = "" } = event; // Choosing an offered note has no key.
+  const key = pressed.length === 1 ? pressed.toLowerCase() : pressed;
   if ($("keys").open || isComposing || awaitsField) return;
   if (target.matches("input:not([type=checkbox]), textarea, select")) {
     // A closed list would change at the first letter, and leave the others to act as commands.

@@ -197,8 +197,7 @@ export class Viewer {
     this.#shown = frame && { frame, target };
     this.holder.querySelector("p").textContent = frame ? "Opening…" : "Its files are not here. Add them on the page of the class.";
     for (const other of this.#frames.values()) if (other !== frame) other.element.classList.remove("shown");
-    await frame?.point(target);
-    if (frame && this.#shown?.frame === frame) frame.element.classList.add("shown");
+    await frame?.point(target).finally(() => frame.element.classList.toggle("shown", this.#shown?.frame === frame));
   }
 
   /** Loads it out of sight, so that the next student appears at once. */

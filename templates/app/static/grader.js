@@ -97,14 +97,14 @@ function saveFields(rubric) {
   const draft = new Draft((url, body) => {
     const input = field;
     const sent = saving.then(() => ask(url, body));
-    saving = sent.then(() => {
+    saving = sent.then((criterion) => {
       complain();
       input.removeAttribute("aria-invalid");
       Object.assign(saved, { hidden: false, textContent: "Saved" });
-      const { manual, phrases } = Object.fromEntries(
-        [...input.closest(".fields").querySelectorAll("input")].map((one) => [one.name, one]));
-      if (input === phrases && phrases.value.trim()) manual.checked = false;
-      if (input === manual && manual.checked && phrases) phrases.value = "";
+      // A criterion is judged either by its phrases or by the grader, so each moves the other.
+      const other = (name) => input.closest(".fields").querySelector(`[name=${name}]`) ?? {};
+      if (input.name === "phrases") other("manual").checked = criterion.manual;
+      if (input.name === "manual") other("phrases").value = criterion.phrases.join("; ");
     }, (error) => {
       complain(`That was not saved. ${error.message}`);
       input.setAttribute("aria-invalid", "true");
@@ -122,5 +122,15 @@ function saveFields(rubric) {
   rubric.addEventListener("change", () => draft.flush());
 }
 
+function selectLine(source, number) {
+  const lines = source.value.split("\n");
+  const end = lines.slice(0, number).join("\n").length;
+  source.setSelectionRange(end - (lines[number - 1]?.length ?? 0), end);
+  source.focus();
+  source.scrollTop = source.scrollHeight * number / lines.length - source.clientHeight / 2;
+}
+
+const brokenLine = document.querySelector(".error:has(~ form .source)")?.textContent.match(/line (\d+)/);
+if (brokenLine) selectLine(document.querySelector(".source"), Number(brokenLine[1]));
 if (document.querySelector(".overview")) keepCurrent(document.querySelector(".overview"));
 if (document.getElementById("saved")) saveFields(document.querySelector(".rubric"));

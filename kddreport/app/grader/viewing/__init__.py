@@ -37,6 +37,13 @@ def pdf_page(file: Upload, number: int) -> bytes:
     return bytes(_apart(_pdf_page, file, number))
 
 
+@cache
+def warm_up() -> None:
+    """Start the processes while the grader is still looking at the class."""
+    for work in (_view, _pdf_page):
+        _worker(work).submit(pdf.page_picture, b"", 1)
+
+
 def _view(file: Upload, others: Sequence[Upload]) -> str:
     return VIEWS[file.suffix](file.read(), Pictures(file, others))
 

@@ -54,6 +54,8 @@ def _disarm(element: etree._Element, pictures: Pictures) -> None:
             del element.attrib[name]
     if element.tag == "style":
         element.text = _FETCHES.sub("", element.text or "")
+    elif element.tag == "form":
+        element.tag = "div"  # A form takes its fields' ids as properties, and would hide its own.
     elif element.tag == "details":
         element.set("open", "")
     elif element.tag in ("img", *_LIVE):
