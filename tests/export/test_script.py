@@ -216,3 +216,13 @@ def test_chinese_names_and_classes_are_drawn_on_a_machine_without_a_font(tmp_pat
     run_script(tmp_path)
     kddreport.build(customers(), "churn", export=tmp_path)
     assert not list(tmp_path.glob("*.ttf"))
+
+
+def test_a_level_that_only_test_rows_have_joins_a_pool_of_one(tmp_path):
+    frame, test = customers(300).drop(columns="review"), customers(40, 1).drop(columns="review")
+    frame.loc[:1, "shop"], frame.loc[2, "region"] = ["kiosk", "stall"], "west"
+    test.loc[0, "region"] = "abroad"
+    frame["member"], test.loc[1, "member"] = ["yes"] + ["no"] * 299, "maybe"
+    report = kddreport.build(frame, "churn", test=test, encode="famd", export=tmp_path)
+    assert "region=west" in report.analysis.pca.columns
+    assert_reproduced(report, tmp_path)

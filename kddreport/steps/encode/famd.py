@@ -117,9 +117,7 @@ def _indicators(column: str, counts: Counter[str], most: int) -> Encoding | None
     rest = sorted(counts.keys() - levels)
     if not levels:
         return None
-    if len(rest) == 1:  # A pool of one level needs no other name.
-        levels, rest = levels + rest, []
-    groups = levels + [POOL] * bool(rest)
+    groups = levels + (rest if len(rest) < 2 else [POOL])  # A pool of one needs no other name.
     first = 1 if len(groups) == 2 else 0
     names = tuple(f"{column}={group}" for group in groups[first:])
     values = np.eye(len(levels) + 1)[:, first : len(groups)]
