@@ -207,6 +207,11 @@ def test_an_edit_by_hand_is_shown_and_kept(grader):
     )
 
 
+def test_a_mistyped_name_in_the_overrides_is_pointed_out(grader):
+    grader.overrides.write_text('ana.route = "met"')
+    assert "of no submission: ana<" in grader.get().text
+
+
 def test_a_broken_file_is_left_alone_until_it_is_mended(grader, connect):
     grader.overrides.write_text(broken := f"{BO}.route = met\n")
     assert "Nothing was saved" in grader.post("verdict", status="met")["error"]

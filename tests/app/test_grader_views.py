@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import re
+import zipfile
 
 import docx
 import pytest
@@ -95,6 +96,27 @@ def test_word_has_its_tables_and_pictures_on_the_pages_that_the_checker_names():
     )
     picture = READERS[".docx"]("a.docx", data).passages[-1]
     assert page.xpath("//img/preceding::*/@data-place")[-1] == picture.place == "page 2"
+
+
+@pytest.mark.parametrize("kind", ["barChart", "pieChart"])
+def test_a_word_chart_is_drawn_from_its_numbers_or_said_to_be_absent(kind):
+    points = '<pt idx="0"><v>70</v></pt><pt idx="1"><v>#N/A</v></pt><pt idx="2"><v>5</v></pt>'
+    parts = {
+        "document.xml": f'<body xmlns:r="{viewing.word.R[1:-1]}"><chart r:id="c"/></body>',
+        "_rels/document.xml.rels": '<all><one Id="c" Target="charts/chart1.xml"/></all>',
+        "charts/chart1.xml": f"<chart><title><t>$^$</t></title><plotArea><{kind}><ser>"
+        f"<val>{points}</val></ser></{kind}></plotArea></chart>",
+    }
+    with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(f"word/{name}", content)
+    page = html.fromstring(shown("a.docx", saved.getvalue()))
+    if kind == "pieChart":
+        assert "only Word can draw" in page.text_content()
+        return
+    drawn = Image.open(io.BytesIO(base64.b64decode(page.find("img").get("src").partition(",")[2])))
+    is_white = [drawn.getpixel((x, 300))[:3] == (255, 255, 255) for x in (200, 500, 800)]
+    assert is_white == [False, True, True]
 
 
 def test_a_pdf_has_its_words_over_a_picture_of_each_page():

@@ -80,6 +80,7 @@ def overview(id: str) -> str:
             desk=desk,
             grades=grades,
             tallies=tallies,
+            strangers=sorted(desk.sheets.decided.keys() - desk.grades.keys() - desk.files.keys()),
             unreadable=[grade for grade in grades if grade.error and grade.having("unsure")],
             doubtful=doubtful,
             unreviewed=len(Round(grades, stop="missed").waiting()) - doubtful,

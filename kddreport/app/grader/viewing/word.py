@@ -5,6 +5,9 @@ import posixpath
 import zipfile
 from html import escape
 
+from lxml import etree
+
+from kddreport.app.grader.viewing.charts import redrawn
 from kddreport.app.grader.viewing.markup import sheet
 from kddreport.app.grader.viewing.pictures import absent, embedded, image
 from kddreport.grading.readers.word import EMU, read_part, strip_unseen
@@ -14,6 +17,7 @@ from kddreport.grading.submissions import read_member, unzipping
 
 R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 _CHARACTERS = {"br": "<br>", "cr": "<br>", "tab": "&emsp;", "noBreakHyphen": "-"}
+_ONLY_WORD = "A picture that only Word can draw. Download the file to see it."
 _EMPHASIS = ("b", "i", "strike")
 _ALIGNMENTS = {"center": "center", "right": "right", "end": "right", "both": "justify"}
 
@@ -59,7 +63,7 @@ class _Walk:
             case "blip" | "imagedata":
                 return self.picture(element)
             case "chart":
-                return absent("A chart that only Word can draw. Download the file to see it.")
+                return self.chart(element)
             case "lastRenderedPageBreak":
                 self.page += 1
                 return _page_mark(self.page)
@@ -90,14 +94,32 @@ class _Walk:
         return content
 
     def picture(self, element: Element) -> str:
+        path, content = self.target(element)
+        if not content:
+            return absent("A picture that is only linked, and was not handed in.")
+        address = embedded(path, content)
+        return _framed(element, address) if address else absent(_ONLY_WORD)
+
+    def chart(self, element: Element) -> str:
+        _, content = self.target(element)
+        parser = etree.XMLParser(resolve_entities=False, no_network=True)
+        drawn = redrawn(etree.fromstring(content, parser)) if content else None
+        if not drawn:
+            return absent(_ONLY_WORD)
+        remark = "A Word chart, drawn again from its numbers. Its look and axes may differ."
+        picture = _framed(element, embedded("chart.png", drawn) or "")
+        return f'{picture}<span class="kdd-remark" title="{remark}"></span>'
+
+    def target(self, element: Element) -> tuple[str, bytes]:
+        """The part of the file that it refers to, which is empty if it lies outside."""
         target = self.targets.get(element.get(f"{R}embed") or element.get(f"{R}id"), "")
         path = posixpath.normpath(posixpath.join("/word", target)).lstrip("/")
-        if path not in self.archive.NameToInfo:
-            return absent("A picture that is only linked, and was not handed in.")
-        address = embedded(path, read_member(self.archive, self.archive.getinfo(path)))
-        if not address:
-            return absent("A picture that only Word can draw. Download the file to see it.")
-        frame = next(element.iterancestors("{*}inline", "{*}anchor"), element)
-        extent, about = frame.find("{*}extent"), frame.find("{*}docPr")
-        points = 0 if extent is None else whole(extent.get("cx", "")) / EMU
-        return image(address, "" if about is None else about.get("descr", ""), points)
+        is_inside = path in self.archive.namelist()
+        return path, read_member(self.archive, self.archive.getinfo(path)) if is_inside else b""
+
+
+def _framed(element: Element, address: str) -> str:
+    frame = next(element.iterancestors("{*}inline", "{*}anchor"), element)
+    extent, about = frame.find("{*}extent"), frame.find("{*}docPr")
+    points = 0 if extent is None else whole(extent.get("cx", "")) / EMU
+    return image(address, "" if about is None else about.get("descr", ""), points)
