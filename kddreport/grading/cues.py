@@ -41,7 +41,10 @@ class Cues:
         return 0
 
     def with_phrases(self, term: str, phrases: Sequence[str]) -> "Cues":
-        """Add plain phrases, whose words may be inflected and have two others between them."""
+        """Add plain phrases, whose words may be inflected and have two others between them.
+
+        Two words may also change places, as in "the columns are correlated".
+        """
         ending = self._expand("ending")
 
         def inflected(word: str) -> str:
@@ -49,7 +52,8 @@ class Cues:
             return f"{re.escape(stem)}{ending}?"
 
         between = r"\W*(?:(?<![a-z])[a-z\d]+\W+){0,2}"
-        words = (re.findall(r"\w+", fold(phrase)) for phrase in phrases)
+        words = [re.findall(r"\w+", re.sub(r"'s\b", "", fold(phrase))) for phrase in phrases]
+        words += [one[::-1] for one in words if len(one) == 2]
         return Cues({**self.phrases, term: [[between.join(map(inflected, one)) for one in words]]})
 
     def _expand(self, terms: str) -> str:

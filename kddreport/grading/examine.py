@@ -16,13 +16,11 @@ from kddreport.grading.numbers.stated import Stated, stated_numbers
 from kddreport.grading.passages import Source, count_words
 from kddreport.grading.readers import READERS
 from kddreport.grading.rubric import Rubric
-from kddreport.grading.section import Section, find_section
+from kddreport.grading.section import LONGEST_UNTITLED, Section, find_section
 from kddreport.grading.submissions import Submission, Upload
 from kddreport.grading.verdict import Verdict
 
 MOST_FILES = 200
-LONGEST_UNTITLED = 4
-"""In pages. A file this short, in which no section is found, is marked as a whole."""
 _UNREAD = {
     **dict.fromkeys((".doc", ".odt", ".pages", ".rtf", ".wps", ".ppt", ".pptx"), "Save it as PDF."),
     **dict.fromkeys((".rar", ".7z"), "Make a zip file."),

@@ -26,6 +26,8 @@ class Topic:
     follows_from: Sequence[str] = ()
     """Conditions on other topics."""
     is_finding: bool = False
+    may_be_finding: bool = False
+    """Of a course's own topic: "we found no outliers" may meet it, but "no scree plot" does not."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class Facts:
         self._topics = dict(shipped_topics())
         for name, listed in phrases.items():
             self.cues = self.cues.with_phrases(name, listed)
-            self._topics[name] = Topic(signs=[name])
+            self._topics[name] = Topic(signs=[name], may_be_finding=True)
         self.statements = split(section, self.cues)
         self._facts: dict[str, list[Fact]] = {}
 
@@ -88,7 +90,8 @@ class Facts:
                     is_finding = topic.is_finding and "sentence" in said.tags
                     stance = said.stance_of_finding if is_finding else said.stance(terms)
                     is_hint = stance == "done" and text in topic.hints
-                    yield Fact(name, "doubtful" if is_hint else stance, said)
+                    is_open = topic.may_be_finding and stance == "denied" and not said.is_refusal
+                    yield Fact(name, "doubtful" if is_hint or is_open else stance, said)
         if fact := self.evidence(topic.follows_from):
             yield Fact(name, "done", fact.statement)
 

@@ -35,6 +35,8 @@ def figures(passages: Sequence[Passage], cues: Cues, tags: frozenset[str]) -> It
             )
         if is_shown:
             yield from _described(shown, n, cues, tags | {"figure"})
+        elif passage.span and passage.kind == "picture":  # Its axes may say more than its caption.
+            yield Statement(passage.text[:600], passage, cues, tags | {"figure"})
 
 
 def _draws(above: Passage, cues: Cues) -> bool:

@@ -143,6 +143,6 @@ def is_caption(text: str) -> bool:
     known = cues.of_all_languages()
     label = known.pattern("figure_label").match(folded := cues.fold(text[:200]))
     number = label and re.match(r"\.? ?\d[\d.\-–]*[a-z]?(?![a-z])", folded[label.end() :])
-    if not (label and number):
+    if not (label and number) or "....." in text.replace(" ", ""):  # Or a list of the figures.
         return False
     return not known.pattern("shows").match(folded[label.end() + number.end() :].lstrip())

@@ -18,7 +18,7 @@ LONGEST_TITLE = 8
 FEWEST_LABELS = 4
 MOST_LINES = 200
 _LONG_QUOTE = re.compile(r"""(?<!\S)["“](?=[A-Z])(?:[^\s"“”]+ ){5,120}[^\s"“”]+["”]""")
-_CALL = re.compile(r"[a-zA-Z]\([\w.$]+[\[,)=]|<-|\w\(\)")
+_CALL = re.compile(r"[a-zA-Z]\([\w.$]+[\[,)=]|<-|\w\(\)|^## ")
 _ROW_OF_FIGURES = re.compile(
     r"(?:\d{1,3}[.,]\d+%?[ ,|]+(?:\S{1,12} ){0,2}){2}\d{1,3}[.,]\d|(?:\d{1,3} ){4}"
 )

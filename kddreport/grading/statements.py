@@ -88,6 +88,11 @@ class Statement:
             return "denied"
         return self.aside or ("planned" if self.mentions("intention counterfactual") else "done")
 
+    @property
+    def is_refusal(self) -> bool:
+        """It says that something was not done, rather than not found."""
+        return self.mentions("unexamined ticked_off refusal")
+
     def _stance(self, start: int, end: int) -> Stance:
         text, pattern = fold(self.text), self.cues.pattern
         clause, after = self._opening("clause_break", start), text[end:]

@@ -253,6 +253,17 @@ def test_figures_stay_in_their_column():
     assert [one.span for one in passages] == sorted(one.span for one in passages)
 
 
+@pytest.mark.parametrize(("ticks", "wording"), [("0 2 4", "PC1, PC2"), ("Results", "")])
+def test_a_drawing_is_known_by_its_axes_but_a_banner_keeps_its_title(ticks, wording):
+    labels = [
+        pdf_lines(text, 80, top, 8) for text, top in (("PC1", 320), ("PC2", 350), (ticks, 380))
+    ]
+    page = [body(8), pdf_picture(50, 300, 200, 100), *labels, body(8, top=450)]
+    passages = read(as_pdf(page), ".pdf").passages
+    assert [one.text for one in passages if one.kind == "picture"] == [wording]
+    assert any(ticks in one.text for one in passages) == (not wording)
+
+
 def test_a_table_of_two_columns_is_read_by_rows():
     cells = [body(2, left, top) for top in range(130, 400, 40) for left in (50, 310)]
     tops = [one.span[0] for one in read(as_pdf(cells), ".pdf").passages]

@@ -30,6 +30,7 @@ def rubric(tmp_path):
         ("Quitamos un valor atípico.", "met"),
         ("我们删除了两个离群点。", "met"),
         ("We did not check for outliers.", "missed"),
+        ("No hay valores atípicos.", "unsure"),
         ("In future work we will check for outliers.", "missed"),
         ("Did you check for outliers?", "missed"),
         ("We checked the table. Outliers are for later.", "missed"),
@@ -39,6 +40,16 @@ def test_a_course_adds_a_criterion_with_plain_phrases(rubric, sentence, expected
     verdict = examined(PCA + sentence, rubric=rubric(OUTLIERS)).verdicts["outliers"]
     assert verdict.status == expected
     assert expected == "missed" or (verdict.quote, verdict.place) == (sentence, "line 4")
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    ["The Bartlett test passed.", "We assume a linear link.", "Most columns are well correlated."],
+)
+def test_a_phrase_need_not_be_repeated_word_for_word(rubric, sentence):
+    phrases = """["Bartlett's test", "assumes linearity", "correlated columns"]"""
+    own = rubric(f"fit = {{points = 1, phrases = {phrases}}}")
+    assert examined(sentence, rubric=own).verdicts["fit"].status == "met"
 
 
 def test_a_phrase_is_text_and_no_pattern(rubric):

@@ -168,6 +168,31 @@ def test_a_contents_page_is_not_marked():
     assert step_text("\n\n".join([*contents, coursework("## Results", *RESULTS)])) == RESULTS
 
 
+def test_a_list_of_figures_holds_no_figure():
+    listed = "Figure 2. Scree plot of the PCA ........ 9"
+    assert examined(f"We ran PCA.\n\n{listed}").verdicts["scree-plot"].quote != listed
+
+
+def test_the_whole_part_under_a_heading_on_pca_is_marked():
+    findings = [
+        "### 3.2 Findings",
+        ELSEWHERE.strip(),
+        "The two varieties differ most in their size.",
+    ]
+    report = coursework("## 3 PCA", "### 3.1 Results", *RESULTS, *findings, "## 4 Costs", BODY)
+    assert step_text(report) == [*RESULTS, *findings[1:]]
+
+
+def test_a_later_heading_on_pca_does_not_cut_off_the_result_above_it():
+    share = "The first two principal components hold 70% of the variance."
+    assert share in step_text(coursework("## Results", share, "## PCA plots", *RESULTS))
+
+
+def test_many_pages_with_few_words_are_found_by_their_content():
+    found = examined("\f".join(["Orchards", "Our data", "Our aims", *RESULTS]), "a.txt")
+    assert found.verdicts["trees-raw"].status == "missed"
+
+
 def test_a_title_on_reduction_does_not_hide_the_analysis():
     parts = ["# Dimensionality Reduction", "# Part I - Question", BODY, "# Part IV. Analysis"]
     assert step_text("\n\n".join([*parts, *RESULTS]))[-4:] == RESULTS
@@ -205,7 +230,7 @@ def test_the_pages_that_were_marked_are_shown_and_each_quote_has_its_page():
     assert found.verdicts["scree-plot"].page == 2
 
 
-@pytest.mark.parametrize("named", ["3-4", "pages 3–4", "page 3 to page 4", " 3 - 9 "])
+@pytest.mark.parametrize("named", ["3-4", "pp. 3-4", "pages 3–4", "page 3 to page 4", " 3 - 9 "])
 def test_the_grader_names_other_pages(named):
     found = examined(PAGES, "a.txt", pages=named)
     assert found.report == "a.txt, page 3 to page 4 (named by the grader)"

@@ -8,22 +8,26 @@ from itertools import groupby, pairwise
 
 from kddreport.errors import InputError
 from kddreport.grading.passages import (
+    HAN,
     LONGEST_HEADING,
     Passage,
     Source,
     count_words,
     is_caption,
     prose,
+    tidy,
     unwrap,
 )
 from kddreport.grading.readers.assembly import report
 from kddreport.grading.readers.listings import GUTTER, find_code, listing
 from kddreport.grading.readers.pdf_layout import LARGE, MARGIN, Region, regions, without_furniture
-from kddreport.grading.readers.pdf_scan import Line, Page, Scanner
+from kddreport.grading.readers.pdf_scan import Box, Line, Page, Scanner
 
 MOST_PAGES = 1000
 PICTURE_SIZED_GAP = 0.14
 """As a share of the page's height."""
+_TICKS = re.compile(r"[\W\d]+")
+_PROSE = re.compile(rf"(?:[a-z]+,? ){{6}}|[{HAN}]{{15}}")
 
 
 def read(name: str, data: bytes) -> Source:
@@ -61,12 +65,17 @@ def _lay_out(index: int, region: Region, body_size: float) -> list[Passage]:
     def span(top: float, bottom: float) -> tuple[float, float]:
         return index + region.share(top), index + region.share(bottom)
 
+    pictures = {box: _labels(box, region.page.lines) for box in _pictures(region.page)}
+    drawn = {line for labels in pictures.values() for line in labels}
     passages = [
         replace(passage, span=span(block[0].baseline, block[-1].baseline))
-        for is_code, block in _blocks(region.page.lines)
+        for is_code, block in _blocks([line for line in region.page.lines if line not in drawn])
         for passage in (_code(block, place) if is_code else _classify(block, place, body_size))
     ]
-    floating = [Passage("picture", "", place, span=span(*one)) for one in _pictures(region.page)]
+    floating = [
+        Passage("picture", _wording(labels), place, span=span(box.top, box.bottom))
+        for box, labels in pictures.items()
+    ]
     floating += [passage for passage in passages if passage.kind == "caption"]
     # Text keeps the file's order. Figures may be drawn first or last, so each is put after
     # whatever starts closest above it.
@@ -81,15 +90,33 @@ def _top(passage: Passage) -> float:
     return passage.span[0] if passage.span else 0
 
 
-def _pictures(page: Page) -> list[tuple[float, float]]:
-    found, height = [(box.top, box.bottom) for box in page.pictures], page.height
+def _pictures(page: Page) -> list[Box]:
+    found, height = list(page.pictures), page.height
     # A drawing made of strokes is no single object, but it leaves a hole in the text.
     solid = (line for line in page.lines if " " in line.text or line.is_monospace)
     for top, bottom in pairwise(sorted(line.baseline for line in solid)):
         is_hole = bottom - top > PICTURE_SIZED_GAP * height and bottom < (1 - MARGIN) * height
-        if is_hole and not any(top < sum(span) / 2 < bottom for span in found):
-            found.append((top + 0.01 * height, bottom - 0.02 * height))
+        if is_hole and not any(top < (box.top + box.bottom) / 2 < bottom for box in found):
+            found.append(Box(top + 0.01 * height, bottom - 0.02 * height, 0, page.width))
     return found
+
+
+def _labels(picture: Box, lines: list[Line]) -> list[Line]:
+    """A drawing's title and the names of its axes. A banner or a frame of text has none."""
+    inside = [
+        line
+        for line in lines
+        if picture.top < line.baseline < picture.bottom and picture.left < line.left < picture.right
+    ]
+    is_frame = any(line.is_monospace or _PROSE.search(line.text) for line in inside)
+    has_ticks = any(_TICKS.fullmatch(line.text) for line in inside)
+    return [line for line in inside if has_ticks and not (is_frame or is_caption(line.text))]
+
+
+def _wording(labels: list[Line]) -> str:
+    """In one sentence, and without the ticks."""
+    worded = (line.text for line in labels if not _TICKS.fullmatch(line.text))
+    return tidy(", ".join(dict.fromkeys(worded)))
 
 
 def _blocks(lines: list[Line]) -> Iterator[tuple[bool, list[Line]]]:

@@ -16,7 +16,11 @@ FoundBy = Literal["grader", "heading", "content", "guess", "nothing"]
 
 ABOUT_A_PAGE = 700
 """In words."""
-_RANGE = re.compile(r"(?:(page|cell|line)s? ?)?(\d{1,6})(?: ?(?:-|to) ?(?:\1 )?(\d{1,6}))?")
+LONGEST_UNTITLED = 4
+"""In pages. A file this short, in which no section is found, is marked as a whole."""
+_RANGE = re.compile(
+    r"(?:(page|cell|line)s? ?|pp?\.? ?)?(\d{1,6})(?: ?(?:-|to) ?(?:\1 )?(\d{1,6}))?"
+)
 
 
 @dataclass(frozen=True)
@@ -73,14 +77,13 @@ def _choose(
     if step and step.is_sure:
         return "heading", step.extent
     words, run = sum(map(substance, passages)), densest_run(passages, headings)
+    is_long = words > ABOUT_A_PAGE or len({one.page for one in passages}) > LONGEST_UNTITLED
     is_elsewhere = step and run and run.stop > step.extent.stop
-    if run and (words > ABOUT_A_PAGE or is_elsewhere):
+    if run and (is_long or is_elsewhere):
         return "content", run
     if step:
         return "heading", step.extent
-    if words > ABOUT_A_PAGE and (
-        run := densest_run(passages, headings, fewest_points=FEWEST_POINTS / 2)
-    ):
+    if is_long and (run := densest_run(passages, headings, fewest_points=FEWEST_POINTS / 2)):
         return "content", run
     if words > 3 * ABOUT_A_PAGE and (
         run := densest_run(passages, headings, "selector transformation")

@@ -17,8 +17,9 @@ MOST_MENTIONS = 3
 RESULT = 4
 """So that the student's own PCA outweighs a chapter on its theory."""
 WORDS_A_POINT = 60
-"""A passage on something else costs a point for this many words, and at most two points."""
-OTHER_METHOD = -2
+"""A passage on something else costs a point for this many words."""
+MOST_COST = 2
+OTHER_METHOD = -2.5
 OTHER_HEADING = -20
 UNDER_OTHER = 1 / 3
 """What a mention is worth under the heading of another method, which may use the components."""
@@ -40,8 +41,22 @@ def densest_run(
         return None
     # A plot and its reading may follow the last passage that names the method.
     below = range(run.stop, min(run.stop + NEAR, len(passages)))
-    stop = next((n for n in below if n in topics or scores[n] <= OTHER_METHOD), below.stop)
-    return range(_opening(passages, topics, scores, run), stop)
+    stop = next((n for n in below if n in topics or scores[n] <= -MOST_COST), below.stop)
+    return _whole_part(range(_opening(passages, topics, scores, run), stop), headings, scores)
+
+
+def _whole_part(run: range, headings: Sequence[Heading], scores: Sequence[float]) -> range:
+    """The run, with the rest of any part on PCA that it lies in, up to another method."""
+    start, stop = run.start, run.stop
+    titles = [one for one in headings if not one.runs_on]
+    for n, title in enumerate(titles):
+        if title.topic == "pca" and NEAR < title.position < run.stop:
+            ends = (one.position for one in titles[n + 1 :] if one.ends(title))
+            part = range(title.position, next(ends, len(scores)))
+            others = [m for m in part if scores[m] <= OTHER_METHOD and m not in run]
+            if (end := min(others, default=part.stop)) > run.start:
+                start, stop = min(start, part.start), max(stop, end)
+    return range(start, stop)
 
 
 def scattered(passages: Sequence[Passage], headings: Sequence[Heading], run: range) -> list[range]:
@@ -65,7 +80,8 @@ def _opening(
         if known.find("pca_call", passages[n].text):
             break
         if topics.get(n) in ("pca", "reduce") and n > NEAR:
-            if sum(scores[n : run.stop]) > sum(scores[run.start : n]):
+            follows_result = max(scores[n - NEAR // 2 : n]) > RESULT
+            if sum(scores[n : run.stop]) > sum(scores[run.start : n]) and not follows_result:
                 return n
             break
     above = range(run.start, max(run.start - NEAR, 0) - 1, -1)
@@ -92,7 +108,7 @@ def _score(passage: Passage, terms: str) -> float:
         return OTHER_HEADING
     if passage.kind == "code" and all(map(_is_import, text.splitlines())):
         return 0
-    if passage.kind == "text" and not words:
+    if passage.kind == "picture" or (passage.kind == "text" and not words):
         return 0
     mentions = len(known.pattern(terms).findall(cues.fold(text)))
     others = len(known.pattern("other_method").findall(cues.fold(text)))
@@ -100,7 +116,7 @@ def _score(passage: Passage, terms: str) -> float:
     if others and others >= mentions / 2 and not (mentions and is_share):
         return OTHER_METHOD
     if not mentions:
-        return -min(words / WORDS_A_POINT, 2 if passage.kind == "text" else 0.3)
+        return -min(words / WORDS_A_POINT, MOST_COST if passage.kind == "text" else 0.3)
     is_result = is_share or known.find("scree biplot pca_call", text)
     return min(mentions, MOST_MENTIONS) + RESULT * bool(is_result)
 

@@ -45,18 +45,10 @@ def titled(passages: Sequence[Passage], headings: Sequence[Heading], words: str)
     extents = []
     for n, start in enumerate(headings):
         if words in cues.fold(passages[start.position].text):
-            following = (one for one in headings[n + 1 :] if _is_peer(start, one))
+            following = (one for one in headings[n + 1 :] if one.ends(start))
             stop = next((one.position for one in following), len(passages))
             extents.append(range(start.position, stop))
     return max(extents, key=lambda one: sum(substance(passages[n]) for n in one), default=None)
-
-
-def _is_peer(start: Heading, heading: Heading) -> bool:
-    if start.number and heading.number:
-        return heading.number[: len(start.number)] > start.number and not heading.is_stray
-    if start.level is not None and heading.level is not None:
-        return heading.level <= start.level
-    return heading.topic in ("other", "next", "appendix")
 
 
 def _may_open(heading: Heading) -> bool:

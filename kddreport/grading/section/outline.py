@@ -32,6 +32,14 @@ class Heading:
     is_stray: bool = False
     """Its number breaks the report's sequence."""
 
+    def ends(self, start: "Heading") -> bool:
+        """Whether it closes the part that an earlier heading opened."""
+        if start.number and self.number:
+            return self.number[: len(start.number)] > start.number and not self.is_stray
+        if start.level is not None and self.level is not None:
+            return self.level <= start.level
+        return self.topic in ("other", "next", "appendix")
+
 
 def outline(passages: Sequence[Passage]) -> list[Heading]:
     found = [heading for pair in enumerate(passages) if (heading := _heading(*pair))]
@@ -97,8 +105,9 @@ def _heading(position: int, passage: Passage) -> Heading | None:
     topic: Topic | None = None
     for one in STOCK:
         found = known.pattern(f"{one}_title").search(title.rstrip(" .:"))
-        # A styled heading may lead up to its subject; plain text must open with it.
-        if found and (found.start() == 0 or (is_styled and words <= LONGEST_HEADING)):
+        # A styled heading may lead up to its subject, unless it names another method on the way.
+        is_led_up = found and is_styled and _method(title[: found.start()]) != "other"
+        if found and (found.start() == 0 or (is_led_up and words <= LONGEST_HEADING)):
             topic = topic or one
     if topic is None and known.pattern("step_label").match(cues.fold(passage.text[:20])):
         topic = "step" if number == (4,) and not title else "next" if number == (5,) else None
