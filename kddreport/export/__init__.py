@@ -25,8 +25,7 @@ def export(outcome: Outcome, recipe: Recipe, folder: Path, inputs: Inputs) -> li
         code, left_out = spss_files(outcome, options.templates)
     else:
         code, left_out = notebook_files(outcome, track == "spark", options.templates)
-    data = outcome.analysis.data
-    losses = Losses(data.rows_without_target, data.unreadable, data.repairs)
+    losses = Losses.of(outcome.analysis)
     model = SavedModel(rows.styles, rows.schema, outcome.model, losses).to_json(recipe)
     files: dict[str, bytes | Iterable[bytes]]
     files = {**analysed_tables(rows), **reduced_tables(outcome), "model.json": model, **code}

@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from kddreport.core.decision import Decision
 from kddreport.core.keywords import naming_keywords
 from kddreport.core.options import Names, Options
 from kddreport.core.plain import as_plain
@@ -19,7 +20,7 @@ from kddreport.errors import InputError
 from kddreport.export.decoding import DamageError, from_plain
 from kddreport.export.migration import from_format_1
 from kddreport.export.reduced import ReducedTable, Reduction
-from kddreport.results import Counts
+from kddreport.results import Analysis, Counts
 from kddreport.steps.measures import Measures
 from kddreport.steps.model import Model
 from kddreport.steps.transform import Transform
@@ -30,6 +31,7 @@ from kddreport.tables.source import Data, open_source
 from kddreport.tables.styles import Styles
 
 FORMAT = 2
+_FROM_EVERY_ROW = ("id", "code", "calendar", "subject", "series")
 
 
 @dataclass
@@ -50,6 +52,28 @@ class Losses:
     rows_without_target: int = 0
     unreadable: Counts = field(default_factory=dict)
     repairs: Counts = field(default_factory=dict)
+    evidence: dict[str, dict[str, float]] = field(default_factory=dict)
+    """These are the figures of the decisions that also counted the rows without a target."""
+
+    @classmethod
+    def of(cls, analysis: Analysis) -> Self:
+        data = analysis.data
+        evidence = {
+            _key(one): {name: x for name, x in one.evidence.items() if not isinstance(x, str)}
+            for one in analysis.decisions
+            if data.rows_without_target and one.topic in _FROM_EVERY_ROW
+        }
+        return cls(data.rows_without_target, data.unreadable, data.repairs, evidence)
+
+    def restored(self, decision: Decision) -> Decision:
+        """Give a decision that was taken again from `table.csv` its first figures."""
+        first, now = self.evidence.get(_key(decision), {}), decision.evidence
+        figures = {name: type(now[name])(first[name]) for name in first.keys() & now.keys()}
+        return replace(decision, evidence={**now, **figures})
+
+
+def _key(decision: Decision) -> str:
+    return " ".join((decision.topic, decision.sign, *decision.columns))
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,13 @@ def changed_in_a_notebook():
     return frame.assign(visits=frame["visits"].where(np.arange(160) % 20 > 0, -999))
 
 
+def panel_without_first_outcomes():
+    frame = panel()
+    return frame.assign(churn=frame["churn"].mask(frame["visit"] == 1))
+
+
 CASES = {
+    "rows without a target": (panel_without_first_outcomes, {}),
     "changed": (changed_in_a_notebook, {}),
     "number-like labels": (lambda: customers().astype({"day": "category"}), {}),
     "panel": (panel, {}),

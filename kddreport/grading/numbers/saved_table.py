@@ -1,7 +1,7 @@
 """Repeating a run from the `table.csv` that it exported."""
 
 from contextlib import suppress
-from dataclasses import asdict, fields, replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -66,8 +66,14 @@ def _as_saved(
         hinted: Any = replace(read_frame(table), hints=hints)
         options["role"] = {**options.get("role", {}), **told}
         report = build(hinted, **options)
+    analysis, losses = report.analysis, saved.losses
     data = replace(
-        report.analysis.data, missing_codes=saved.schema.missing_codes, **asdict(saved.losses)
+        analysis.data,
+        missing_codes=saved.schema.missing_codes,
+        rows_without_target=losses.rows_without_target,
+        unreadable=losses.unreadable,
+        repairs=losses.repairs,
     )
-    outcome = replace(report.outcome, analysis=replace(report.analysis, data=data))
+    decisions = tuple(map(losses.restored, analysis.decisions))
+    outcome = replace(report.outcome, analysis=replace(analysis, data=data, decisions=decisions))
     return replace(report, outcome=outcome)
