@@ -35,6 +35,10 @@ SENTENCES = [
     ("en", "There are {320|300} training rows and {80|100} test rows."),
     ("en", "I trained on {320|300} records and held out {80|100}."),
     ("en", "Columns dropped: {12|7}. Components kept: {8|3}."),
+    ("en", "Only {8|4} PCs made the cut."),
+    ("en", "The retained components explain {TOTAL|FIRST}% of the variance."),
+    ("en", "I kept eight components. The cumulative variance is {TOTAL|FIRST}%."),
+    ("en", "I decided on {8|2} components."),
     ("es", "Conservamos {ocho|tres} componentes y descartamos {doce|diecisiete} columnas."),
     ("es", "Pasamos de 18 a {6|11} variables, con {320|300} filas de entrenamiento."),
     ("ca", "Conservem {vuit|tres} components i descartem {12|7} columnes."),
@@ -60,6 +64,7 @@ def judged():
         page = f"## 4.1 Reduce the data\n\n{OPENINGS[language]} {text}\n\n`{line}`"
         return check.judge(examined(page).numbers)
 
+    judge.shares = pca.shares
     return judge
 
 
@@ -83,6 +88,11 @@ def test_each_wrong_number_is_missed(judged, language, sentence):
         "I also dropped 2 columns in the cleaning.",
         "We kept about ten components.",
         "It has 3 parts.",
+        "I kept PC1 to PC4.",
+        "We retain PC1, PC2 and PC3.",
+        "Nearest neighbours reach an accuracy of TOTAL%.",
+        "We used 20% of the rows for training.",
+        "The eight components explain 50.0% of the variance.",
     ],
 )
 def test_a_number_that_cannot_be_confirmed_is_never_met(judged, sentence):
@@ -95,12 +105,37 @@ def test_a_number_that_cannot_be_confirmed_is_never_met(judged, sentence):
         "We keep the first two components for the scatter plot of the two classes.",
         "One reason is that PC 1 and component 2 are easy to read, as Figure 3 shows.",
         "PCA turns the 18 columns into new ones, and I kept 8 of them.",
+        "The last component that I kept explains 3% of the variance.",
+        "The components that I kept hold over 70% of the variance.",
         "I split the 400 rows into 80% and 20%.",
         "Nine components are needed for 95% of the variance.",
     ],
 )
 def test_other_true_numbers_are_not_accused(judged, sentence):
     assert judged(f"I kept eight components. {sentence}").status != "missed"
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "We used 80% of the rows for training.",
+        "The test set has 20% of the rows.",
+        "I wanted to keep 80% of the variance.",
+        "The cumulative variance is TOTAL%.",
+        "I kept PC1 to PC8.",
+        "I chose PC1 and PC4 for the plot.",
+        "By chance, the accuracy would be 50%.",
+    ],
+)
+def test_a_figure_of_the_right_kind_is_met(judged, sentence):
+    assert judged(f"I kept eight components. {sentence}").status == "met"
+
+
+def test_a_sum_of_the_printed_shares_is_met(judged):
+    printed, exact = 100 * judged.shares.round(3).cumsum(), 100 * judged.shares.cumsum()
+    last = np.flatnonzero(printed.round(1) != exact.round(1))[0]
+    sentence = f"The first {last + 1} components together explain {printed[last]:.1f}% of variance."
+    assert judged(sentence).status == "met"
 
 
 def test_without_a_repeat_line_counts_of_columns_are_not_vouched_for(judged):

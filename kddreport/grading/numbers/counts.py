@@ -9,6 +9,7 @@ from kddreport.grading.cues import Cues
 _UNITS = ("count_components", "count_columns", "count_rows", "count_classes")
 _ROLES = ("count_dropped", "count_kept", "count_enough", "count_training", "count_test")
 _NUMBER = re.compile(r"(?<![a-z_\d.,])((?<![\w%)])-)?\d+(?:[.,]\d+)*(?!\d|st\b|nd\b|rd\b|th\b|_)")
+_FROM_THE_FIRST = r"\D{1,6}(?:pc|cp) ?1(?:\D{1,10}(?:pc|cp) ?(?P<last>\d+))+"
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,10 @@ def counts(sentence: str, cues: Cues) -> Iterator[Count]:
     """Every number of a sentence as `Tokenizer.plain` writes it, but for the likes of PC 2."""
     clauses = re.split(rf"[;()]|,(?!\d)|:(?! ?\d)|{cues.pattern('count_break').pattern}", sentence)
     unit, is_supposed = _unit(sentence, cues), bool(cues.find("count_supposed", sentence))
+    listed = re.search(cues.pattern("count_kept").pattern + _FROM_THE_FIRST, sentence)
+    if listed and not cues.find("count_plane", sentence):
+        # They may have been chosen for another purpose, so this is never firm.
+        yield Count(listed["last"], False, True, "components", "kept")
     for clause in filter(None, clauses):
         found = [one for one in _NUMBER.finditer(clause) if not _ends("count_index", one, cues)]
         whole = [one for one in found if _is_whole(one, cues)]

@@ -42,14 +42,17 @@ def judge_own_words(
             claim = shares.get(_value(count)) if count.is_percent else None
             if claim:
                 agrees, right = _check_share(claim, text, run, cues)
-                # One of the page's other percentages was only taken for a share.
+                # One of the page's other percentages may only have been taken for a share.
                 is_other = count.text in page.numbers(True) and not _is_a_share(count.text, run)
-                agrees = agrees or is_other
+                if is_other and not agrees:
+                    agrees, right = _subject(text, cues) != "variance", None
+            elif count.is_percent:
+                agrees, right = _check_percent(count, text, page, run)
             elif count.unit:
                 agrees, right = _check_count(count, text, run, cues)
                 agrees = agrees or (not count.role and page.has_beside(count.text, said, True))
             else:
-                agrees, right = _is_given(count, said, page, run), None
+                agrees, right = _is_given(count, said, page), None
             shown = f"{count.text}{'%' * count.is_percent}"
             if agrees:
                 yield Verdict("met")
@@ -70,7 +73,8 @@ def _value(count: Count) -> float:
 
 def _check_share(claim: Claim, sentence: str, run: "Analysis", cues: Cues) -> Outcome:
     shares = run.pca.shares.tolist()
-    gap = min(claim.gap(shares), claim.gap(run.pca.axis_shares.tolist()))
+    printed = [round(share, 3) for share in shares]  # The student may have added these up.
+    gap = min(map(claim.gap, (shares, printed, run.pca.axis_shares.tolist())))
     right = sum(shares[claim.component - 1 if claim.kind == "share" else 0 : claim.component])
     # "Nine components are needed for 95%" names a threshold, which the ninth is the first to pass.
     if cues.find("count_enough", sentence) and _reaching(claim.percent, run) == claim.component:
@@ -126,20 +130,62 @@ def _right_counts(count: Count, sentence: str, run: "Analysis", cues: Cues) -> l
     return [len(used.classes or ())] if not count.role else []
 
 
-def _is_given(count: Count, said: Shown, page: Recomputed, run: "Analysis") -> bool:
+def _check_percent(count: Count, sentence: str, page: Recomputed, run: "Analysis") -> Outcome:
+    """One that names no component must be a figure of the kind that its sentence speaks of."""
+    cues, percent = page.tokenizer.cues, count.text
+    held_out = run.split.test / run.data.rows
+    parts = {"count_training": 1 - held_out, "count_test": held_out}
+    subject = _subject(sentence, cues)
+    if subject == "variance":
+        # Results have decimals, so a whole number of ours is a setting, such as the threshold.
+        is_setting = percent.isdigit() and percent in page.numbers(True)
+        return (True, None) if is_setting else _check_variance(count, sentence, run, cues)
+    if _is_among(percent, *parts.values()):
+        named = [share for part, share in parts.items() if cues.find(part, sentence)]
+        is_alone = sum(one.is_percent for one in counts(sentence, cues)) == 1
+        if named and is_alone:
+            return _is_among(percent, *named), None
+        if subject != "score" or named:
+            return True, None
+    is_share = subject != "score" and _is_a_share(percent, run)
+    return is_share or _is_other_percent(percent, page, run), None
+
+
+def _check_variance(count: Count, sentence: str, run: "Analysis", cues: Cues) -> Outcome:
+    kept = run.pca.cumulative[run.pca.retained - 1]
+    if _is_among(count.text, kept, 1 - kept):
+        return True, None
+    is_of_kept = cues.find("count_kept", sentence) and cues.find("count_components", sentence)
+    if len(list(counts(sentence, cues))) > 1 or cues.find("remainder ordinal", sentence):
+        return _is_a_share(count.text, run), None
+    if is_of_kept and not cues.find("bound count_plane count_index", sentence):
+        return False, f"{kept:.1%}"
+    is_total = is_of_kept or cues.find("cumulative", sentence)
+    return _is_a_share(count.text, run) and not is_total, None
+
+
+def _subject(sentence: str, cues: Cues) -> str:
+    """What its percentages measure, if it speaks of one thing only."""
+    named = [term for term in ("variance", "score", "target") if cues.find(term, sentence)]
+    return named[0] if len(named) == 1 else ""
+
+
+def _is_given(count: Count, said: Shown, page: Recomputed) -> bool:
     """A figure is known by its digits. A small whole number also needs a word of ours beside it."""
-    if count.text.isdigit() and not count.is_percent and len(count.text) < 3:
+    if count.text.isdigit() and len(count.text) < 3:
         return page.has_beside(count.text, said)
-    if count.is_percent:
-        held_out = 100 * run.split.test / run.data.rows
-        split = (f"{one:.2f}" for one in (held_out, 100 - held_out))
-        if _is_a_share(count.text, run) or any(agree(count.text, one) for one in split):
-            return True
-    return any(agree(count.text, one) for one in page.numbers(count.is_percent))
+    return any(agree(count.text, one) for one in page.numbers(False))
+
+
+def _is_other_percent(percent: str, page: Recomputed, run: "Analysis") -> bool:
+    return any(agree(percent, one) and not _is_a_share(one, run) for one in page.numbers(True))
 
 
 def _is_a_share(percent: str, run: "Analysis") -> bool:
     """Of one of the first components, of the kept ones together, or of the rest."""
     kept = run.pca.cumulative[run.pca.retained - 1]
-    shares = (*run.pca.shares[: run.pca.retained + 2], kept, 1 - kept)
+    return _is_among(percent, *run.pca.shares[: run.pca.retained + 2], kept, 1 - kept)
+
+
+def _is_among(percent: str, *shares: float) -> bool:
     return any(agree(percent, f"{100 * one:.4f}") for one in shares)
