@@ -64,6 +64,10 @@ class Gradebook:
             "grading worksheet with a maximum grade. Export it again."
         )
 
+    @property
+    def assignment(self) -> str:
+        return self.rows[0][self.mark_column]
+
     def filled(self, grades: Sequence[Grade]) -> bytes:
         rows = [list(row) for row in self.rows]
         comments = [n for n, title in enumerate(rows[0]) if _COMMENTS.match(title)]

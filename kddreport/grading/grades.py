@@ -42,8 +42,8 @@ def check(
     Args:
         submissions: A file or a folder for each student, or a learning platform's download.
         data: The table to recompute the numbers from, as a path or a DataFrame, or a list of them.
-        output: A folder to write the grades to. The grades, rubric and overrides that it already
-            holds are used too. Without it, nothing is written.
+        output: A folder to write the grades to. The grades, rubric, overrides and gradebook that it
+            already holds are used too. Without it, nothing is written.
         rubric: `kdd`, `pca` or a file.
         overrides: A file of the grader's own decisions.
         gradebook: A Canvas gradebook or a Moodle grading worksheet, to be filled in.
@@ -73,6 +73,8 @@ def check(
     scheme = read_rubric(rubric or own.get(RUBRIC))
     decided = read_overrides(Path(overrides) if overrides else own.get(OVERRIDES), scheme)
     book = Gradebook.read(Path(gradebook), assignment) if gradebook else None
+    if folder and not book:
+        book = records.earlier_gradebook(folder)
     earlier = records.read(folder / "grades.json", scheme) if folder else []
     found = collect(paths, folder, {one.name: one.origin for one, _ in earlier})
     if not found:
@@ -140,16 +142,14 @@ class Grades:
 
     def to_dict(self) -> dict[str, Any]:
         """The grades as plain values, as they are saved to `grades.json`."""
-        return records.as_dict(self.submissions)
+        return records.as_dict(self.submissions, self.gradebook)
 
     def save(self, folder: Place) -> list[Path]:
         """Write the pages and tables, in place of any grades there, and return the files."""
         return self._save(Path(folder), {})
 
     def _save(self, folder: Path, starters: Mapping[str, bytes]) -> list[Path]:
-        files = outputs.render(self.submissions, self.rubric, self.marked)
-        if self.gradebook:
-            files["gradebook.csv"] = self.gradebook.filled(self.submissions)
+        files = outputs.render(self.submissions, self.rubric, self.marked, self.gradebook)
         return write_folder(folder, files, self.inputs, "grades", starters=starters)
 
     def __repr__(self) -> str:

@@ -18,6 +18,7 @@ from kddreport.core.files import spreadsheet_text
 from kddreport.core.options import Options
 from kddreport.core.text import visible
 from kddreport.grading import records
+from kddreport.grading.gradebook import Gradebook
 from kddreport.grading.marking import Grade, Mark
 from kddreport.grading.rubric import Rubric, shipped
 
@@ -31,11 +32,16 @@ _PAGES = Environment(
 _PAGES.filters["toml"] = lambda text: json.dumps(text, ensure_ascii=False)
 
 
-def render(grades: Sequence[Grade], rubric: Rubric, marked: Sequence[str]) -> dict[str, bytes]:
+def render(
+    grades: Sequence[Grade],
+    rubric: Rubric,
+    marked: Sequence[str],
+    gradebook: Gradebook | None = None,
+) -> dict[str, bytes]:
     """Each file's content, by its path within the output folder."""
     stems = _file_stems(grades)
     texts = {
-        "grades.json": _json(records.as_dict(grades)),
+        "grades.json": _json(records.as_dict(grades, gradebook)),
         "grades.csv": _csv(grades, rubric),
         "class.html": class_page(grades, stems),
     }
@@ -50,6 +56,8 @@ def render(grades: Sequence[Grade], rubric: Rubric, marked: Sequence[str]) -> di
     replies = {g.owner.reply: g for g in grades if g.owner and g.owner.reply}
     if replies:
         files["feedback.zip"] = _zipped({name: _reply(g, name) for name, g in replies.items()})
+    if gradebook:
+        files["gradebook.csv"] = gradebook.filled(grades)
     return files
 
 

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from kddreport.core.files import writing
+from kddreport.errors import InputError
+from kddreport.grading.gradebook import Gradebook
 from kddreport.grading.marking import Grade
 from kddreport.grading.overrides import Decisions, Override
 from kddreport.grading.platforms import Owner
@@ -16,8 +18,18 @@ from kddreport.grading.verdict import Verdict
 FORMAT = 1
 
 
-def as_dict(grades: Sequence[Grade]) -> dict[str, Any]:
-    return {"format": FORMAT, "submissions": list(map(_record, grades))}
+def as_dict(grades: Sequence[Grade], gradebook: Gradebook | None = None) -> dict[str, Any]:
+    filled = {"assignment": gradebook.assignment} if gradebook else {}
+    return {"format": FORMAT, **filled, "submissions": list(map(_record, grades))}
+
+
+def earlier_gradebook(folder: Path) -> Gradebook | None:
+    """The one that the last run filled, for a run that names none."""
+    try:
+        assignment = json.loads((folder / "grades.json").read_bytes())["assignment"]
+        return Gradebook.read(folder / "gradebook.csv", str(assignment))
+    except (InputError, OSError, ValueError, LookupError, TypeError):
+        return None
 
 
 def summary(grade: Grade) -> dict[str, Any]:

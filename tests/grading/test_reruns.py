@@ -65,6 +65,17 @@ def test_a_forgotten_rubric_does_not_change_the_others_marks(check, tmp_path):
     assert column(tmp_path, "earned") == {"a.md": "5"}
 
 
+def test_a_late_student_joins_the_gradebook_that_was_filled(check, tmp_path):
+    header = "Student,ID,Section,Essay (7),Step 4 (12)\nPoints Possible,,,5,10\n"
+    (book := tmp_path / "export.csv").write_text(f"{header}A,101,S,4,\nB,102,S,3,\n")
+    check("a_101_9001_r.md", gradebook=book, assignment="Step 4")
+    book.unlink()
+    a, b = (f"{one.percent / 10:.2f}" for one in check("b_LATE_102_9002_r.md").submissions)
+    filled = (tmp_path / "g/gradebook.csv").read_text("utf-8-sig")
+    assert filled == f"{header}A,101,S,4,{a}\nB,102,S,3,{b}\n"
+    assert not list((tmp_path / "g").rglob("*yours*"))
+
+
 def test_files_that_it_did_not_write_are_kept(check, tmp_path):
     (tmp_path / "g").mkdir()
     mine = {"grades.csv": "name,mark", "results.json": "{}", "grades.json": '{"format": 1}'}
