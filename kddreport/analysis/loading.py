@@ -16,8 +16,9 @@ from kddreport.engines.rows import ParsedTable, Progress, Rows
 from kddreport.engines.sample import survey
 from kddreport.errors import InputError
 from kddreport.results import Dataset
+from kddreport.screens.candidates import screened
+from kddreport.screens.roles import superseded
 from kddreport.screens.structure import Structure, read_structure, with_copies_judged, with_target
-from kddreport.screens.unusable import screened
 from kddreport.tables.hashing import Keys, row_keys, short_hash
 from kddreport.tables.schema import Schema, missing_target_error
 from kddreport.tables.source import Data, Source
@@ -111,8 +112,10 @@ def divide(opened: Opened, test: Data | None, progress: Progress) -> Loaded:
     if usable.frame is None:
         structure = with_copies_judged(structure, training.frame)
         training = replace(training, schema=structure.schema, options=structure.options)
-    training, set_aside = screened(training)
-    decisions = structure.decisions + set_aside
+    training, found = screened(training)
+    decisions = tuple(superseded(structure.decisions, found))
+    if any(one.topic == "code" for one in found):
+        test_rows = test_rows.then(training.schema.conform)
 
     rows = split.train + split.test
     dataset = Dataset(

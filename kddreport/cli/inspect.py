@@ -34,6 +34,7 @@ OUTCOMES = {
     "series": ("the latest rows are held out", "a series, but not split by time"),
     "copies": ("equal rows stay together", "equal rows may lie on both sides of the split"),
     "leak": ("set aside as a leak", "may be a leak"),
+    "repeat": ("set aside as a repeat", "may be a repeat"),
     "sparse": ("set aside as mostly empty", "mostly empty"),
 }
 

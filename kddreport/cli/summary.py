@@ -35,7 +35,8 @@ def show_findings(report: Report, config: Path | None) -> None:
         _item("The file has no header. Name the columns on the page with --label 1=age.")
 
     _section("Left out or mended", _left_out(analysis))
-    if codes := [column.name for column in data.columns if column.looks_like_code]:
+    doubts = (one for one in analysis.decisions if one.topic == "code" and not one.taken)
+    if codes := [name for one in doubts for name in one.columns]:
         _say("Numbers that may be codes", "bold")
         shown = ", ".join(codes[:MOST_LINES]) + ", …" * (len(codes) > MOST_LINES)
         _item(f"{shown}: used as measures. If one is a code, add --role COLUMN=category.")

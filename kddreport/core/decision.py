@@ -8,7 +8,7 @@ from kddreport.core.options import Names
 
 Topic = Literal[
     "id", "code", "calendar", "ordered", "subject", "series", "copies",
-    "leak", "sparse", "encoding", "log",
+    "leak", "sparse", "repeat", "encoding", "log",
 ]  # fmt: skip
 
 

@@ -20,8 +20,8 @@ from kddreport.core.options import COLUMNS, PREPARATION, REDUCTION, Options
 from kddreport.errors import InputError
 from kddreport.export.reduced import Output, Reduction
 from kddreport.export.saved import Mended, SavedModel
+from kddreport.screens.candidates import screened
 from kddreport.screens.structure import read_structure
-from kddreport.screens.unusable import screened
 from kddreport.steps import needing_a_target, refuse_options
 from kddreport.steps.model import Model
 from kddreport.tables.names import unique_names

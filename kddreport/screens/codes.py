@@ -15,6 +15,7 @@ from kddreport.tables.roles import Column
 
 FEWEST_ROWS = 30
 MOST_ROWS = 3_000
+FEW_LEVELS = 12
 MOST_JUDGED = 24
 MOST_OF_ONE_RANGE = 3
 """More columns than this on one scale are the items of a questionnaire."""
@@ -54,16 +55,19 @@ def counter_within_groups(field: Field, fields: Fields) -> Field | None:
 
 def numbers_groups_of(subject: Field, field: Field) -> bool:
     """As a village's number does, when the rows are sorted by village and then by family."""
-    if not (_may_be_label(field) and field.levels > 12 and field.is_in_runs and field.is_sorted):
+    if not (
+        _may_be_label(field) and field.levels > FEW_LEVELS and field.is_in_runs and field.is_sorted
+    ):
         return False
     return not field.thins_out and field.is_constant_within(subject)
 
 
-def unordered(values: Floats, others: Floats) -> bool:
+def unordered(values: Floats, others: Floats, columns: int, strength: float) -> bool:
     """Its levels differ clearly in other columns, yet no line or curve along them shows it.
 
-    `others` holds standardised columns. Their sums of squares between the levels are compared
-    with the part that a line or parabola explains, each less what chance would give.
+    `others` holds standardised columns, of which so many `columns` must differ, by η² that add
+    up to `strength`. Their sums of squares between the levels are compared with the part that a
+    line or parabola explains, each less what chance would give.
     """
     known = ~np.isnan(values)
     _, level, sizes = np.unique(values[known], return_inverse=True, return_counts=True)
@@ -71,12 +75,9 @@ def unordered(values: Floats, others: Floats) -> bool:
     weighted, chance = np.sqrt(sizes)[:, None] * means.to_numpy(), len(sizes) - 1
     between = (weighted**2).sum(axis=0) - chance
     differ = between > 4 * np.sqrt(2 * chance) + 8
-    # Codes are mostly short lists from 1, while counts start at 0, so those need less to go on.
-    is_short_list = np.nanmin(values) == 1 and len(sizes) <= 9
-    columns, strength = (2, 0.1) if is_short_list else (3, 0.5)
     if differ.sum() < columns or between[differ].sum() < strength * len(level):
         return False
-    degree = 1 if is_short_list and len(sizes) <= 4 else 2
+    degree = 1 if np.nanmin(values) == 1 and len(sizes) <= 4 else 2
     ranks = (np.cumsum(sizes) - sizes / 2) / len(level)
     curves = np.linalg.qr(np.sqrt(sizes)[:, None] * np.vander(ranks, degree + 1))[0]
     along = ((curves.T @ weighted) ** 2).sum(axis=0) - degree
@@ -94,27 +95,34 @@ def hidden_ids(fields: Fields) -> Iterator[tuple[Column, Decision]]:
         for sign, (rule, reason) in SIGNS.items():
             if other := rule(field, fields):
                 column = Column(field.name, "id", reason.format(other.name))
-                yield column, about(column, "id", sign, other=other.name)
+                yield column, role_decision(column, "id", sign, other=other.name)
                 break
+
+
+def balanced_lists(fields: Fields) -> Iterator[tuple[Column, Decision]]:
+    """Only a design gives each number from 1 the same count of rows."""
+    for field in filter(_may_be_label, fields):
+        is_list = field.lowest == 1 and field.density == 1
+        if is_list and 1 < field.counts.min() == field.counts.max():
+            reason = "numbers groups of one size"
+            if field.levels > FEW_LEVELS:
+                column = Column(field.name, "id", reason)
+                yield column, role_decision(column, "id", "numbers-subjects")
+            else:
+                column = Column(field.name, "category", reason)
+                yield column, role_decision(column, "code", "balanced", levels=field.levels)
 
 
 def hidden_codes(fields: Fields, subject: Field | None) -> Iterator[tuple[Column, Decision]]:
     """A subject's age would pass for a code, since the subjects of one age are few."""
-    listed = [
-        one
-        for one in filter(_may_be_label, fields)
-        if one.lowest in (0, 1) and one.density >= 0.6 and 3 <= one.levels <= one.filled / 5
-    ]
-    ranges = Counter((one.lowest, one.levels) for one in listed)
-    listed = [one for one in listed if ranges[one.lowest, one.levels] <= MOST_OF_ONE_RANGE]
-    listed = [one for one in listed if one.levels <= 12 or not one.thins_out]
+    listed = _lists(fields)
     listed = [one for one in listed if not (subject and one.is_constant_within(subject))]
     if not listed:
         return
     rows = thinned(np.arange(len(fields.frame)), MOST_ROWS, 0)
     witnesses = [one for one in fields if one.role in ("measure", "flag")]
     ranks = pd.DataFrame({at: one.cells.array[rows] for at, one in enumerate(witnesses)}).rank()
-    others = ((ranks - ranks.mean()) / ranks.std()).astype(float).fillna(0).to_numpy()
+    others = _standardised(ranks)
     for field in listed[:MOST_JUDGED]:
         assert field.numbers is not None
         shared = (one is not field and one.is_constant_within(field) for one in fields)
@@ -125,15 +133,36 @@ def hidden_codes(fields: Fields, subject: Field | None) -> Iterator[tuple[Column
             one is not field and not (one.role == "flag" and one.is_constant_within(field))
             for one in witnesses
         ]
-        if unordered(field.numbers[rows], others[:, apart]):
+        # Codes are mostly short lists from 1, while counts start at 0, so those need less proof.
+        proof = (2, 0.1) if field.lowest == 1 and field.levels <= 9 else (3, 0.5)
+        if unordered(field.numbers[rows], others[:, apart], *proof):
             reason = "its values differ in other columns, but not in their order"
             column = Column(field.name, "id" if field.levels > MOST_PLACES else "category", reason)
             topic: Topic = "id" if column.role == "id" else "code"
             sign = "numbers-subjects" if column.role == "id" else "unordered"
-            yield column, about(column, topic, sign, levels=field.levels)
+            yield column, role_decision(column, topic, sign, levels=field.levels)
 
 
-def about(column: Column, topic: Topic, sign: str, **evidence: float | str) -> Decision:
+def codes_by_target(fields: Fields, target: str) -> Iterator[tuple[Column, Decision]]:
+    """The same sign, seen in the target. So `fields` must hold independent training rows."""
+    listed = [one for one in _lists(fields) if one.levels <= MOST_CODES]
+    if not listed:
+        return
+    values = fields.frame[target]
+    if values.dtype == "float64":
+        outputs = _standardised(values.rank().to_frame())
+    else:
+        common = values.value_counts().index[:MOST_JUDGED]
+        outputs = _standardised(pd.DataFrame({name: values == name for name in common}))
+    for field in listed[:MOST_JUDGED]:
+        assert field.numbers is not None
+        if unordered(field.numbers, outputs, columns=1, strength=0.03):
+            reason = "its values differ in the target, but not in their order"
+            column = Column(field.name, "category", reason)
+            yield column, role_decision(column, "code", "unordered-target", levels=field.levels)
+
+
+def role_decision(column: Column, topic: Topic, sign: str, **evidence: float | str) -> Decision:
     """The decision that gave a number its role, or raised a doubt and left it a measure."""
     taken = column.role != "measure"
     otherwise = "measure" if taken else "date" if topic == "calendar" else "category"
@@ -141,7 +170,24 @@ def about(column: Column, topic: Topic, sign: str, **evidence: float | str) -> D
     return Decision(topic, sign, (column.name,), evidence, taken, overrule)
 
 
+def _lists(fields: Fields) -> list[Field]:
+    """Numbers that run from 0 or 1 with few holes, as a list of codes does."""
+    listed = [
+        one
+        for one in filter(_may_be_label, fields)
+        if one.lowest in (0, 1) and one.density >= 0.6 and 3 <= one.levels <= one.filled / 5
+    ]
+    ranges = Counter((one.lowest, one.levels) for one in listed)
+    listed = [one for one in listed if ranges[one.lowest, one.levels] <= MOST_OF_ONE_RANGE]
+    return [one for one in listed if one.levels <= FEW_LEVELS or not one.thins_out]
+
+
+def _standardised(columns: pd.DataFrame) -> Floats:
+    columns = columns.astype(float)
+    return ((columns - columns.mean()) / columns.std()).fillna(0).to_numpy()
+
+
 def _may_be_label(field: Field) -> bool:
     if field.role != "measure" or not field.is_whole or field.filled < FEWEST_ROWS:
         return False
-    return not (field.said.is_quantity or field.said.is_rating or field.said.is_occasion)
+    return not field.said.is_ordered

@@ -14,7 +14,14 @@ from kddreport.screens.fields import Fields
 from kddreport.screens.series import FEWEST_PERIODS, Clock, clocks
 from kddreport.screens.subjects import FEWEST_SUBJECTS, Subject
 from kddreport.tables.schema import Schema
-from kddreport.tables.split import COMMON_CLASS, FEWEST_FOLDS, fold_groups, held_out, is_near_share
+from kddreport.tables.split import (
+    COMMON_CLASS,
+    FEWEST_FOLDS,
+    fold_groups,
+    held_out,
+    is_near_share,
+    split_columns,
+)
 from kddreport.tables.styles import Styles
 from kddreport.tables.timeline import order_is_in_doubt
 
@@ -113,3 +120,37 @@ def _by_time(clock: Clock, sign: str, test_size: float, **evidence: str) -> Deci
     coarser = (Clock(clock.parts[:end], clock.fields) for end in range(1, len(clock.parts)))
     fine_enough = next((one for one in coarser if len(one.periods[0]) >= 4 / test_size), clock)
     return Decision("series", sign, fine_enough.names, evidence, overrule={"split": "plain"})
+
+
+def settle_split(proposed: Iterator[Decision], trial: Trial) -> tuple[Options, Decision | None]:
+    """The options with the split that `auto` takes, if any, and the reason."""
+    best, options = _best(proposed, trial), trial.options
+    if best is None:
+        return options, None
+    if options.split == "auto" and best.taken:
+        options = replace(options, split=split_for(best))
+    return options, _as_asked(best, trial.schema, options)
+
+
+def _best(proposed: Iterator[Decision], trial: Trial) -> Decision | None:
+    """The first that can be made, or else the first with what hinders it."""
+    first = None
+    for proposal in proposed:
+        obstacle = trial.obstacle(proposal)
+        if obstacle is None:
+            return proposal
+        first = first or hindered(proposal, obstacle, split_for(proposal))
+    return first
+
+
+def hindered(decision: Decision, obstacle: str, split: str) -> Decision:
+    evidence = {**decision.evidence, "obstacle": obstacle}
+    return replace(decision, evidence=evidence, taken=False, overrule={"split": split})
+
+
+def _as_asked(decision: Decision, schema: Schema, options: Options) -> Decision | None:
+    """A repeated run names its split, and must record the same decision as the first."""
+    if options.split_method == split_for(decision).partition(":")[0]:
+        is_same = split_columns(schema, options) == decision.columns
+        return decision if is_same and decision.taken else None
+    return hindered(decision, "overruled", split_for(decision)) if decision.taken else decision

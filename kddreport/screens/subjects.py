@@ -13,6 +13,12 @@ FEWEST_SUBJECTS = 7
 REPEATING = 0.15
 MOST_CANDIDATES = 12
 MOST_TIMES = 3
+MOSTLY = 0.75
+LONGEST_ID = 2.0**53
+"""Longer ones have lost digits, as in 3.7E+18, and so repeat by accident."""
+MANY_LABELS = 100
+UNEVEN = 5
+"""Times the usual unit's rows, which no unit of a panel has."""
 
 
 @dataclass(frozen=True)
@@ -24,25 +30,45 @@ class Subject:
 
 
 def repeating_id(unit: Field, fields: Fields) -> Field | None:
+    """Its name says that it tells people or things apart, and yet its values repeat."""
     name = unit.said
     is_kind = (name.is_kind and not name.is_thing) or (name.is_code and not name.is_id)
     if name.is_row_number or name.is_postal or is_kind:
         return None
-    if name.is_person and (unit.role == "id" or unit.numbers is None):
-        # A school's subjects are words, and a study's are numbered.
-        is_taught = name.words == "subject" and str(unit.cells.dropna().iloc[0]).isalpha()
-        return None if is_taught else unit
-    if name.words == "name" and unit.numbers is None:
-        return unit if (np.diff(unit.codes) == 0).mean() >= 0.75 else None
-    # A serial number starts again where two files were joined.
-    counts_on = unit.numbers is not None and (np.diff(unit.numbers) == 1).mean() > 0.8
-    starts_again = counts_on and not unit.is_in_runs
-    is_named = name.is_id or name.ends_in_id or name.is_serial or name.is_thing
+    return unit if _names_people(unit) or _is_id_of_things(unit, fields) else None
+
+
+def _names_people(unit: Field) -> bool:
+    if unit.numbers is not None:
+        return unit.said.is_person and unit.role == "id"
+    if unit.said.words == "name":  # Namesakes do not lie together.
+        return bool((np.diff(unit.codes) == 0).mean() >= MOSTLY)
+    # A school's subjects are words, and a study's are numbered.
+    is_taught = unit.said.words == "subject" and str(unit.cells.dropna().iloc[0]).isalpha()
+    return unit.said.is_person and not is_taught
+
+
+def _is_id_of_things(unit: Field, fields: Fields) -> bool:
+    name = unit.said
+    # An unknown word in `id` may number a slot that unrelated rows pass through.
+    is_named = name.is_id or name.is_serial or name.is_thing
+    is_named = is_named or (name.ends_in_id and _has_like_rows(unit, fields))
     is_id = unit.role == "id" or (unit.numbers is None and name.ends_in_id)
+    if not (is_named and is_id) or name.words == "subject" or _starts_again(unit):
+        return False
     # Where each row is one person, a `ManagerID` describes that person.
-    if not name.is_thing and any(_names_each_person(one, fields) for one in fields):
-        return None
-    return unit if is_id and is_named and not starts_again else None
+    return name.is_thing or not any(_names_each_person(one, fields) for one in fields)
+
+
+def _has_like_rows(unit: Field, fields: Fields) -> bool:
+    shared = (one is not unit and one.is_constant_within(unit) for one in fields)
+    return unit.is_in_runs or any(shared)
+
+
+def _starts_again(unit: Field) -> bool:
+    """As a serial number does where two files were joined."""
+    counts_on = unit.numbers is not None and (np.diff(unit.numbers) == 1).mean() > MOSTLY
+    return bool(counts_on) and not unit.is_in_runs
 
 
 def unit_and_occasion(unit: Field, fields: Fields) -> Field | None:
@@ -116,7 +142,7 @@ def _has_rows_by_design(unit: Field, occasion: Field, fields: Fields) -> bool:
     # Scattered rows lie one to a cell by chance, unless they fill every cell.
     is_full = len(cells) >= 0.95 * unit.levels * occasion.levels
     is_usual = (sizes == usual) & ((sizes > 1) | is_full)
-    return len(cells) >= 2 * unit.levels and sizes[is_usual].sum() >= 0.75 * sizes.sum()
+    return len(cells) >= 2 * unit.levels and sizes[is_usual].sum() >= MOSTLY * sizes.sum()
 
 
 def _names_each_person(field: Field, fields: Fields) -> bool:
@@ -141,16 +167,24 @@ def _units(fields: Fields) -> Iterator[Field]:
 def _is_label(field: Field) -> bool:
     if field.role == "date" or field.said.is_occasion:
         return False
+    if field.numbers is not None and np.nanmax(field.numbers) > LONGEST_ID:
+        return False
     if field.numbers is None or field.role in ("id", "category", "flag"):
         return True
     if not field.is_whole or field.said.is_quantity or field.lowest < 0:
         return False
-    # Unnamed numbers may be labels if they number blocks of rows, or are spread evenly.
-    if field.is_in_runs and (field.is_sorted or field.counts.min() == field.counts.max()):
-        return True
+    return _numbers_blocks(field) or _is_spread_evenly(field)
+
+
+def _numbers_blocks(field: Field) -> bool:
+    return field.is_in_runs and (field.is_sorted or field.counts.min() == field.counts.max())
+
+
+def _is_spread_evenly(field: Field) -> bool:
+    """Over a list of numbers from 0 or 1, or over very many."""
     is_listed = field.lowest <= 1 and field.density >= 0.5 and field.levels >= FEWEST_SUBJECTS
-    is_listed = is_listed or field.levels > 100
-    return is_listed and field.counts.max() <= 5 * np.median(field.counts) and not field.thins_out
+    is_even = field.counts.max() <= UNEVEN * np.median(field.counts)
+    return (is_listed or field.levels > MANY_LABELS) and bool(is_even) and not field.thins_out
 
 
 def _follows(measure: Field, unit: Field) -> bool:

@@ -12,6 +12,7 @@ from kddreport.tables.whole_numbers import WholeNumbers
 
 MOST_CODES = 30
 MOST_PLACES = 60
+HUGE = 1e6
 DATE_RANGES = {
     "year, month and day": (1900_01_01, 2100_12_31),
     "year and month": (1900_01, 2100_12),
@@ -48,7 +49,11 @@ def calendar_cycle(column: WholeNumbers) -> bool:
 
 def place_in_calendar(column: WholeNumbers) -> bool:
     """The day of the month or of the year, or the week of the year."""
-    if column.low != 1 or column.density < 0.7 or column.high not in (30, 31, 52, 53, 365, 366):
+    if (
+        column.low not in (0, 1)
+        or column.density < 0.7
+        or column.high not in (30, 31, 52, 53, 365, 366)
+    ):
         return False
     part = "week" if column.high in (52, 53) else "day"
     # Weeks of follow-up pile up at the last one.
@@ -85,12 +90,15 @@ def serial_number(column: WholeNumbers) -> bool:
 def glued_id(column: WholeNumbers) -> bool:
     if column.low < 0 or column.distinct <= 12 or not column.name.ends_in_id:
         return False
-    return column.is_in_runs or column.is_long or column.rises or not column.thins_out
+    is_list = column.low <= 1 and column.density > 0.5
+    is_patterned = column.is_in_runs or column.rises or is_list or not column.thins_out
+    return is_patterned or column.is_long or column.low >= HUGE
 
 
-def numbered_blocks(column: WholeNumbers) -> bool:
-    """A name in `num` may as well count something, so the rows must lie in blocks."""
-    return column.distinct > 12 and column.name.ends_in_number and column.is_in_runs
+def named_as_number(column: WholeNumbers) -> bool:
+    """A name in `num` may as well count something, so it needs blocks or long numbers."""
+    is_patterned = column.is_in_runs or (column.is_unique and column.is_long)
+    return column.distinct > 12 and column.name.ends_in_number and is_patterned
 
 
 def leading_rank(column: WholeNumbers) -> bool:
@@ -110,10 +118,13 @@ def numbered_thing(column: WholeNumbers) -> bool:
         return False
     if column.is_unique:
         return column.rises or column.density > 0.5 or column.is_long
-    is_even = column.counts.min() == column.counts.max() and column.density > 0.9
     is_roll = column.name.is_person and column.low == 1 and column.density > 0.6
     is_many = column.distinct > MOST_CODES and (is_roll or not column.thins_out)
-    return column.is_in_runs or is_even or (is_many and (column.low <= 1 or column.distinct > 100))
+    return (
+        column.is_in_runs
+        or column.is_even
+        or (is_many and (column.low <= 1 or column.distinct > 100))
+    )
 
 
 def numbered_place(column: WholeNumbers) -> bool:
@@ -128,13 +139,14 @@ def coded_place(column: WholeNumbers) -> bool:
 
 def _numbers_places(column: WholeNumbers) -> bool:
     """`city` also names a car's mileage, and `county` a tax."""
-    if column.low < 0 or not (column.name.is_place or column.name.is_only_a_label):
+    is_label = column.name.is_only_a_label and column.low > 0  # A batter's `run` starts at 0.
+    if column.low < 0 or not (column.name.is_place or is_label):
         return False
     is_list = column.low <= 1 and (column.distinct <= 12 or column.density > 0.5)
     is_sorted = column.rises or column.is_in_runs
     is_flat = column.density > 0.3 and not column.thins_out
     is_one_each = column.distinct == column.rows >= 30 and column.is_long
-    return is_list or is_sorted or is_flat or is_one_each or column.name.is_only_a_label
+    return is_list or is_sorted or is_flat or is_one_each or is_label
 
 
 def row_counter(column: WholeNumbers) -> bool:
@@ -171,6 +183,13 @@ def headless_blocks(column: WholeNumbers) -> bool:
     return bool(are_alike and column.steps.min() >= 0)
 
 
+def sorted_blocks(column: WholeNumbers) -> bool:
+    """Every number from 1 has its block of rows, in order, and the last are as large as any."""
+    is_listed = column.low == 1 and column.distinct == column.high > MOST_CODES
+    are_blocks = is_listed and column.is_in_runs and column.rises
+    return are_blocks and not (column.thins_out or column.name.is_ordered)
+
+
 def _leads_without_header(column: WholeNumbers) -> bool:
     is_first = column.is_first and column.name.words == "1"
     return is_first and column.distinct > 12 and column.may_be_label
@@ -204,13 +223,14 @@ def named_as_kind(column: WholeNumbers) -> bool:
         return True
     if name.is_code or (name.is_surely_kind and column.is_short_list):
         return True
-    return name.is_kind and column.is_short_list and not column.is_like_count
+    return name.is_kind and (column.is_even or (column.is_short_list and not column.is_like_count))
 
 
 def few_values(column: WholeNumbers) -> bool:
     in_a_row = column.low in (0, 1) and column.density == 1
     if in_a_row and column.distinct <= 4 and column.rows >= 30:
-        return not (column.name.is_quantity or column.name.is_rating)
+        tails_off = (np.diff(column.counts) < 0).all() and column.counts[-1] < 0.05 * column.rows
+        return not (tails_off or column.name.is_ordered or column.name.is_plural)
     return column.distinct <= MOST_PLACES and (column.name.is_kind or column.name.is_place)
 
 
@@ -242,7 +262,7 @@ RULES = (
     Rule(saved_index, "id", "id", "numbers-rows", "a saved index: no name, and whole numbers"),
     Rule(serial_number, "id", "id", "named", "named as a serial number, and patterned like one"),
     Rule(glued_id, "id", "id", "named", "named and patterned like an id"),
-    Rule(numbered_blocks, "id", "id", "named", "named as a number, and numbers blocks of rows"),
+    Rule(named_as_number, "id", "id", "named", "named as a number, and patterned like a label"),
     Rule(leading_rank, "id", "id", "numbers-rows", "ranks the rows in their order"),
     Rule(long_code, "id", "id", "named", "named as a code, with many or long values"),
     Rule(numbered_thing, "id", "id", "named", "named after what it numbers, and patterned so"),
@@ -253,6 +273,7 @@ RULES = (
     Rule(headless_blocks, "id", "id", "numbers-subjects", "comes first, and numbers blocks"),
     Rule(never_tied, "id", "id", "numbers-rows", "fills its range and never repeats"),
     Rule(restarting_counter, "id", "id", "numbers-rows", "counts the rows, and starts again"),
+    Rule(sorted_blocks, "id", "id", "numbers-subjects", "numbers blocks of rows from 1"),
     Rule(calendar_cycle, "category", "calendar", "cycle", "a recurring part of the calendar"),
     Rule(coded_place, "category", "code", "named", "numbers that stand for places or kinds"),
     Rule(named_as_kind, "category", "code", "named", "named as a kind, with few whole numbers"),

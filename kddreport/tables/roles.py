@@ -16,7 +16,7 @@ from kddreport.tables.whole_numbers import WholeNumbers
 
 Role = Literal[
     "measure", "flag", "category", "id", "constant", "empty", "date", "text", "target", "excluded",
-    "leak", "sparse",
+    "leak", "sparse", "repeat",
 ]  # fmt: skip
 
 

@@ -47,15 +47,19 @@ _SURE_KINDS = (
 )
 _KINDS = (
     f"{_SURE_KINDS}|subclass|status|eth|ethn|colou?r|occ|occup|job|profession|industry|indust"
-    "|sector|marriage|married|religion|denomination|brand|make|manufacturer|model|species"
-    "|breed|variety|strain|genotype|treatment|treat|trt|arm|position|role|replicate|observer"
-    "|operator|interviewer|diet|diagnosis|cause|reason|purpose|method|mode|channel|browser"
-    "|language|major|course|program(me)?|genre|party|season|weather(sit)?|gender|cell|histology"
-    "|soil|operating systems?|chest pain|cp|thal|rest ?ecg|embarked|store|shop|firm|company|team"
+    "|sector|marriage|married|religion|denomination|brand|make|manufacturer|model|species|breed"
+    "|variety|strain|genotype|treatment|treat|trt|arm|position|role|replicate|observer|operator"
+    "|interviewer|diet|diagnosis|cause|reason|purpose|method|mode|channel|browser|language|major"
+    "|course|program(me)?|genre|party|season|weather(sit)?|gender|cell|histology|soil"
+    "|operating systems?|chest pain|cp|thal|rest ?ecg|embarked|store|shop|firm|company|team"
     "|machine|computer|device|batch|hospital|clinic|study|league|conference|carrier|supplier"
     "|vendor|payment|insurance|employment|ind|sic|naics|dx|rx|drug|disease|histol|caste|tribe|fuel"
-    "|transmission|material|shape|estado|estat|marca|especie|tratamiento|tractament|motivo"
-    "|motiu|idioma|origen|estacion|estacio|profesion"
+    r"|transmission|material|shape|rep|repl|replication|(\w{3})?col|column|denomina\w*|relig|mstat"
+    "|marst|geno?|cultivar|crop|habitat|substrate|genus|taxon|spp|continent|procedure|therapy"
+    "|regimen|protocol|assay|experiment|expt|stimulus|task|form|version|style|platform|provider"
+    "|contract|segment|scenario|route|sport|discipline|faculty|topic|coder|reader|examiner"
+    "|ownership|estado|estat|marca|especie|tratamiento|tractament|motivo|motiu|idioma|origen"
+    "|estacion|estacio|profesion"
 )
 _GLUED_KINDS = (
     r"eth ?race.*|land ?(cover|use)|"
@@ -86,7 +90,7 @@ _QUANTITY = (
     r"\b(years?|yrs?|age|time|days?|weeks?|months?|hours?|minutes?|temp\w*|dose|height|weight|length"
     r"|depth|size|price|income|salary|score|count|total|amount|distance|speed|rate|population|pop"
     r"|level|rating|rank|per|pct|percent|share|ratio|mean|avg|sum|max|min|mpg|cost|tax|overall"
-    r"|educ\w*|exper|experience\w*|schooling|tenure|\w*hrs"
+    r"|\w*(cile|ntile|rtile)|educ\w*|exper|experience\w*|schooling|tenure|\w*hrs"
     r"|ano|any|edad|edat|dias?|peso|pes|precio|preu|altura|nivel|nivell)\b|年|价|量|率|度|数"
 )
 _HOW_MANY = r"(n|no|nr|nb|num|number|numero|nombre|#) \D.*"
@@ -98,7 +102,7 @@ _CALENDAR: dict[CalendarPart, str] = {
     "month": r"month|mnth|mon?|mth|month ?(of ?year|number|no|num)|mes|月份?",
     "quarter": r"quarter|qtr|trimestre|季度",
     "year": r"year|yr|yyyy|ano|anio|any|年[份度]?",
-    "date": r"date|datetime|timestamp|fecha|dt|dob|.*(日期|时间)",
+    "date": r"date|datetime|timestamp|fecha|dt|dob|mjd|.*(日期|时间)",
 }
 _OCCASION = (
     r"t|trend|(.* )?(time|times|period|wave|visit|occasion|session|trial|round|episode|decade"
@@ -153,7 +157,7 @@ class Name:
     @property
     def ends_in_number(self) -> bool:
         """As `provnum` and `patnr` do."""
-        return self.matches(r"\w{2,} ?(num|nr|nbr|number)|\w{2,} no") and not self.is_quantity
+        return self.matches(r"\w{2,} ?(num|nr|nbr|number|no)") and not self.is_quantity
 
     @property
     def may_be_id(self) -> bool:
@@ -206,7 +210,10 @@ class Name:
     @property
     def is_only_a_label(self) -> bool:
         """No quantity goes by this name, whatever its numbers look like."""
-        return self.matches("puma|msa|tract|cent(er|re)|site|station|district|industry|institution")
+        return self.matches(
+            "puma|msa|tract|cent(er|re)|site|station|district|industry|institution|plate|run|field"
+            "|batch|page|stratum|strata|psu|cluster"
+        )
 
     @property
     def is_surely_kind(self) -> bool:
@@ -225,6 +232,16 @@ class Name:
     @property
     def is_rating(self) -> bool:
         return self._has(r"satisf|agree|involv|quality|calidad|qualitat|\b(item|[qp]) \d|满意")
+
+    @property
+    def is_ordered(self) -> bool:
+        """Its numbers are amounts, ratings or times, in which order matters."""
+        return self.is_quantity or self.is_rating or self.is_occasion
+
+    @property
+    def is_plural(self) -> bool:
+        """As a count is named, such as `stories`."""
+        return self.matches(r".*[^aiosu]s")
 
     @cached_property
     def calendar_part(self) -> CalendarPart | None:

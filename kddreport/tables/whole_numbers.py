@@ -94,5 +94,10 @@ class WholeNumbers:
         return self.low >= 0 and not is_quantity
 
     @property
+    def is_even(self) -> bool:
+        """Each value has several rows, and about as many as any other."""
+        return bool(max(self.counts.max() / 1.5, 2) <= self.counts.min())
+
+    @property
     def is_short_list(self) -> bool:
         return self.low in (0, 1) and self.density >= 0.6

@@ -49,6 +49,15 @@ class Training:
         tally = self.tally.without({column.name for column in aside}, self.schema)
         return replace(self, schema=self.schema.with_columns(aside), tally=tally)
 
+    def relabelled(self, categories: list[Column]) -> "Training":
+        """The same rows, with these measures read as categories."""
+        if not categories:
+            return self
+        schema = self.schema.with_columns(categories)
+        if self.stream:
+            return Training.streamed(self.stream.then(schema.conform), schema, self.options)
+        return Training.in_memory(schema.conform(self.frame), schema, self.options)
+
     @cached_property
     def measures(self) -> Names:
         """Those that vary in the training rows."""

@@ -40,6 +40,7 @@ def tails():
         income=rng.lognormal(10, 1, 600),
         tiny=rng.lognormal(-9, 1, 600),
         visits=np.floor(rng.lognormal(1, 1.2, 600)),
+        rating=np.repeat([1, 2, 3, 5], [400, 170, 20, 10]),
         mild=rng.gamma(4, size=600),
         signed=rng.lognormal(0, 1, 600) - 1,
         claims=np.where(rng.random(600) < 0.95, 0, rng.lognormal(8, 1, 600)),

@@ -151,15 +151,16 @@ def test_each_decision_is_on_the_page_and_in_the_json():
 
 
 SIGNS = {
-    "id": "named numbers-rows numbers-subjects counter-within-groups numbers-labels",
-    "code": "named labelled unordered",
-    "calendar": "cycle date-part",
+    "id": "named numbers-rows numbers-subjects counter-within-groups numbers-labels partition",
+    "code": "named labelled unordered unordered-target balanced",
+    "calendar": "cycle date-part year",
     "ordered": "worded-scale",
     "subject": "repeating-id",
     "series": "one-row-a-period few-subjects in-time-order",
     "copies": "beyond-chance by-chance equal-in-gaps common-row",
     "leak": "copy transform cut banded recoded merged siblings kinds formula total gaps zeros near",
     "sparse": "mostly-empty",
+    "repeat": "one-to-one",
 }
 
 

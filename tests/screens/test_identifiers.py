@@ -28,7 +28,7 @@ CAUGHT = {
     "saved-index": ("", ROWS * 3),
     "serial-number": ("Nº de expediente", SCATTERED),
     "glued-id": ("Truckid", among(41_000, 41_120)),
-    "numbered-blocks": ("provnum", np.repeat(SCATTERED[:40], 6)),
+    "named-as-number": ("provnum", np.repeat(SCATTERED[:40], 6)),
     "leading-rank": ("Rank", ROWS // 2 + 1),
     "long-code": ("fcode", np.repeat(SCATTERED[:80], 3)),
     "numbered-thing": ("Chick", ROWS // 12 + 1),
@@ -39,6 +39,7 @@ CAUGHT = {
     "headless-blocks": ("1", ROWS // 5 + 1),
     "never-tied": ("k", random.permutation(N) + 1),
     "restarting-counter": ("k", ROWS % 100 + 1),
+    "sorted-blocks": ("primary", np.sort(np.r_[1:41, among(1, 40)[40:]])),
     "calendar-cycle": ("MoSold", among(1, 12)),
     "coded-place": ("inst", among(1, 19)),
     "named-as-kind": ("tipo de contrato", among(1, 4)),
@@ -80,6 +81,9 @@ def test_each_rule_decides_and_one_option_undoes_it(rule):
         ("week", np.minimum(among(1, 200), 52)),
         ("YearBuilt", among(1900, 2010)),
         ("job satisfaction", among(1, 4)),
+        ("quintile", ROWS % 5 + 1),
+        ("run", random.poisson(9, N) * among(0, 5)),
+        ("dose", ROWS % 4 + 1),
     ],
 )
 def test_counts_ratings_and_amounts_stay_measures(name, values):
@@ -130,12 +134,67 @@ def test_the_target_never_makes_a_code():
     assert "k" in structure(table, target="y").schema.named("measure")
 
 
-def test_a_year_beside_its_month_is_a_date():
-    found = structure(
-        with_measures(YrSold=among(2006, 2010), MoSold=among(1, 12), YearBuilt=1900 + ROWS % 90)
-    )
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("specobjid", random.lognormal(41, 1, N).round(-12)),
+        ("fiberid", np.minimum(among(1, 100), among(1, 130))),
+        ("plate", random.lognormal(6, 1, N).round()),
+        ("week", ROWS % 54),
+        ("docno", SCATTERED),
+        ("subject", np.resize([3, 10, 15, 16, 19, 31, 51, 86], N)),
+        ("trt", np.resize([0, 2, 20, 111, 311], N)),
+        ("index", ROWS % 60 + 1),
+        ("r", ROWS % 3 + 1),
+    ],
+)
+def test_labels_are_no_measures(name, values):
+    assert name not in structure(with_measures(**{name: values})).schema.named("measure")
+
+
+@pytest.mark.parametrize(
+    ("name", "values"), [("stories", among(1, 4)), ("garagepl", np.minimum(COUNTS // 2, 2))]
+)
+def test_a_plain_count_is_not_doubted(name, values):
+    assert not structure(with_measures(**{name: values})).decisions
+
+
+def test_an_id_that_has_lost_digits_repeats_but_shows_no_subjects():
+    found = structure(with_measures(object_id=among(100, 190) * 1e16))
+    assert (found.schema.named("id"), found.schema.subject) == (["object_id"], None)
+
+
+def test_an_unknown_word_in_id_shows_subjects_only_if_their_rows_are_alike():
+    slot = among(1, 40)
+    assert structure(with_measures(fiberid=slot)).schema.subject is None
+    assert structure(with_measures(fiberid=slot, is_old=slot % 2)).schema.subject == "fiberid"
+
+
+def test_what_an_earlier_split_left_is_set_aside():
+    side = np.where(ROWS % 5, "train", "test")
+    table = with_measures(Partition=side, Fold=np.where(ROWS % 5, among(1, 5), np.nan))
+    found = structure(table)
+    assert found.schema.named("id") == ["Partition", "Fold"]
+    assert structure(table, **found.decisions[0].overrule).schema.named("flag") == ["Partition"]
+
+
+def test_a_year_beside_its_month_is_a_category_unless_the_years_are_many():
+    sold = {"MoSold": among(1, 12), "YearBuilt": 1900 + ROWS % 90}
+    found = structure(with_measures(YrSold=among(2006, 2010), **sold))
+    assert found.schema.named("category") == ["YrSold", "MoSold"]
+    found = structure(with_measures(YrSold=among(1990, 2010), **sold))
     assert found.schema.named("date") == ["YrSold"]
-    assert found.schema.named("category") == ["MoSold"]
+
+
+@pytest.mark.parametrize(("years", "role"), [(2, "flag"), (3, "category"), (6, "date")])
+def test_a_series_keeps_its_year_if_the_last_one_begins_in_training(years, role):
+    days = pd.date_range("2011-01-01", f"{2010 + years}-12-31")
+    walk = np.random.default_rng(0).normal(size=(2, len(days))).cumsum(axis=1)
+    found = structure(
+        pd.DataFrame({"Year": days.year, "Month": days.month, "a": walk[0], "b": walk[1]})
+    )
+    assert found.options.split_method == "time"
+    assert found.schema.columns[0].role == role
 
 
 def test_a_kept_column_is_not_set_aside():

@@ -162,7 +162,7 @@ def test_the_repeat_line_gives_the_same_page_without_deciding_again(rows, has_te
 
 def test_the_user_overrules_the_split_and_the_record_says_so():
     assert outcome(panel(), split="plain") == ("plain", "overruled")
-    assert structure(panel(), split="plain").schema.named("category") == ["Country"]
+    assert structure(panel(), split="plain").schema.named("category") == ["Country", "Year"]
 
 
 def test_subjects_decide_the_folds_under_a_given_test_table_and_in_a_reducer():
@@ -171,7 +171,7 @@ def test_subjects_decide_the_folds_under_a_given_test_table_and_in_a_reducer():
     assert report.analysis.split.method == "given"
     assert len(set(report.outcome.fit.validation.groups)) == 25
     reducer = kddreport.Reducer().fit(rows.drop(columns="y"), rows["y"])
-    assert reducer.saved_.schema.named("id", "date") == ["Country", "Year"]
+    assert reducer.saved_.schema.named("id") == ["Country"]
 
 
 @pytest.mark.parametrize(

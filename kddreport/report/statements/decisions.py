@@ -69,7 +69,7 @@ def about_rows(run: Run, *topics: str) -> Statements:
 
 def _sets_aside(decision: Decision) -> bool:
     is_date = decision.sign == "date-part"
-    return decision.taken and (is_date or decision.topic in ("id", "leak", "sparse"))
+    return decision.taken and (is_date or decision.topic in ("id", "leak", "sparse", "repeat"))
 
 
 def _about_columns(

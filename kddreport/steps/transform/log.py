@@ -11,6 +11,8 @@ from kddreport.steps.transform import Parameters, Transform
 SKEWED = 0.5
 MENDED = 2 / 3
 """The most of its skewness that a mended column may keep."""
+RATING = range(1, 11)
+"""The steps of a rating. However few choose its top, that is no long tail."""
 
 
 class Logarithm(Transform):
@@ -75,6 +77,8 @@ def _mended_tails(
 ) -> dict[int, Parameters]:
     """log(x), which no unit changes, or log(1 + x) where there are zeros. Nothing is shifted."""
     tailed = np.flatnonzero((skew > limit) & (lowest >= 0))
+    is_rating = np.isin(values[:, tailed], RATING).all(axis=0)
+    tailed = tailed[~is_rating]
     shifts = (lowest[tailed] == 0).astype(float)
     after = np.abs(skewness(np.log(values[:, tailed] + shifts)))
     mended = after <= np.minimum(limit, MENDED * skew[tailed])

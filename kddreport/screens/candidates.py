@@ -1,4 +1,4 @@
-"""Set leaks and mostly empty columns aside, on the evidence of the training rows alone."""
+"""Which columns are candidates, and as what, on the evidence of the training rows alone."""
 
 from dataclasses import replace
 
@@ -8,7 +8,11 @@ import pandas as pd
 from kddreport.core.decision import Decision
 from kddreport.core.options import Names
 from kddreport.errors import InputError
+from kddreport.screens.codes import codes_by_target
+from kddreport.screens.fields import Fields
 from kddreport.screens.leaks import Context, find_leaks
+from kddreport.screens.repeats import find_repeats
+from kddreport.screens.roles import chosen_by_user
 from kddreport.screens.sparse import find_sparse
 from kddreport.stats.sampling import thinned
 from kddreport.tables.schema import Column
@@ -21,19 +25,40 @@ FEWEST_COLUMNS = 2  # that a plane needs
 
 
 def screened(training: Training) -> tuple[Training, tuple[Decision, ...]]:
-    """The same rows with the roles `leak` and `sparse` given, and the reasons."""
-    kept = training.kept_by_user
+    """The same rows in their final roles, and the reasons."""
     _refuse_to_keep(training)
-    leaks = [_overruled(one, kept) for one in _leaks(training)]
-    gone = {name for one in leaks if one.taken for name in one.columns}
-    sparse = [_overruled(one, kept) for one in find_sparse(training) if one.columns[0] not in gone]
-    gone |= {one.columns[0] for one in sparse if one.taken}
-    if len({*training.measures, *training.labels} - gone) < FEWEST_COLUMNS:
+    rows = _judged_rows(training)
+    decisions = [_overruled(one, training.kept_by_user) for one in _leaks(training, rows)]
+    training = training.without(_set_aside(decisions))
+
+    sparse = [_overruled(one, training.kept_by_user) for one in find_sparse(training)]
+    if not _leaves_enough(training, sparse):
         # Filled gaps are better than no table. A leak is not, so that ends in a refusal.
         sparse = [_overruled(one, one.columns) for one in sparse]
-    decisions = (*leaks, *sparse)
-    aside = [_column(name, one) for one in decisions if one.taken for name in one.columns]
-    return training.without(aside), decisions
+    training = training.without(_set_aside(sparse))
+
+    repeats = list(find_repeats(training))
+    repeats = repeats if _leaves_enough(training, repeats) else []
+    training = training.without(_set_aside(repeats))
+
+    codes = _codes(training, rows)
+    training = training.relabelled(list(codes))
+    return training, (*decisions, *sparse, *repeats, *codes.values())
+
+
+def _leaves_enough(training: Training, decisions: list[Decision]) -> bool:
+    gone = {column.name for column in _set_aside(decisions)}
+    return len({*training.measures, *training.labels} - gone) >= FEWEST_COLUMNS
+
+
+def _codes(training: Training, rows: pd.DataFrame) -> dict[Column, Decision]:
+    """The rows of a subject or a season differ from others in any column, so they show nothing."""
+    schema, options = training.schema, training.options
+    if schema.target is None or schema.subject or options.split_method == "time":
+        return {}
+    chosen = chosen_by_user(schema, options)
+    found = codes_by_target(Fields.of(rows, schema, 1.0), schema.target)
+    return {column: decision for column, decision in found if column.name not in chosen}
 
 
 def _refuse_to_keep(training: Training) -> None:
@@ -49,11 +74,10 @@ def _refuse_to_keep(training: Training) -> None:
             )
 
 
-def _leaks(training: Training) -> list[Decision]:
+def _leaks(training: Training, rows: pd.DataFrame) -> list[Decision]:
     target, options = training.schema.target, training.options
     if target is None:
         return []
-    rows = _judged_rows(training)
     subjects = len(rows)
     if options.split_method == "group":
         subjects = rows[split_columns(training.schema, options)[0]].nunique()
@@ -89,9 +113,14 @@ def _overruled(decision: Decision, kept: Names) -> Decision:
     return replace(decision, columns=going, overrule={"keep_column": going})
 
 
+def _set_aside(decisions: list[Decision]) -> list[Column]:
+    return [_column(name, one) for one in decisions if one.taken for name in one.columns]
+
+
 def _column(name: str, decision: Decision) -> Column:
+    evidence = decision.evidence
     if decision.topic == "sparse":
-        return Column(
-            name, "sparse", f"{decision.evidence['empty']:.0%} empty in the training rows"
-        )
+        return Column(name, "sparse", f"{evidence['empty']:.0%} missing in the training rows")
+    if decision.topic == "repeat":
+        return Column(name, "repeat", f"one-to-one with '{evidence['other']}'")
     return Column(name, "leak", f"it gives the target away ({decision.sign})")

@@ -1,4 +1,4 @@
-"""Leaks and mostly empty columns, through the whole analysis."""
+"""Leaks, mostly empty columns, repeats and codes, through the whole analysis."""
 
 import numpy as np
 import pandas as pd
@@ -93,3 +93,43 @@ def test_mostly_empty_columns_stay_if_there_are_no_others():
     analysis = kddreport.build(table, "y").analysis
     assert [one.taken for one in analysis.decisions if one.topic == "sparse"] == [False, False]
     assert analysis.pca.columns == ("x0", "x1", "x2")
+
+
+def branches():
+    table, branch = factor_table(measures=4), np.random.default_rng(0).integers(3, size=300)
+    city, is_far = np.array(["Yangon", "Bago", "Pyay"])[branch], branch == 1
+    return table.assign(branch=branch + 1, city=city, far=is_far, near=~is_far)
+
+
+def test_of_labels_that_are_one_to_one_the_first_in_words_stays():
+    report = kddreport.build(branches(), "y", role={"branch": "category"})
+    found = {one.columns: one.evidence for one in report.analysis.decisions}
+    assert found == {("branch",): {"other": "city"}, ("near",): {"other": "far"}}
+    assert report.analysis.preparation.encoding == "none"
+    assert "near" in kddreport.build(branches(), "y", keep_column=["near"]).analysis.selection.kept
+
+
+def coded(means, rows=400):
+    table, level = factor_table(rows, classes=0), np.random.default_rng(0).integers(6, size=rows)
+    return table.assign(k=level + 1, y=table["y"] + table["y"].std() * np.take(means, level))
+
+
+@pytest.mark.parametrize("rows", [400, 3000])
+def test_levels_in_which_the_target_differs_in_no_order_are_a_code(rows, monkeypatch):
+    small_limits(monkeypatch)
+    report = kddreport.build(coded([0, 2, -2, 2, -2, 0], rows), "y")
+    assert roles(report.to_dict()["data"])["k"] == "category"
+    train, test, *_ = report.split("selected")
+    levels = train.columns[train.columns.str.startswith("k")]
+    assert len(levels) >= 5
+    assert test[levels].mean().tolist() == pytest.approx([1 / 6] * len(levels), abs=0.1)
+
+
+def test_a_curve_the_test_rows_or_the_users_word_make_no_code():
+    jagged = coded([0, 2, -2, 2, -2, 0])
+    for report in (
+        kddreport.build(coded([4, 1, 0, 0, 1, 4]), "y"),
+        kddreport.build(coded([0] * 6), "y", test=jagged),
+        kddreport.build(jagged, "y", role={"k": "measure"}),
+    ):
+        assert roles(report.to_dict()["data"])["k"] == "measure"
