@@ -15,6 +15,7 @@ from kddreport.core.options import CHOOSABLE, Options, Task
 from kddreport.errors import InputError
 from kddreport.tables.cells import assemble, places_of
 from kddreport.tables.codes import missing_codes
+from kddreport.tables.identifiers import MOST_CODES
 from kddreport.tables.labels import respelt, spellings
 from kddreport.tables.names import find_column, likely_targets, quoted
 from kddreport.tables.numbers import Mark, number_text, read_number
@@ -221,7 +222,9 @@ def _target(
         )
         raise InputError(f"The target '{name}' holds no {held} another column with --target.")
     distinct = len(labels[name]) if place is None else int(numbers.distinct[place])
-    is_classes = place is None or (numbers.whole[place] and distinct <= MOST_NUMBERED_CLASSES)
+    is_named = Name(name).is_kind or Name(name).matches("label|etiqueta|类别|标签")
+    most = MOST_CODES if is_named else MOST_NUMBERED_CLASSES
+    is_classes = place is None or (numbers.whole[place] and distinct <= most)
     task = asked or ("classification" if is_classes else "regression")
     what = (
         f"{distinct:,} classes" if task == "classification" else f"a number, {distinct:,} different"

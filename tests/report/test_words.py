@@ -158,7 +158,9 @@ SIGNS = {
     "subject": "repeating-id",
     "series": "one-row-a-period few-subjects in-time-order",
     "copies": "beyond-chance by-chance equal-in-gaps common-row",
-    "leak": "copy transform cut banded recoded merged siblings kinds formula total gaps zeros near",
+    "leak": (
+        "copy transform cut banded recoded twin merged siblings kinds formula total gaps zeros near"
+    ),
     "sparse": "mostly-empty",
     "repeat": "one-to-one",
 }

@@ -170,6 +170,11 @@ def test_an_unknown_word_in_id_shows_subjects_only_if_their_rows_are_alike():
     assert structure(with_measures(fiberid=slot, is_old=slot % 2)).schema.subject == "fiberid"
 
 
+@pytest.mark.parametrize(("name", "task"), [("Type", "classification"), ("rings", "regression")])
+def test_a_numbered_target_that_is_named_as_a_kind_holds_classes(name, task):
+    assert structure(with_measures(**{name: among(1, 7)}), target=name).schema.task == task
+
+
 def test_what_an_earlier_split_left_is_set_aside():
     side = np.where(ROWS % 5, "train", "test")
     table = with_measures(Partition=side, Fold=np.where(ROWS % 5, among(1, 5), np.nan))

@@ -107,6 +107,14 @@ def test_the_classes_recoded_finely_or_coarsely(rng):
     assert found == {"area": "recoded", "town": "recoded", "isle": "merged"}
 
 
+def test_the_codes_of_a_leak_go_with_it_despite_dirty_rows(rng):
+    code = rng.integers(4, size=ROWS)
+    status, left = np.array(["active", "quit", "away", "fired"])[code], code % 2 == 1
+    code[:6] = 3 - code[:6]
+    assert leaks(left, status=status, code=code) == {"status": "recoded", "code": "twin"}
+    assert not leaks(left, code=code)
+
+
 def test_levels_that_name_subjects_give_any_target_and_stay(rng):
     subject = np.repeat(np.arange(20), 20)
     sick, ward = rng.random(20)[subject] < 0.5, [f"w{one}" for one in subject]

@@ -19,6 +19,7 @@ __all__ = ["Context", "find_leaks"]
 
 MOST_SUSPECTS = 60
 MOST_FORMULAS = 3
+TWIN = 0.8
 
 
 @dataclass(frozen=True)
@@ -66,13 +67,16 @@ def find_leaks(rows: pd.DataFrame, names: Names, target: str, context: Context) 
     if not outcome.telling:
         return []
     waiting = {name: Variable.of(rows[name]) for name in _suspects(rows[list(names)], outcome)}
-    leaks, forms = [], [outcome]
+    leaks, forms, finer = [], [outcome], []
     for column in list(waiting.values()):
         if leak := _first(LEAKS, column, outcome, context):
             leaks.append(leak)
             del waiting[column.name]
             # What adds up to the score gives the class that is cut from the score.
             forms += [column] if leak.sign == "cut" else []
+            finer += [column] if leak.sign == "recoded" and column.levels > outcome.levels else []
+    for leaked in finer[:MOST_FORMULAS]:
+        leaks += _twins(waiting, leaked, context)
     for form in forms[:MOST_FORMULAS]:
         leaks += _joint_leaks(waiting, form)
     doubts = filter(None, (_first(DOUBTS, one, outcome, context) for one in waiting.values()))
@@ -92,6 +96,16 @@ def _first(
             names = (column.name,)
             return Decision("leak", sign.name, names, evidence, True, {"keep_column": names})
     return None
+
+
+def _twins(waiting: dict[str, Variable], leak: Variable, context: Context) -> Iterator[Decision]:
+    """The codes of a leak's labels, which a few dirty rows hide from the exact signs."""
+    for name, column in list(waiting.items()):
+        both = single.recoded(column, leak, context), single.recoded(leak, column, context)
+        if min(both) >= TWIN:
+            del waiting[name]
+            evidence: dict[str, float | str] = {"agreement": min(both), "other": leak.name}
+            yield Decision("leak", "twin", (name,), evidence, True, {"keep_column": (name,)})
 
 
 def _joint_leaks(waiting: dict[str, Variable], target: Variable) -> Iterator[Decision]:
