@@ -12,6 +12,8 @@ _TEMPLATES = files("kddreport.templates")
 COMMON = "en"
 """Its terms turn up in reports of every language."""
 LANGUAGES = tuple(sorted(one.name for one in _TEMPLATES.iterdir() if (one / "cues.toml").is_file()))
+FEWEST_WORDS = 300
+"""From which to tell that a text is in none of them."""
 
 # A word's edge that also holds between Latin letters and Chinese, where \b does not.
 _EDGE = r"(?:(?<![a-z_])|(?![a-z_]))"
@@ -104,6 +106,14 @@ def likely_languages(text: str) -> list[str]:
     """Every language, the likeliest first."""
     folded = fold(text[:20_000])
     return sorted(LANGUAGES, key=lambda one: -len(of(one).pattern("common_word").findall(folded)))
+
+
+def is_foreign(text: str) -> bool:
+    """Prose in which the commonest words of every language with cues are rare."""
+    folded = fold(text[:20_000])
+    words = len(re.findall(r"\b[^\W\d_]{2,}\b", folded))
+    common = len(of_all_languages().pattern("common_word").findall(folded))
+    return words > FEWEST_WORDS and common < words / 25
 
 
 def _unaccented(text: str) -> str:

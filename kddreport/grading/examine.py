@@ -11,10 +11,12 @@ from kddreport.core.recipe import SETTINGS_SUFFIX
 from kddreport.errors import InputError
 from kddreport.grading.criteria.length import length, pages
 from kddreport.grading.criteria.no_leakage import no_leakage
+from kddreport.grading.cues import is_foreign
 from kddreport.grading.facts import Facts
 from kddreport.grading.numbers.stated import Stated, stated_numbers
 from kddreport.grading.passages import Source, count_words
 from kddreport.grading.readers import READERS
+from kddreport.grading.readers.markup import picture
 from kddreport.grading.rubric import Rubric
 from kddreport.grading.section import LONGEST_UNTITLED, Section, find_section
 from kddreport.grading.submissions import Submission, Upload
@@ -67,6 +69,9 @@ def examine(submission: Submission, rubric: Rubric) -> Examined:
             )
     facts = Facts(section, {one.topic: one.phrases for one in rubric.criteria if one.phrases})
     verdicts = {one.code: rule.judge(facts) for one in rubric.criteria if (rule := one.rule)}
+    prose = (one.text for one in source.passages if one.kind == "text" and one.text.endswith("."))
+    if not source.is_program and is_foreign(" ".join(prose)):
+        verdicts = _doubted(verdicts, "The report is in a language that cannot be read.")
     verdicts["length"] = length(section.passages, rubric.most_pages)
     numbers = stated_numbers(source, section, facts, settings)
     is_long = section.found_by == "guess" or pages(section.passages)[0] > LONGEST_UNTITLED
@@ -141,12 +146,16 @@ def _opened(files: Sequence[Upload], problems: list[str], depth: int = 0) -> Ite
 
 def _read(files: Sequence[Upload], problems: list[str]) -> Iterator[Source]:
     is_one_folder = len({PurePath(file.name).parent for file in files}) == 1
-    for file in files:
+    shown: set[str] = set()
+    for file in sorted(files, key=lambda one: one.suffix == ".pdf"):
+        if file.suffix == ".pdf" and picture("", file.base, "", 0).text in shown:
+            continue  # It is a figure of the report.
         try:
             source = READERS[file.suffix](file.base if is_one_folder else file.path, file.read())
         except _DAMAGE as error:
             problems.append(_unreadable(file, error))
             continue
+        shown |= {one.text for one in source.passages if one.kind == "picture"}
         if source.passages:
             yield source
         elif not source.is_program and file.suffix != ".tex":  # It may only input the others.

@@ -1,6 +1,9 @@
 import pytest
-from grading_corpus import FOLDER, cases, examined
-from grading_formats import as_latex, as_notebook, as_word, libreoffice
+from grading_corpus import FOLDER, KDD, cases, examined
+from grading_formats import as_latex, as_notebook, as_pdf, as_word, libreoffice
+
+from kddreport.grading.examine import examine
+from kddreport.grading.submissions import Submission, Upload
 
 CORPUS = cases(*sorted(path.stem for path in FOLDER.glob("*.toml")))
 PROSE = [case for case in CORPUS if "```" not in case.text]
@@ -101,6 +104,22 @@ def test_a_sentence_counts_for_what_it_says(sentence, expected):
 def test_talk_of_components_does_not_make_a_selection_owe_a_scree_plot(aside):
     report = f"## 4.1 Reduce the data\n{aside} I removed the three unimportant fields."
     assert status(report, "scree-plot") == "not-applicable"
+
+
+def test_a_report_in_another_language_is_not_held_against_the_student():
+    german = "Wir haben alle Spalten vor der PCA standardisiert, weil ihre Einheiten abweichen. "
+    assert status(f"# PCA\n{german * 40}", "scree-plot") == "unsure"
+
+
+def test_a_range_of_components_is_no_plane():
+    assert status(PCA + "The figure lists PC1 to PC9.", "projection") == "missed"
+
+
+def test_the_figures_of_a_latex_report_are_not_read_as_reports():
+    source = rb"\section{Data transformation} We ran PCA. \includegraphics{plots/my_scree}"
+    files = (Upload("my_scree.pdf", as_pdf([])), Upload("main.tex", source))
+    found = examine(Submission("a", files), KDD)
+    assert (found.notes, found.verdicts["scree-plot"].status) == ((), "met")
 
 
 def test_a_denial_of_something_else_does_not_turn_pca_down():
