@@ -53,7 +53,7 @@ def variance_table(words: Wording, diagnostics: Diagnostics) -> Grid:
     leading = room_for(len(pca.shares))
 
     def cells(total: float, share: float, cumulative: float) -> list[str]:
-        has_units = words.options.scale != "standard"
+        has_units = not words.analysis.pca.standardised
         first = style.amount(total, 5) if has_units else style.num(total, 3)
         return [first, style.num(100 * share, 1), style.num(100 * cumulative, 1)]
 

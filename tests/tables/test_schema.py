@@ -183,3 +183,15 @@ def test_inspect(tmp_path, capsys):
     run(str(path), Options(), as_json=False)
     shown = capsys.readouterr().out
     assert "[red]x" in shown and "\x1b" not in shown
+
+
+@pytest.mark.parametrize(
+    ("counts", "classes"),
+    [
+        ({"hid": 20, "hId": 20, "hod": 20, "hOd": 18}, 4),
+        ({"iPhone": 40, "iphone": 3, "Pixel": 20, "pixel": 20}, 2),
+    ],
+)
+def test_an_inner_capital_that_is_as_common_as_none_tells_classes_apart(counts, classes):
+    labels = [label for label, count in counts.items() for _ in range(count)]
+    assert read(pd.DataFrame({"y": labels}), target="y").frame["y"].nunique() == classes

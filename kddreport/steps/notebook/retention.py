@@ -1,7 +1,7 @@
 """`--criterion` in the exported notebook: from `shares` to `K`, in NumPy."""
 
 from kddreport.stats.retention import chance_eigenvalues
-from kddreport.steps.notebook import Code, FittedRun, literal
+from kddreport.steps.notebook import Code, FittedRun, NoCodeError, literal
 
 
 def retention_code(run: FittedRun) -> Code:
@@ -24,6 +24,8 @@ def retention_code(run: FittedRun) -> Code:
             "below_chord = np.linspace(shares[0], shares[-1], len(shares)) - shares\n"
             "K = max(int(np.argmax((below_chord / shares[0]).round(9))), 1)",
         )
+    if options.criterion != "parallel":
+        raise NoCodeError(f"criterion={options.criterion}")
     chance = chance_eigenvalues(scree) / scree.eigenvalues.sum()
     shown = chance[: min(run.analysis.pca.by_criterion["parallel"] + 1, len(scree.eigenvalues))]
     return Code(
