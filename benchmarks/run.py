@@ -7,7 +7,7 @@ so this needs Linux. Each run's cost goes to standard error.
 """
 
 import compileall
-import importlib.util
+import csv
 import os
 import shutil
 import subprocess
@@ -31,7 +31,6 @@ OPTIONS = [
     "--scale robust", "--transform power", "--encode famd", "--encode onehot", "--encode target",
     "--polynomial 3", "--text comment", "--balance smote", "--segments 4", "--embed tsne",
     "--appendix", "--export exported", "--figures figures", "--lang zh",
-    *["--embed umap"] * bool(importlib.util.find_spec("umap")),
 ]  # fmt: skip
 
 # Prints the time of a rebuild in a process that has built already.
@@ -46,7 +45,8 @@ print(time.perf_counter() - start)
 CLASS = """
 import sys, kddreport
 for seed in range(*map(int, sys.argv[2:])):
-    kddreport.build(sys.argv[1], "y", seed=seed, author=f"Student {seed}").save(f"class/{seed}.pdf")
+    report = kddreport.build(sys.argv[1], "y", seed=seed, author=f"Student {seed}")
+    report.save(f"class/student{seed}.pdf")
 """
 
 
@@ -70,7 +70,7 @@ def once(command: Command) -> Cost:
     if status:
         sys.exit(f"{command} failed:\n{printed}")
     cost = Cost(float(printed) if REBUILD in command else seconds, usage.ru_maxrss / 1024)
-    print(cost, *(Path(word).name for word in words if "\n" not in word), file=sys.stderr)
+    print(cost, *(Path(word).name for word in words[:10] if "\n" not in word), file=sys.stderr)
     return cost
 
 
@@ -118,7 +118,10 @@ def against_the_script() -> Iterator[Row]:
     yield row("the same, to PDF", *to_pdf)
     rebuilt = alternating(["-c", REBUILD, usual], plain(usual), runs=3)
     yield row("the same, to HTML again in a running process", *rebuilt)
-    yield row(f"`check`, for each of {REPORTS} PDFs of that table", each_report(usual), to_html[1])
+    each, base = seconds_a_report(usual), to_html[1]
+    # The memory is in worker processes, which `wait4` does not see.
+    work = f"`check`, for each of {REPORTS} PDFs of that table"
+    yield [work, f"{each:.3f} s", str(base), f"{each / base.seconds:.3f}", ""]
     for work, data in {
         "1,000,000 × 50": table("numeric", 1_000_000, 50),
         "1,000,000 × 15, mixed": table("mixed", 1_000_000),
@@ -128,12 +131,18 @@ def against_the_script() -> Iterator[Row]:
         yield row(work, *alternating(build(data), plain(data), runs=3))
 
 
-def each_report(data: Path) -> Cost:
+def seconds_a_report(data: Path) -> float:
     shutil.rmtree(FOLDER / "class", ignore_errors=True)
     with ThreadPoolExecutor() as pool:
         list(pool.map(once, (["-c", CLASS, data, first, REPORTS, 2] for first in (0, 1))))
-    cost = once(["-m", "kddreport", "check", "class", "--data", data, "-o", "grades"])
-    return Cost(cost.seconds / REPORTS, cost.megabytes)
+    shutil.rmtree(FOLDER / "grades", ignore_errors=True)
+    reports = sorted((FOLDER / "class").iterdir())
+    cost = once(["-m", "kddreport", "check", *reports, "--data", data, "-o", "grades"])
+    with (FOLDER / "grades" / "grades.csv").open(encoding="utf-8-sig") as grades:
+        recomputed = sum(grade["numbers"] == "met" for grade in csv.DictReader(grades))
+    if recomputed < REPORTS:
+        sys.exit(f"`check` confirmed the numbers of only {recomputed} reports.")
+    return cost.seconds / REPORTS
 
 
 def against_the_default() -> Iterator[Row]:
