@@ -1,6 +1,7 @@
 """Change one value of a TOML file, and keep every other line and every comment as it is.
 
-tomlkit does this too, but takes seconds over the thousands of dotted keys of a large class.
+tomlkit does this too, but needs 0.25 s to read and write the 2,800 dotted keys of a large class,
+where a whole decision takes 35 ms this way.
 """
 
 import json
