@@ -218,6 +218,12 @@ def test_a_table_of_test_rows_takes_the_place_of_the_split(drop):
     assert "160 training, 40 test" in student.act("untest").text("about-split")
 
 
+def test_the_config_names_a_table_by_the_whole_of_a_long_name(drop):
+    name = "Estimated levels of an outcome, from habits and physical condition (cleaned).csv"
+    student = drop(measures(), name).edit(["target", "outcome"])
+    assert f'data = "{name}"'.encode() in student.download("toml")
+
+
 def test_a_mended_table_keeps_the_choices_and_casts_doubt_on_the_words(drop):
     student = drop(measures()).edit(["target", "outcome"]).edit(["route_note", "Mine."])
     mended = io.BytesIO(measures(150).to_csv(index=False).encode())

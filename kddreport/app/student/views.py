@@ -34,6 +34,8 @@ DOWNLOADS = ("docx", "pdf", "tex", "html", "md", "figures", "python", "spark", "
 RUBRICS = {"kdd": "KDD, Step 4", "pca": "A report on PCA"}
 FOR_THE_SCRIPT = ("version", "paragraphs", "names", "figures", "axes", "classes")
 PATIENCE_SECONDS = 0.5
+LONGEST_NAME = 150
+"""`kddreport.toml` names the table, so its name is cut only where Windows's paths would fail."""
 PAGE_POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; img-src 'self' data:; font-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
@@ -67,7 +69,7 @@ def start() -> str:
 @routes.post("/report")
 def upload() -> dict[str, str]:
     folder = workspace().folder(FOLDER, secrets.token_hex(6), "table")
-    table = keep(request.files.get("table"), folder)
+    table = keep(request.files.get("table"), folder, LONGEST_NAME)
     return {"next": _address(Project.create(folder.parent, table, {}))}
 
 
@@ -137,7 +139,7 @@ def replace_table(id: str, part: str) -> dict[str, str]:
     """The earlier table stays, so that this too can be undone."""
     session = _session(id)
     project, folder = session.project, workspace().folder(FOLDER, id, secrets.token_hex(4))
-    table = keep(request.files.get(part), folder)
+    table = keep(request.files.get(part), folder, LONGEST_NAME)
     if part == "test" and table.name == project.table.name:  # A config names both, side by side.
         table = table.rename(table.with_name(f"test-{table.name}"))
     changed: dict[str, Any] = {part: f"{folder.name}/{table.name}"}
