@@ -32,9 +32,10 @@ def split(section: Section, cues: Cues) -> list[Statement]:
     whole = "step" if section.is_step else "part"
     labels = [bool(_label(passage)) for passage in passages if passage.kind == "text"]
     style = {"labelled"} if sum(labels) >= max(FEWEST_LABELS, len(labels) / 2) else set()
+    style |= {"on_pca"} if section.is_on_pca else set()
     found: list[Statement] = []
     for part, half in halves if middle else [(passages, whole)]:
-        tags = frozenset({whole, half, f"by_{section.found_by}"} | style)
+        tags = frozenset({whole, half} | style)
         found += chain(_statements(part, cues, tags), figures(part, cues, tags))
     if section.is_step:
         found = _tag_lost_figures(found, cues)

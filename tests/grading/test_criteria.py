@@ -111,8 +111,18 @@ def test_a_report_in_another_language_is_not_held_against_the_student():
     assert status(f"# PCA\n{german * 40}", "scree-plot") == "unsure"
 
 
-def test_a_range_of_components_is_no_plane():
-    assert status(PCA + "The figure lists PC1 to PC9.", "projection") == "missed"
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("The figure lists PC1 to PC9.", "projection"),
+        ("![PC1, PC2, PC3, PC4](1.png)", "projection"),
+        ("Mean Min Max Skewness", "standardised"),
+        ("We normalised each eigenvector.", "standardised"),
+        ("Standard deviation 1.91 1.12 Proportion of variance 0.61 0.21", "retention-criterion"),
+    ],
+)
+def test_what_only_looks_like_a_term_earns_nothing(text, code):
+    assert status(PCA + text, code) != "met"
 
 
 def test_the_figures_of_a_latex_report_are_not_read_as_reports():

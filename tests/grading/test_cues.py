@@ -42,7 +42,7 @@ def test_every_term_is_defined_and_used():
 
 
 def test_every_tag_is_one_that_statements_get():
-    tags = {name[1:].removeprefix("by_") for name in IN_SIGNS if name[0] == "@"}
+    tags = {name[1:] for name in IN_SIGNS if name[0] == "@"}
     assert tags <= IN_CODE
 
 

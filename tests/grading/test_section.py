@@ -237,6 +237,11 @@ def test_the_grader_names_other_pages(named):
     assert (found.verdicts["projection"].page, found.verdicts["scree-plot"].page) == (4, None)
 
 
+def test_named_pages_do_not_excuse_a_report_on_pca_from_its_criteria():
+    found = examined(PAGES + "\fThe eigenvalues are in the table.", "a.txt", pages="5")
+    assert found.verdicts["scree-plot"].status == "missed"
+
+
 def test_the_grader_names_a_heading_or_lines():
     report = coursework("## PCA", *RESULTS, "## Second try", "### Logs", "We took the log of age.")
     for named in ("second TRY", "lines 43-47"):

@@ -33,6 +33,8 @@ class Section:
     appendix: tuple[Passage, ...] = ()
     is_step: bool = False
     """It is Step 4 of the nine, which is judged apart from the steps before it."""
+    is_on_pca: bool = False
+    """The report has a part on PCA instead, whichever pages the grader names."""
     elsewhere: tuple[tuple[Passage, ...], ...] = ()
     """What else tells of the PCA, if the section was found by its content."""
 
@@ -58,7 +60,7 @@ def find_section(passages: Sequence[Passage], named: str = "") -> Section:
     headings = outline(passages)
     step = step_four(passages, headings)
     found_by, extent = _choose(passages, headings, step)
-    is_step = found_by == "heading"
+    is_step, is_on_pca = found_by == "heading", found_by == "content"
     if named:
         found_by, extent = "grader", _named(passages, headings, named)
     marked = _with_headings(passages, headings)
@@ -68,7 +70,8 @@ def find_section(passages: Sequence[Passage], named: str = "") -> Section:
     section = marked[extent.start : extent.stop]
     others = scattered(passages, headings, extent) if found_by == "content" else ()
     elsewhere = tuple(marked[one.start : one.stop] for one in others)
-    return Section(section, found_by, marked[: extent.start], appendix, is_step, elsewhere)
+    before = marked[: extent.start]
+    return Section(section, found_by, before, appendix, is_step, is_on_pca, elsewhere)
 
 
 def _choose(
