@@ -112,12 +112,18 @@ def _other_reports(ranked: Sequence[tuple[Source, Section]]) -> list[str]:
     alike = (
         one.name
         for one, its in others
-        if its.is_found and one.is_program == source.is_program
+        if one.is_program == source.is_program
+        if its.is_found or _is_namesake(PurePath(one.name), PurePath(source.name))
         # A README or a set of slides may tell of the same PCA.
         if its.is_step or PurePath(one.name).suffix == PurePath(source.name).suffix
     )
     by_stem = {PurePath(name).with_suffix(""): name for name in alike}
     return [name for stem, name in by_stem.items() if stem != PurePath(source.name).with_suffix("")]
+
+
+def _is_namesake(one: PurePath, other: PurePath) -> bool:
+    """As `a/report.pdf` and `b/report.pdf` are, though one of them may lack the step."""
+    return one.name == other.name and one.parents[1:] == other.parents[1:]
 
 
 def _may_be_a_class(submission: Submission, other_reports: Sequence[str]) -> bool:

@@ -148,6 +148,7 @@ def test_a_later_attempt_replaces_the_report_and_keeps_the_code(tmp_path):
     [
         {"a/r.md": REPORT, "b/r.txt": REPORT},
         {"a.md": REPORT, "b.md": REPORT},
+        {"a/r.md": REPORT, "b/r.md": "# Notes\n\nThe rest is still to be written."},
         {"a.zip": archive({"r.md": REPORT}), "b.zip": archive({"r.md": REPORT})},
         {"a/r.py": REPORT.replace("We", "# We"), "b/r.py": REPORT.replace("We", "# We")},
     ],
