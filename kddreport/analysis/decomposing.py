@@ -1,6 +1,7 @@
 """Scale the training matrix and find its components."""
 
 from dataclasses import dataclass
+from functools import reduce
 from itertools import compress
 
 import numpy as np
@@ -35,7 +36,10 @@ class Decomposed:
 def moments_of(preparation: Preparation, matrix: Floats, stream: Rows | None) -> Moments | None:
     """Of every training row. A wide table has none, as its cross-products outgrow its rows."""
     if stream is not None:
-        return stream.fold(lambda frame: Moments.of(preparation.transform(frame)), Moments.merge)
+        return stream.fold(
+            lambda frame: reduce(Moments.merge, map(Moments.of, preparation.in_blocks(frame))),
+            Moments.merge,
+        )
     return Moments.of(matrix) if matrix.shape[1] < len(matrix) else None
 
 

@@ -1,5 +1,6 @@
 """Everything that was learnt from the training rows, and how it applies to any rows."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,9 @@ from kddreport.core.options import Names
 from kddreport.steps.encode import Encoding
 from kddreport.steps.measures import Measures
 from kddreport.steps.topics import Topics
+
+CELLS_IN_BLOCK = 2**22
+FEWEST_BLOCK_ROWS = 1_000
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,12 @@ class Preparation:
         parts = (step.transform(frame) for step in steps if step is not None)
         return side_by_side(parts, len(frame), len(self.names))
 
+    def in_blocks(self, frame: pd.DataFrame) -> Iterator[Floats]:
+        """The matrix a few rows at a time, since indicators can make it far larger than `frame`."""
+        step = max(CELLS_IN_BLOCK // len(self.names), FEWEST_BLOCK_ROWS)
+        for start in range(0, max(len(frame), 1), step):
+            yield self.transform(frame.iloc[start : start + step])
+
 
 @dataclass(frozen=True)
 class Projector:
@@ -82,7 +92,7 @@ class Model:
     segment_centres: Floats | None = None
 
     def transform(self, frame: pd.DataFrame) -> Floats:
-        return self.projector.transform(self.preparation.transform(frame))
+        return np.vstack([*map(self.projector.transform, self.preparation.in_blocks(frame))])
 
     def segments(self, scores: Floats) -> Indices:
         """The nearest centre, from 0."""
