@@ -14,6 +14,7 @@ from kddreport.tables.zeros import suspicious_zeros
 
 LONG_TAIL = 2.0
 STEERS_AXIS = 0.4
+EXTREME_SKEW = 4
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class SkewedColumns(Finding):
     """Then no transform can help the first column."""
 
     def changes_reading(self, analysis: Analysis) -> bool:
-        return self.plotted
+        return self.plotted and abs(self.skew) >= EXTREME_SKEW
 
 
 def skewed_columns(evidence: Evidence) -> SkewedColumns | None:

@@ -1,6 +1,8 @@
 """Each kind of figure on seeded random data, measured from its marks and its pixels."""
 
 import io
+from dataclasses import replace
+from itertools import pairwise
 
 import matplotlib
 import numpy as np
@@ -9,7 +11,7 @@ from drawing import assert_legible, ink, texts
 from matplotlib.path import Path
 from PIL import Image
 
-from kddreport.report.figures.canvas import DARK, INK, along
+from kddreport.report.figures.canvas import ACCENT, DARK, INK, PALE, along
 from kddreport.report.figures.legend import COLOURS, ByClass, ByNumber, rgb
 from kddreport.report.figures.loadings import LoadingsChart
 from kddreport.report.figures.painting import DPI, paint
@@ -191,3 +193,45 @@ def test_the_bytes_owe_nothing_to_a_theme_and_names_stay_text(format):
         themed = paint(canvas, format)
     assert themed == paint(canvas, format)
     assert set(colouring.classes) < set(texts(canvas))
+
+
+def test_a_categorys_bar_starts_at_zero_like_any_other():
+    chart = loadings(["kind", "age"], np.array([[0.8, 0.5], [0.3, 0.4]]), np.array([True, False]))
+    canvas = chart.bars(80, PROJECTION_MM)
+    grey, dark = (next(one for one in canvas.shapes if one.fill == c) for c in (PALE, DARK))
+    assert grey.outlines[0][:, 0].min() == pytest.approx(dark.outlines[0][:, 0].min())
+
+
+def test_the_ticks_of_four_narrow_panels_stand_apart():
+    columns = [f"a rather long name {at}" for at in range(8)]
+    canvas = loadings(columns, np.full((4, 8), 0.5)).bars(64, PROJECTION_MM)
+    ticks = [one.box for one in canvas.labels if one.text in ("−1", "0", "1")]
+    ticks.sort(key=lambda box: box.left)
+    assert len(ticks) >= 8
+    assert min(after.left - before.right for before, after in pairwise(ticks)) > 1.5
+
+
+def test_the_criterions_line_passes_through_no_label():
+    for second in np.linspace(11, 14, 30):
+        shares = np.array([15.5, second, 10, 9, 8])
+        plot = Scree(shares, 4, Level(80, "80%", True), "K = 4", "Component", "%", "%", write)
+        canvas = plot.draw(85, REDUCTION_MM + 15)
+        pieces = next(one for one in canvas.shapes if one.edge == ACCENT).outlines
+        line = np.vstack([along(np.array(piece)) for piece in pieces])
+        assert not any(one.box.holds(line).any() for one in canvas.labels if "." in one.text)
+
+
+def test_a_small_class_shows_in_stacks_of_equal_rows_and_the_ellipses_are_whole():
+    random = np.random.default_rng(0)
+    scores = np.array([(-2, -1), (-0.5, 2), (1, -1.3), (1.7, 0)])[random.integers(0, 4, 200)]
+    canvas = scatter(scores, by_class((random.random(200) < 0.18).astype(int))).draw(90, 60)
+    assert np.allclose(canvas.dots[0].colours[-20:, :3], rgb(COLOURS)[1])
+    for colour in COLOURS[:2]:
+        (ring,) = next(one for one in canvas.shapes if one.edge == colour).outlines
+        assert np.allclose(ring[0], ring[-1])
+
+
+def test_a_class_that_the_text_names_is_not_among_the_others():
+    codes = np.repeat(np.arange(20), np.arange(20) + 3)
+    assert 0 not in by_class(codes).listed
+    assert 0 in replace(by_class(codes), named=[0]).listed

@@ -121,3 +121,29 @@ def test_minus_signs_are_real():
     shown = [text for one in regions_report().document.figures for text in texts(canvas_of(one))]
     assert "−1" in shown
     assert not any(text.startswith("-") for text in shown)
+
+
+def test_the_selection_names_every_kept_column_if_the_page_has_room():
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(600, 18))).add_prefix("x")
+    report = kddreport.build(
+        table.assign(y=table.iloc[:, :14].sum(axis=1) + table["x17"] ** 3), "y"
+    )
+    kept = report.analysis.selection.kept
+    assert len(kept) >= 14
+    assert set(kept) < set(texts(figure(report, "ranking")[0]))
+
+
+def test_a_column_that_is_passed_over_is_said_to_be_and_has_no_score_on_the_path():
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(500, 3)), columns=list("abc"))
+    table["copy"] = table["a"] + 0.05 * np.random.default_rng(1).normal(size=500)
+    report = kddreport.build(table.assign(y=table["a"] + np.sin(np.arange(500))), "y")
+    (repeat,) = report.analysis.selection.search.repeats
+    assert f"It passes over {repeat} as redundant" in prose(report)
+    assert "repeats the kept columns" in texts(figure(report, "ranking")[0])
+
+
+def test_the_loadings_alternative_text_names_no_column_for_an_empty_axis():
+    table = pd.DataFrame({"a": np.random.default_rng(0).normal(size=200)})
+    table = table.assign(b=2 * table["a"], y=table["a"] + np.sin(np.arange(200)))
+    (alt,) = (one.alt for one in whole(table).document.figures if one.name == "loadings")
+    assert "PC1" in alt and "PC2" not in alt

@@ -243,3 +243,93 @@ def test_a_tree_near_its_ceiling_on_many_classes_has_found_a_pattern():
     is_high = (table["side"] > 0) ^ (rng.random(1500) < 0.1)
     table["y"] = np.where(is_high, rng.choice(["a", "b"], 1500), rng.choice(["c", "d"], 1500))
     assert "this column beats the plane" in page(whole(table))
+
+
+def test_the_route_counts_candidates_and_says_which_of_them_pca_takes():
+    table = factor_table(labels=True).assign(row_id=range(300), idle=RNG(0).normal(size=300))
+    text = page(kddreport.build(table, "y"))
+    assert "9 candidate predictors of y" in text
+    assert "of the 7 numeric candidates supplements it" in text
+    assert "same candidates" not in text and "was run on" not in text
+
+
+def test_a_rule_that_does_not_beat_chance_is_said_not_to_be_applied():
+    table = factor_table().assign(y=RNG(1).normal(size=300))
+    text = page(kddreport.build(table, "y"))
+    assert re.search("does not beat chance .*, so the rule was not applied. No column was", text)
+
+
+def test_a_fixed_count_of_columns_that_does_not_beat_chance_says_so():
+    table = factor_table().assign(y=RNG(1).normal(size=300))
+    assert "The choice does not beat chance" in page(kddreport.build(table, "y", keep=2))
+
+
+def test_one_close_pair_is_not_called_little_collinearity():
+    table = pd.DataFrame(RNG(0).normal(size=(500, 14))).add_prefix("x")
+    table["x1"] = table["x0"] + 0.3 * table["x1"]
+    text = page(whole(table.assign(y=table["x2"] + RNG(1).normal(size=500))))
+    assert "only local, as between x0 and x1 (r = 0.9" in text
+    assert "little collinearity" not in text
+
+
+def test_near_copies_are_named_as_a_source_of_collinearity():
+    table = pd.DataFrame(RNG(0).normal(size=(500, 6))).add_prefix("x")
+    table["x1"] = table["x0"] + 0.1 * table["x1"]
+    report = whole(table.assign(y=table["x2"] + RNG(1).normal(size=500)))
+    for document in report.documents():
+        assert "One source is x0 with x1" in " ".join(document.texts())
+
+
+def test_a_measure_of_few_values_is_also_tested_as_levels():
+    rng = RNG(0)
+    grade = rng.integers(1, 6, 2000)
+    is_first = rng.random(2000) < np.where(grade % 2, 0.54, 0.44)
+    target = Target(is_first.astype(int), ("a", "b"))
+    found = textbook_p(grade[:, None].astype(float), np.zeros(1, int), np.zeros(1), target)
+    assert kruskal(grade[is_first], grade[~is_first]).pvalue > 0.05
+    assert found[0] == pytest.approx(chi2_contingency(pd.crosstab(grade, is_first)).pvalue)
+
+
+def test_a_column_that_really_shares_an_axis_with_another_is_not_noise():
+    table = pd.DataFrame(RNG(0).normal(size=(1000, 3)), columns=["weight", "region", "age"])
+    table["y"] = table["weight"] + table["age"] + RNG(1).normal(size=1000)
+    assert findings(whole(table))["noise-column"]["columns"] == ["region"]
+    # Related to the weight, but not to the target.
+    table["region"] += 0.2 * (table["weight"] - table["age"])
+    assert "noise-column" not in findings(whole(table))
+
+
+def test_a_share_that_does_not_hold_in_other_periods_is_qualified():
+    day, rng = np.arange(600), RNG(0)
+    season = np.sin(day / 20)
+    table = pd.DataFrame(season[:, None] + 0.3 * rng.normal(size=(600, 3))).add_prefix("x")
+    table["date"] = pd.date_range("2020-01-01", periods=600)
+    table["y"] = season + np.array([2, -1, 0, 1, -2, 0])[day // 96 % 6] + rng.normal(size=600) / 3
+    assert "overstate what holds in other periods" in page(kddreport.build(table, "y"))
+    assert "overstate" not in page(kddreport.build(factor_table(classes=0), "y"))
+
+
+def test_pooled_levels_are_named():
+    table = factor_table(rows=600, measures=2, labels=True)
+    assert "pools" not in page(whole(table))
+    table.loc[:2, "size"] = ["xs", "xl", "xxl"]
+    assert "pools the rarest levels of size." in page(whole(table))
+
+
+def test_ids_are_set_aside_only_where_there_are_some():
+    table = factor_table(rows=150).sample(300, replace=True, random_state=0)
+    assert "In all, " in page(kddreport.build(table, "y"))
+    assert "Ids aside, " in page(kddreport.build(table.assign(row_id=range(300)), "y"))
+
+
+def test_a_doubt_is_stated_as_the_assumption_that_was_made():
+    report = regions_report()
+    words = Wording(report.analysis, report.options)
+    for topic in ("id", "code", "calendar", "leak", "sparse"):
+        assert "check" not in words.note(Decision(topic, "new", ("spend",), {}, False)).message
+
+
+def test_a_column_that_is_empty_by_its_code_names_the_code():
+    days = np.where(np.arange(300) % 20, 999, np.arange(300) % 17)
+    text = page(kddreport.build(factor_table().assign(days=days), "y"))
+    assert re.search(r"days \(at least 9\d% missing, counting 999\)", text)

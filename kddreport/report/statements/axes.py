@@ -17,6 +17,7 @@ from kddreport.report.statement import (
 from kddreport.results import Axis
 from kddreport.results.components import Link
 from kddreport.stats.axes import LEADING
+from kddreport.steps.encode.famd import POOL
 
 passage = passages_of("axes")
 ESSENTIALLY = 0.9
@@ -81,7 +82,7 @@ def _named(link: Link) -> Name | Statement:
 def _items(links: list[Link]) -> Listing:
     def item(link: Link, is_first: bool) -> Statement:
         levels = [Level(text, is_class=False) for text in link.levels]
-        if link.is_category and is_first:
+        if link.is_category and is_first and POOL not in link.levels:
             return say(
                 ".category", column=Name(link.column), r=link.r, low=levels[0], high=levels[1]
             )

@@ -136,7 +136,8 @@ def other_classes(run: Run, count: int) -> Statement:
 
 @passage
 def projection_caption(run: Run, shown: int, jittered: bool) -> Statements:
-    yield say(".rows", by=run.options.route, rows=say("terms.rows", shown))
+    is_all = shown == run.analysis.preparation.rows
+    yield say(".rows", by=(run.options.route, *["all"] * is_all), rows=say("terms.rows", shown))
     if jittered:
         yield say("figures.jittered")
 

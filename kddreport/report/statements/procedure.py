@@ -19,7 +19,13 @@ from kddreport.report.statement import (
 from kddreport.report.statements import decisions
 from kddreport.report.statements.findings import clear_noise
 from kddreport.report.statements.reduction import too_few
-from kddreport.report.statements.terms import listed_codes, split_columns, title_of, weighting
+from kddreport.report.statements.terms import (
+    left_out,
+    listed_codes,
+    split_columns,
+    title_of,
+    weighting,
+)
 from kddreport.results import Finding
 
 passage = passages_of("projection")
@@ -49,7 +55,7 @@ def discipline(run: Run) -> Statements:
     yield say(".indicators", by=f"{prepared.encoding}_{scale}")
     ran = {
         "imputation": prepared.filled_cells or prepared.filled_labels,
-        "preparation": analysis.pca.columns != prepared.measures or prepared.reshaped,
+        "preparation": _has_own_preparation(run),
         "scaling": scale != "none",
         "selection": analysis.selection,
         "method": True,
@@ -63,6 +69,14 @@ def discipline(run: Run) -> Statements:
         yield say(".checked", by=sampled, rows=prepared.checked_rows)
     yield say(".engine", by=analysis.engine)
     yield say(".trees")
+
+
+def _has_own_preparation(run: Run) -> bool:
+    """FAMD includes its indicators, and the logarithm of a long tail has nothing to fit."""
+    prepared = run.analysis.preparation
+    is_encoded = prepared.encoded_columns and not weighting(run.analysis)
+    is_reshaped = prepared.reshaped and (prepared.shifted or run.options.long_tail is None)
+    return bool(is_encoded or is_reshaped or prepared.products or prepared.text)
 
 
 def _split(run: Run) -> Statements:
@@ -96,10 +110,12 @@ def _share_of_rows(run: Run, copies: Decision) -> float:
 
 def _cleaning(run: Run) -> Statements:
     data = run.analysis.data
-    if data.missing_codes:
+    # The reason for setting a column aside as empty has named what counted as missing.
+    told = set(left_out(run.analysis).get("sparse", ()))
+    if data.missing_codes.keys() - told:
         yield say(".codes", codes=listed_codes(run.analysis), columns=names(data.missing_codes, 2))
-    if count := sum(data.unreadable.values()):
-        yield say(".unreadable", count=count, columns=names(data.unreadable, 2))
+    if unreadable := {name: n for name, n in data.unreadable.items() if name not in told}:
+        yield say(".unreadable", count=sum(unreadable.values()), columns=names(unreadable, 2))
     if count := data.rows_without_target:
         yield say(".no_target" if count > 1 else ".one_without_target", count=count)
 

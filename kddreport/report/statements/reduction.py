@@ -22,6 +22,8 @@ passage = passages_of("reduction")
 SMALL_LOSS = 0.025
 PREDICTS = 0.05
 """Below this R², to predict as well as all the columns do is no merit."""
+FLATTERY = 0.1
+"""A reader would notice if the figure's R² exceeded the nested one by this much."""
 MOST_KEPT = 10
 """So few kept columns are named on the page even where the appendix names them all."""
 
@@ -61,6 +63,8 @@ def _merit(search: Search | None) -> str | None:
 def _candidates(run: Run) -> Statement:
     prepared = run.analysis.preparation
     count = len(prepared.measures + prepared.flags + prepared.categories)
+    if not run.analysis.data.target:
+        return say(".columns", count=count + bool(prepared.text))
     return say(".with_text", count=count + 1) if prepared.text else say(".candidates", count=count)
 
 
@@ -90,7 +94,7 @@ def selection(run: Run) -> Statements:
     elif _passed_over(chosen):
         yield say(".explained_unnamed", share=Share(REPEATED, 0))
     search = chosen.search
-    if search and round(search.kept_score, 2) <= 0 and not chosen.nothing_related:
+    if search and _is_chance(search) and not chosen.nothing_related:
         yield say(".nested_chance", kept=search.kept_score)
     elif search and chosen.dropped:
         yield say(
@@ -100,8 +104,15 @@ def selection(run: Run) -> Statements:
             all=search.all_score,
             count=chosen.shortlist or len(chosen.ranking),
         )
+    at_cut = search.scores[search.chosen - 1 : search.chosen] if search and chosen.dropped else ()
+    if search and at_cut and at_cut[0] - search.kept_score > FLATTERY:
+        yield say(".flattered")
     if is_wide:
         yield say(".listed_after")
+
+
+def _is_chance(search: Search) -> bool:
+    return round(search.kept_score, 2) <= 0
 
 
 def _rule(run: Run, chosen: Selection) -> Statements:
@@ -131,7 +142,11 @@ def _exceptions(run: Run, chosen: Selection, is_scored: bool) -> Statements:
             ".unscored", by=chosen.selector, units=say("terms.units", by=run.analysis.split.method)
         )
     elif chosen.nothing_related and chosen.search:
-        yield say(".baseless", score=chosen.search.kept_score)
+        yield say(
+            ".baseless",
+            by="none" if _is_chance(chosen.search) else None,
+            score=chosen.search.kept_score,
+        )
     elif chosen.nothing_related:
         yield too_few(".too_few") if run.analysis.preparation.too_few else say(".nothing_related")
     if chosen.joint:
