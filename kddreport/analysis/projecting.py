@@ -14,7 +14,7 @@ from kddreport.training.validation import ValidationRows
 LEAST_EXPLAINED = 0.04
 FAINT = 0.1
 APART = 0.45
-CLOSE_TO_AXIS, SAME_AS_AXIS = 0.5, 0.9
+CLOSE_TO_AXIS, MAKES_AXIS, SAME_AS_AXIS = 0.5, 0.7, 0.9
 CLEAR_LEAD = 0.12
 
 
@@ -155,7 +155,9 @@ def _verdict(stump: Stump, plane: Score, closeness: float, axis_carries: bool) -
     """`closeness` is the |r| of the tree's column with its axis."""
     tree = stump.score
     margin = max(CLEAR_LEAD, tree.error + plane.error)
-    if tree.value - plane.value > margin:
+    # A column that makes the separating axis confirms the plane, even if it scores more alone.
+    confirms = axis_carries and closeness >= MAKES_AXIS and grade(plane) != "little"
+    if tree.value - plane.value > margin and not confirms:
         return "tree-better"
     # Two leaves cannot tell many classes apart, so the tree is judged against what it could reach.
     if grade(plane) == "little" and tree.value < PARTIAL + CLEAR_LEAD:

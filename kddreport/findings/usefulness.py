@@ -9,11 +9,11 @@ from kddreport.core.options import Names
 from kddreport.findings.evidence import Evidence
 from kddreport.results import Analysis, Finding
 from kddreport.stats.axes import LEADING
-from kddreport.stats.noise import FEW_ROWS, LEVEL, closest_link, noise_columns, textbook_p
+from kddreport.stats.noise import FEW_ROWS, closest_link, noise_columns, textbook_p
 from kddreport.stats.separability import Score, better_plane
 from kddreport.stats.signal import hidden_signal as find_hidden_signal
 
-TEXTBOOK_LEVEL = 0.05
+TEXTBOOK_LEVEL, CONVINCING_LEVEL = 0.05, 0.01
 FAITHFUL_PLANE = 0.5
 PREDICTABLE = 0.2  # an R²
 
@@ -65,7 +65,7 @@ def noise_column(evidence: Evidence) -> NoiseColumn | None:
     suspects, shares = supervised.checked_matrix[:, noise], components.level_shares[noise]
     p, names = textbook_p(suspects, owners[noise], shares, checked), np.array(evidence.sources)
     is_doubtful = p < TEXTBOOK_LEVEL
-    is_named = ~is_doubtful if len(checked.values) < FEW_ROWS else p >= LEVEL
+    is_named = ~is_doubtful if len(checked.values) < FEW_ROWS else p >= CONVINCING_LEVEL
     # Nor is one that the rest of the page shows at work: in the tree, or on an axis with another.
     if tree := evidence.projection.tree:
         is_named &= ~(is_doubtful & (names[noise] == tree.column))

@@ -22,7 +22,7 @@ from kddreport.report.figures.scree import Level, Scree, components_shown
 from kddreport.report.figures.selection import Entry, SelectionChart, height_to_name
 from kddreport.report.statement import Brevity
 from kddreport.report.wording import Wording
-from kddreport.results import Selection
+from kddreport.results import Search, Selection
 from kddreport.tables.numbers import number_text
 
 # The least heights: the page's spare room is added to them.
@@ -48,6 +48,12 @@ def figure_numbers(outcome: Outcome, options: Options) -> dict[str, int]:
     further += ["embedding"] * bool(outcome.embedding)
     shown = [name for name, is_present in present.items() if is_present] + further
     return {name: number for number, name in enumerate(shown, options.first_figure)}
+
+
+def _path_decimals(search: Search, cut: float | None) -> int:
+    """Enough that the first gain past the cut is not rounded up to the one that was needed."""
+    pair = np.round(search.scores[search.chosen - 1 : search.chosen + 1], 4)
+    return 5 if cut and len(pair) == 2 and round(pair[1] - pair[0], 4) >= cut else 4
 
 
 def _is_scored(selection: Selection) -> bool:
@@ -164,10 +170,11 @@ class Illustrations:
             values = {name: score for at, (name, score) in steps if at < cut or name not in kept}
         entries: dict[bool, list[Entry]] = {True: [], False: []}
         for name in dict.fromkeys([*values, *selection.kept, *selection.dropped]):
-            note = words.plain(f"figures.unscored.{notes[name]}") if name in notes else ""
+            key = notes.get(name, "dropped" if search and name not in kept else "")
+            note = words.plain(f"figures.unscored.{key}") if key else ""
             entries[name in kept].append(Entry(words.label(name), values.get(name), note))
         is_large = max(map(abs, values.values())) > 1
-        decimals = 4 if search else 3
+        decimals = _path_decimals(search, selection.cut) if search else 3
         chart = SelectionChart(
             entries[True],
             entries[False],

@@ -72,6 +72,10 @@ class Overlap:
         return self._after_losing(STRONG)
 
     @property
+    def is_chance(self) -> bool:
+        return self.independent == self.dimensions
+
+    @property
     def is_diffuse(self) -> bool:
         """Many faint correlations can add up without making the table compressible."""
         is_few = round(self.independent, 1) < self.strong_below

@@ -65,7 +65,7 @@ def test_the_variance_selector_needs_no_target(keep, tmp_path):
     selection = alone.analysis.selection
     assert selection == whole(table, selector="variance", keep=keep).analysis.selection
     assert "x3" in selection.dropped
-    assert f"from 8 to {keep or 7}" in prose(alone)
+    assert f"keeps {keep or 7} of 8" in prose(alone)
     assert [figure.name for figure in alone.document.figures] == [
         "ranking",
         "scree",
@@ -98,7 +98,7 @@ def test_selectors_weigh_a_category_as_one_column_and_draw_their_ranking(selecto
     report = whole(factor_table(rows=120, measures=3, labels=True), selector=selector, keep=2)
     selection = report.analysis.selection
     assert {*selection.kept, *selection.dropped} == {"x0", "x1", "x2", "size", "member"}
-    assert "from 5 to 2" in prose(report)
+    assert "keeps 2 of 5" in prose(report)
     assert report.document.figures[0].name == "ranking"
 
 

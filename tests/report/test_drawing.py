@@ -216,7 +216,7 @@ def test_the_criterions_line_passes_through_no_label():
         shares = np.array([15.5, second, 10, 9, 8])
         plot = Scree(shares, 4, Level(80, "80%", True), "K = 4", "Component", "%", "%", write)
         canvas = plot.draw(85, REDUCTION_MM + 15)
-        pieces = next(one for one in canvas.shapes if one.edge == ACCENT).outlines
+        pieces = next(one for one in canvas.shapes if one.stroke == ACCENT).outlines
         line = np.vstack([along(np.array(piece)) for piece in pieces])
         assert not any(one.box.holds(line).any() for one in canvas.labels if "." in one.text)
 
@@ -227,7 +227,7 @@ def test_a_small_class_shows_in_stacks_of_equal_rows_and_the_ellipses_are_whole(
     canvas = scatter(scores, by_class((random.random(200) < 0.18).astype(int))).draw(90, 60)
     assert np.allclose(canvas.dots[0].colours[-20:, :3], rgb(COLOURS)[1])
     for colour in COLOURS[:2]:
-        (ring,) = next(one for one in canvas.shapes if one.edge == colour).outlines
+        (ring,) = next(one for one in canvas.shapes if one.stroke == colour).outlines
         assert np.allclose(ring[0], ring[-1])
 
 

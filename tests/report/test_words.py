@@ -1,6 +1,7 @@
 """Every sentence is true of the data, and none contradicts another."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -86,8 +87,8 @@ def test_two_faint_axes_share_the_separation():
 def test_a_column_that_a_textbook_test_finds_is_not_said_to_have_no_relation():
     table = factor_table(rows=2000)
     noise, is_first = RNG(5).normal(size=2000), table["y"] == "c0"
-    noise += is_first * (0.115 - noise[is_first].mean() + noise[~is_first].mean())
-    assert 0.005 < kruskal(noise[is_first], noise[~is_first]).pvalue < 0.03
+    noise += is_first * (0.105 - noise[is_first].mean() + noise[~is_first].mean())
+    assert 0.01 < kruskal(noise[is_first], noise[~is_first]).pvalue < 0.05
     text = page(whole(table.assign(weak=noise)))
     assert "no significant relation" not in text
     assert "weak may be noise" in text
@@ -234,7 +235,10 @@ def test_a_noise_column_that_helps_to_lead_an_axis_shows_its_weak_link():
     table = pd.DataFrame(RNG(0).normal(size=(600, 2)), columns=["signal", "idle"])
     table["y"] = np.where(table["signal"] + RNG(1).normal(size=600) > 0, "a", "b")
     r = abs(table["signal"].corr(table["idle"]))
-    assert f"idle helps lead PC1, its closest link is only |r| = {r:.2f}." in page(whole(table))
+    assert (
+        f"idle shares PC1 with other columns, it correlates with none beyond |r| = {r:.2f}."
+        in page(whole(table))
+    )
 
 
 def test_a_tree_near_its_ceiling_on_many_classes_has_found_a_pattern():
@@ -333,3 +337,35 @@ def test_a_column_that_is_empty_by_its_code_names_the_code():
     days = np.where(np.arange(300) % 20, 999, np.arange(300) % 17)
     text = page(kddreport.build(factor_table().assign(days=days), "y"))
     assert re.search(r"days \(at least 9\d% missing, counting 999\)", text)
+
+
+def test_a_tree_agrees_if_its_column_makes_the_separating_axis_even_when_it_scores_more():
+    table = factor_table(rows=800)
+    table["x0"] = table["x0"] / table["x0"].std() + 0.5 * RNG(1).normal(size=800)
+    table["y"] = np.where((table["x0"] > table["x0"].median()) ^ (RNG(2).random(800) < 0.03), 1, 0)
+    report = whole(table)
+    plane = report.analysis.projection
+    assert plane.tree.score.value > plane.score.value + 0.15
+    assert "The views agree: that column follows PC1" in page(report)
+
+
+def test_correlations_at_chance_level_give_no_count_of_dimensions():
+    angles = np.outer(np.arange(100) + 0.5, np.arange(1, 7)) * np.pi / 100
+    table = pd.DataFrame(np.cos(angles) + 0.1 * RNG(0).normal(size=(100, 6))).add_prefix("x")
+    text = page(whole(table.assign(y=table["x0"] + RNG(1).normal(size=100)), split="plain"))
+    assert "no larger than chance" in text and "act like" not in text
+
+
+def test_columns_are_not_said_to_add_little_if_dropping_them_has_a_cost():
+    report = regions_report()
+    chosen = report.analysis.selection
+    costly = replace(chosen, search=replace(chosen.search, comparison="lower"))
+    words = Wording(replace(report.analysis, selection=costly), report.options)
+    text = words.plain("reduction.selection")
+    assert "has a cost" in text and "add little" not in text
+
+
+def test_a_level_with_its_own_sign_takes_no_other():
+    table = factor_table(measures=2)
+    table["onset"] = np.where(table["x0"] + RNG(0).normal(size=300) > 0, "> 20", "< 20")
+    assert "onset > 20 (" in page(whole(table))

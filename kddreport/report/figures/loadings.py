@@ -36,7 +36,7 @@ from kddreport.report.figures.canvas import (
 Form = Literal["circle", "bars", "curves"]
 
 MOST_ARROWS, MOST_ARROWS_A_SIDE = 16, 10
-SMALLEST_CIRCLE_MM = 28
+SMALLEST_CIRCLE_MM = 34
 FEWEST_FOR_CURVES, SMOOTH_STEP = 50, 0.25
 CURVE_POINTS = 600
 TICK_GAP_MM = 2

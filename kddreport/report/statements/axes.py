@@ -72,11 +72,18 @@ def _meaning(run: Run, axis: Axis) -> Statement:
     )
 
 
+def _bound(link: Link) -> str | None:
+    """A level such as "> 20" brings its own sign."""
+    return "bound" if link.levels[0].startswith(tuple("<>=≤≥")) else None
+
+
 def _named(link: Link) -> Name | Statement:
     """A flag says nothing without the level that it stands for."""
     if not link.levels:
         return Name(link.column)
-    return say(".flag_alone", column=Name(link.column), level=Level(link.levels[0], False))
+    return say(
+        ".flag_alone", by=_bound(link), column=Name(link.column), level=Level(link.levels[0], False)
+    )
 
 
 def _items(links: list[Link]) -> Listing:
@@ -87,7 +94,9 @@ def _items(links: list[Link]) -> Listing:
                 ".category", column=Name(link.column), r=link.r, low=levels[0], high=levels[1]
             )
         if len(levels) == 1:
-            return say(".flag", column=Name(link.column), r=link.r, level=levels[0])
+            return say(
+                ".flag", by=_bound(link), column=Name(link.column), r=link.r, level=levels[0]
+            )
         return say(".column", column=Name(link.column), r=link.r)
 
     return listing(item(link, not at) for at, link in enumerate(links))

@@ -21,6 +21,8 @@ from kddreport.stats.factors import Factors
 passage = passages_of("reduction")
 CLOSE_PAIR = 0.7
 """A pair so close is named even where the columns as a whole share little."""
+FEW_ROWS_EACH = 5
+"""With fewer rows a dimension, chance alone visibly tilts the scree plot."""
 NEAR_COPIES = 0.9
 """A pair so close is named as a source of moderate collinearity."""
 
@@ -115,7 +117,7 @@ def collinearity(run: Run) -> Statements:
         key = ".local" if is_local else ".diffuse" if overlap.is_diffuse else f".{pca.collinearity}"
         yield say(
             key,
-            by=None,
+            by="chance" if overlap.is_chance else None,
             dimensions=overlap.dimensions,
             independent=Number(overlap.independent, 1),
             moderate=Number(overlap.moderate_below, 1),
@@ -124,6 +126,9 @@ def collinearity(run: Run) -> Statements:
             compressible=Share(COMPRESSIBLE, 0),
             **values,
         )
+        is_corrected = prepared.rows < FEW_ROWS_EACH * overlap.dimensions and not overlap.is_chance
+        if is_corrected and pca.collinearity != "strong":
+            yield say(".corrected")
     else:
         yield say(".unjudged", by=None if prepared.text else run.options.scale)
     if pca.collinearity == "moderate" and closest >= NEAR_COPIES:

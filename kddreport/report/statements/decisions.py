@@ -25,6 +25,7 @@ from kddreport.report.statements.terms import left_out
 from kddreport.steps.encode.famd import POOL
 
 passage = passages_of("decisions")
+MOST_NAMED = 12
 ABOUT_ROWS = ("subject", "series", "copies")
 
 
@@ -67,6 +68,11 @@ def about_rows(run: Run, *topics: str) -> Statements:
             yield from _about_rows(run, decision)
 
 
+def _most(run: Run, columns: Iterable[str]) -> Listing:
+    """Shortened further only to hold the page, not for the word count."""
+    return listing(map(Name, columns), MOST_NAMED, gives_way=run.brevity.names < 3)
+
+
 def _sets_aside(decision: Decision) -> bool:
     is_date = decision.sign == "date-part"
     return decision.taken and (is_date or decision.topic in ("id", "leak", "sparse", "repeat"))
@@ -76,7 +82,7 @@ def _about_columns(
     run: Run, decisions: Sequence[Decision], plain: dict[str, list[str]]
 ) -> Statements:
     def listed(columns: Iterable[str]) -> Listing:
-        return names(columns, 3) if is_listed_after(run) else every(columns)
+        return _most(run, columns) if is_listed_after(run) else every(columns)
 
     merged = _merged(decisions)
     aside = [
@@ -183,7 +189,9 @@ def logged(run: Run) -> Statement:
     ]
     others = (Name(one.column) for one in reshaped[most:])
     return say(
-        "decisions.log.tails", count=len(reshaped), changes=listing([*changes, *others], 3 * most)
+        "decisions.log.tails",
+        count=len(reshaped),
+        changes=listing([*changes, *others], MOST_NAMED if most > 2 else 6),
     )
 
 
@@ -193,4 +201,4 @@ def weighted(run: Run) -> Statements:
     key = "all" if labels == prepared.candidates else "some"
     yield say(f"decisions.encoding.{key}", categorical=labels, candidates=prepared.candidates)
     if pooled := [name for name in dict.fromkeys(pca.sources) if f"{name}={POOL}" in pca.columns]:
-        yield say("decisions.encoding.pooled", columns=names(pooled))
+        yield say("decisions.encoding.pooled", columns=_most(run, pooled))

@@ -24,6 +24,8 @@ PREDICTS = 0.05
 """Below this R², to predict as well as all the columns do is no merit."""
 FLATTERY = 0.1
 """A reader would notice if the figure's R² exceeded the nested one by this much."""
+MOST_ROWS = 0.9
+"""Of the training rows. A selection that used more goes unremarked."""
 MOST_KEPT = 10
 """So few kept columns are named on the page even where the appendix names them all."""
 
@@ -131,7 +133,7 @@ def _rule(run: Run, chosen: Selection) -> Statements:
         yield say(".shortlist", count=chosen.shortlist)
     if run.brevity.detail:
         yield say(".remark", by=selector)
-    if chosen.rows < rows and run.brevity.detail > 1:
+    if chosen.rows < MOST_ROWS * rows and run.brevity.detail > 1:
         yield say(".rows", used=chosen.rows, rows=rows)
 
 
@@ -165,7 +167,10 @@ def _dropped(chosen: Selection) -> Statements:
     explained = {*chosen.unrelated, *(pair.column for pair in chosen.redundant), *repeats}
     if others := [name for name in chosen.dropped if name not in explained]:
         was_tried = chosen.search and chosen.cut and not chosen.shortlist
-        yield say(".add_little" if was_tried else ".dropped", columns=every(others))
+        is_costly = chosen.search and chosen.search.comparison == "lower"
+        yield say(
+            ".add_little" if was_tried and not is_costly else ".dropped", columns=every(others)
+        )
     if chosen.unrelated:
         yield say(".unrelated", columns=every(chosen.unrelated))
     if repeats:
