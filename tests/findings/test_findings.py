@@ -21,7 +21,7 @@ def clean():
 def test_a_clean_table_raises_no_warning():
     report = whole(clean())
     assert set(findings(report)) <= {"criteria-disagree"}
-    assert "No column in the PCA looks like noise" in prose(report)
+    assert "No PCA column looks like noise" in prose(report)
 
 
 def test_every_noise_column_is_named():

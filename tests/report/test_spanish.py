@@ -26,7 +26,7 @@ def test_lists_change_their_conjunction_but_names_and_the_repeat_line_do_not():
     table = factor_table().rename(columns={"y": "salud y ingresos"}).assign(edad=1, ingresos=2)
     report = kddreport.build(table, "salud y ingresos", lang="es")
     text = prose(report)
-    assert "edad e ingresos (constantes)" in text
+    assert "edad e ingresos (un solo valor)" in text
     assert "para predecir salud y ingresos" in text
     assert report.recipe.line() in text
     assert "edad i ingresos" in prose(report.with_options(lang="ca"))

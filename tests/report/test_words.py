@@ -367,5 +367,5 @@ def test_columns_are_not_said_to_add_little_if_dropping_them_has_a_cost():
 
 def test_a_level_with_its_own_sign_takes_no_other():
     table = factor_table(measures=2)
-    table["onset"] = np.where(table["x0"] + RNG(0).normal(size=300) > 0, "> 20", "< 20")
-    assert "onset > 20 (" in page(whole(table))
+    table["onset"] = np.where(table["x0"] + RNG(0).normal(size=300) > 0, "> 20 years", "< 20 years")
+    assert re.search("onset [<>] 20 years", page(whole(table, encode="famd")))
