@@ -19,7 +19,7 @@ __all__ = ["Context", "find_leaks"]
 
 MOST_SUSPECTS = 60
 MOST_FORMULAS = 3
-TWIN = 0.8
+TWIN = 0.95
 
 
 @dataclass(frozen=True)
@@ -101,10 +101,9 @@ def _first(
 def _twins(waiting: dict[str, Variable], leak: Variable, context: Context) -> Iterator[Decision]:
     """The codes of a leak's labels, which a few dirty rows hide from the exact signs."""
     for name, column in list(waiting.items()):
-        both = single.recoded(column, leak, context), single.recoded(leak, column, context)
-        if min(both) >= TWIN:
+        if (agreement := single.recoded(column, leak, context)) >= TWIN:
             del waiting[name]
-            evidence: dict[str, float | str] = {"agreement": min(both), "other": leak.name}
+            evidence: dict[str, float | str] = {"agreement": agreement, "other": leak.name}
             yield Decision("leak", "twin", (name,), evidence, True, {"keep_column": (name,)})
 
 
