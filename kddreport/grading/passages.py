@@ -21,6 +21,9 @@ _UNMAPPED_BULLET = re.compile("[\x88\uf076\uf0a7\uf0b7\uf0d8\uf0fc]")
 _OUTLINE_NUMBER = re.compile(r"(?:\d{1,2}(?:\.\d{1,2})+[.)]?|\d{1,2}[.)、]?) ?[^\W\d]")
 _CLOSED = tuple(".:!?]。：！？")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
+_ACCENTS = {"´": "\u0301", "˜": "\u0303", "¨": "\u0308"}
+_LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([aeiıounAEIOU])")
+"""LaTeX's default fonts set an accent before its letter."""
 LONGEST_HEADING = 14
 LONGEST_PLACE = 50
 
@@ -66,6 +69,7 @@ def tidy(text: str) -> str:
     """Even out the spaces, and undo ligatures and invisible marks."""
     text = re.sub("[\ufb00-\ufb06\u2e80-\u2fdf\U0001d400-\U0001d7ff]", _plain_letters, text)
     text = " ".join(_INVISIBLE.sub("", _UNMAPPED_BULLET.sub("•", text)).split())
+    text = _LOOSE_ACCENT.sub(lambda found: found[2].replace("ı", "i") + _ACCENTS[found[1]], text)
     return unicodedata.normalize("NFC", re.sub(f"(?<={WIDE}) (?={WIDE})", "", text))
 
 

@@ -106,6 +106,14 @@ def test_talk_of_components_does_not_make_a_selection_owe_a_scree_plot(aside):
     assert status(report, "scree-plot") == "not-applicable"
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("Late components carry only noise.", "missed"), ("Our PC3 carries only noise.", "met")],
+)
+def test_a_general_remark_on_noise_is_no_caveat_in_coursework(text, expected):
+    assert status(f"We ran PCA and kept three components. {text}", "noise-caveat") == expected
+
+
 def test_a_report_in_another_language_is_not_held_against_the_student():
     german = "Wir haben alle Spalten vor der PCA standardisiert, weil ihre Einheiten abweichen. "
     assert status(f"# PCA\n{german * 40}", "scree-plot") == "unsure"

@@ -68,6 +68,11 @@ def test_latex_reads_as_it_prints_and_includes_nothing(tmp_path):
     ]
 
 
+def test_an_accent_that_latex_set_apart_joins_its_letter():
+    [passage] = read("La proyecci´on est´a aqu´ı, y no hay se˜nal.", ".txt").passages
+    assert passage.text == "La proyección está aquí, y no hay señal."
+
+
 def test_wrapped_text_is_joined():
     text = "4.1 Reduce the data\nThe columns were stan-\ndardised and ﬁtted.\nFigure 2. Scree plot"
     assert [text for _, text in seen(text, ".txt")] == [
