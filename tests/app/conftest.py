@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -40,9 +41,12 @@ def serve(tmp_path):
 
     def serve(*arguments, **environment):
         command = [sys.executable, "-m", "kddreport", "app", "--no-open", *map(str, arguments)]
+        # A shell's background job ignores Ctrl-C, and its children would inherit that.
+        inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
         process = subprocess.Popen(
             command, cwd=tmp_path, stdout=subprocess.PIPE, text=True, env=os.environ | environment
         )
+        signal.signal(signal.SIGINT, inherited)
         started.append(process)
         return Running(process, process.stdout.readline().strip())
 

@@ -2,9 +2,9 @@
 
 import builtins
 import json
-import re
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,14 @@ from samples import REGIONS, prose, regions_report
 from streaming import large_table, small_limits, training_rows
 
 import kddreport
-from kddreport.engines import spark_session
+from kddreport.core.options import Options
+from kddreport.engines import read_table, spark_session
+
+
+def as_on_spark(report):
+    """A local report's words, had Spark found its numbers: the page names its engine."""
+    outcome = replace(report.outcome, analysis=replace(report.analysis, engine="spark"))
+    return prose(replace(report, outcome=outcome, options=replace(report.options, engine="spark")))
 
 
 def assert_same(found, expected):
@@ -29,9 +36,11 @@ def assert_same(found, expected):
 
 @pytest.mark.slow
 def test_a_usual_table_gives_the_same_report(spark):
-    assert prose(kddreport.build(REGIONS, "health_goal", engine="spark")) == prose(regions_report())
+    expected = as_on_spark(regions_report())
+    assert "Apache Spark" in expected and "Spark" not in prose(regions_report())
+    assert prose(kddreport.build(REGIONS, "health_goal", engine="spark")) == expected
     frame = spark.read.csv(str(REGIONS), header=True, inferSchema=True)
-    assert prose(kddreport.build(frame, "health_goal")) == prose(regions_report())
+    assert prose(kddreport.build(frame, "health_goal")) == expected
     assert "defeats the purpose of Spark" in prose(kddreport.build(frame, "health_goal", sample=99))
 
 
@@ -81,7 +90,7 @@ def test_other_methods_give_the_local_engines_results(options, spark, monkeypatc
     local = kddreport.build(table, **options)
     assert found.outcome.loaded.training.stream is not None
     assert_same(found.to_dict(), local.to_dict())
-    assert re.sub(r" Sampling defeats .*?\.", "", prose(found)) == prose(local)
+    assert prose(found) == as_on_spark(local)
     rows = local.outcome.fit.training.frame
     scores, expected = (report.outcome.fit.model.transform(rows) for report in (found, local))
     assert scores == pytest.approx(expected, abs=1e-4)
@@ -108,10 +117,13 @@ def test_agrees_with_sparks_own_scaler_and_pca(spark, monkeypatch):
 @pytest.mark.slow
 def test_bad_input_on_an_executor_is_an_input_error(spark, monkeypatch, tmp_path):
     small_limits(monkeypatch)
-    table = large_table().assign(week=np.arange(6000.0) // 60)
-    table.loc[5000, "week"] = np.nan
-    with pytest.raises(kddreport.InputError, match="no 'week'"):
-        kddreport.build(table, "y", engine="spark", split="time:week")
+
+    def refuse(frame):
+        raise kddreport.InputError("Mend this block.")
+
+    _, table = read_table(spark.createDataFrame(large_table()), Options(engine="spark"))
+    with pytest.raises(kddreport.InputError, match="Mend this block"):
+        table.fold(refuse, max)
     with pytest.raises(kddreport.InputError, match="Spark cannot read"):
         kddreport.build((tmp_path / "nothing.parquet").as_uri(), "y", engine="spark")
     with pytest.raises(kddreport.InputError, match="no rows"):

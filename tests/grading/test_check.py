@@ -12,11 +12,13 @@ import pandas as pd
 import psutil
 import pytest
 from grading_formats import libreoffice
-from samples import REGIONS
+from samples import REGIONS, regions_report
 
 import kddreport
 from kddreport.cli.check import check
+from kddreport.core.worker import Worker
 from kddreport.errors import InputError
+from kddreport.grading import marking
 from kddreport.grading.marking import mark_class
 from kddreport.grading.outputs import render
 from kddreport.grading.overrides import read_overrides
@@ -168,10 +170,21 @@ def test_a_repeat_line_that_asks_too_much_costs_only_its_own_numbers(tmp_path):
             (tmp_path / "c.md").read_text("utf-8").replace("seed=42", greedy), "utf-8"
         )
     before = psutil.Process().children(recursive=True)
-    grades = kddreport.check(sorted(tmp_path.glob("*.md")), frame, seconds=15).submissions
-    assert [one.found["numbers"].status for one in grades] == ["unsure", "unsure", "met"]
-    assert "given up" in grades[0].found["numbers"].reason
-    assert (grades[0].percent, psutil.Process().children(recursive=True)) == (100, before)
+    grades = kddreport.check(sorted(tmp_path.glob("*.md")), frame).submissions
+    # Whether the greedy run ends in time depends on the machine. If it does, its numbers differ.
+    assert [one.found["numbers"].status == "met" for one in grades] == [False, False, True]
+    assert psutil.Process().children(recursive=True) == before
+
+
+def test_numbers_that_take_too_long_are_given_up_and_the_rest_is_marked(tmp_path, monkeypatch):
+    def hurried(work, seconds, megabytes):
+        return Worker(work, seconds if work is marking.examine else 0.01, megabytes)
+
+    monkeypatch.setattr(marking, "Worker", hurried)
+    regions_report().save(tmp_path / "a.md")
+    (grade,) = kddreport.check(tmp_path / "a.md", REGIONS).submissions
+    assert (grade.found["numbers"].status, grade.percent) == ("unsure", 100)
+    assert "given up" in grade.found["numbers"].reason
 
 
 def test_one_override_does_not_give_an_unread_submission_full_marks(tmp_path):

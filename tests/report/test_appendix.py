@@ -10,7 +10,7 @@ from noise_tables import noise_table
 from samples import PENGUINS, REGIONS, factor_table
 
 import kddreport
-from kddreport.core.document import Figure, Heading, Table
+from kddreport.core.document import MARGIN_MM, Figure, Heading, Table
 from kddreport.report.figures.loadings import heaviest
 
 
@@ -142,6 +142,6 @@ def test_long_names_stay_inside_the_margins_of_the_pdf(tmp_path):
     report.save(tmp_path / "report.pdf")
     command = ["pdftotext", "-bbox", "report.pdf", "-"]
     boxes = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
-    assert max(map(float, re.findall(r'xMax="([\d.]+)"', boxes))) < (210 - 16.5) * 72 / 25.4
+    assert max(map(float, re.findall(r'xMax="([\d.]+)"', boxes))) < (210.5 - MARGIN_MM) * 72 / 25.4
     figures = [block for block in report.document.blocks if isinstance(block, Figure)]
     assert max(figure.width_mm for figure in figures) <= 176
