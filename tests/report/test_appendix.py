@@ -144,4 +144,4 @@ def test_long_names_stay_inside_the_margins_of_the_pdf(tmp_path):
     boxes = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
     assert max(map(float, re.findall(r'xMax="([\d.]+)"', boxes))) < (210.5 - MARGIN_MM) * 72 / 25.4
     figures = [block for block in report.document.blocks if isinstance(block, Figure)]
-    assert max(figure.width_mm for figure in figures) <= 176
+    assert max(figure.width_mm for figure in figures) <= 210 - 2 * MARGIN_MM
