@@ -261,7 +261,7 @@ def test_the_marks_follow_the_rubrics_points_unread(grader, read):
 def test_a_new_criterion_is_the_graders_until_it_has_phrases(grader):
     grader.post("rubric/add", title="Comment", points="2")
     assert grader.mark(ANA, "comment-2").verdict.status == "unsure"
-    grader.post("rubric/field", criterion="comment-2", field="phrases", value="PCA; principal")
+    grader.post("rubric/field", criterion="comment-2", field="phrases", value="z-scores; principal")
     grader.wait()
     assert [grader.mark(n, "comment-2").verdict.status for n in (ANA, CY)] == ["met", "missed"]
     grader.post("verdict", CY, "comment-2", status="met")
