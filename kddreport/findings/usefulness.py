@@ -64,6 +64,9 @@ def noise_column(evidence: Evidence) -> NoiseColumn | None:
     checked = supervised.checked_target
     suspects, shares = supervised.checked_matrix[:, noise], components.level_shares[noise]
     p, names = textbook_p(suspects, owners[noise], shares, checked), np.array(evidence.sources)
+    if evidence.repeats:  # A reader's own test would count every row.
+        of_all = textbook_p(evidence.matrix[:, noise], owners[noise], shares, supervised.target)
+        p = np.minimum(p, of_all)
     is_doubtful = p < TEXTBOOK_LEVEL
     is_named = ~is_doubtful if len(checked.values) < FEW_ROWS else p >= CONVINCING_LEVEL
     # Nor is one that the rest of the page shows at work: in the tree, or on an axis with another.

@@ -161,7 +161,7 @@ class Illustrations:
         notes |= dict.fromkeys(selection.forced, "forced")
         if search:
             passed_over = set(search.repeats).difference(search.order[: search.chosen])
-            notes |= dict.fromkeys(search.repeats, "repeat")
+            notes |= dict.fromkeys(set(search.repeats) - kept, "repeat")
             # A column that was kept in spite of the search has no place on its path.
             # The path ends before those that it passed over, whatever they would gain.
             path = zip(search.order, search.scores, strict=False)

@@ -82,3 +82,10 @@ def test_the_target_plays_no_part_in_either():
     table = pd.concat([tails()[:300], with_flags(0, 5).drop(columns="y")], axis=1)
     shuffled = table.assign(y=np.random.default_rng(0).permutation(table["y"]))
     assert whole(table).to_dict()["pca"] == whole(shuffled).to_dict()["pca"]
+
+
+def test_one_typing_slip_is_no_long_tail():
+    table = factor_table().assign(score=np.random.default_rng(0).uniform(1, 6, 300).round(1))
+    table.loc[0, "score"] = 30
+    assert skew(table["score"]) > 5
+    assert whole(table).options.transform == "none"

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from samples import IRIS, factor_table, findings, prose, whole
+from scipy.stats import ttest_ind
 
 import kddreport
 
@@ -115,3 +116,12 @@ def test_class_imbalance():
 def test_repeated_rows():
     table = clean()
     assert findings(whole(pd.concat([table, table[:30]])))["duplicate-rows"]["repeats"] == 30
+
+
+def test_a_column_that_a_test_on_every_row_relates_is_not_called_noise():
+    table = clean().assign(luck=normal(7))
+    assert findings(whole(table))["noise-column"]["columns"] == ["luck"]
+    leaning = table[(table["luck"] > 0) == (table["y"] == "c1")][:60]
+    repeated = pd.concat([table, leaning, leaning], ignore_index=True)
+    assert ttest_ind(*(rows for _, rows in repeated.groupby("y")["luck"])).pvalue < 0.001
+    assert "noise-column" not in findings(whole(repeated))

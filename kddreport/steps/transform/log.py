@@ -78,7 +78,9 @@ def _mended_tails(
     """log(x), which no unit changes, or log(1 + x) where there are zeros. Nothing is shifted."""
     tailed = np.flatnonzero((skew > limit) & (lowest >= 0))
     is_rating = np.isin(values[:, tailed], RATING).all(axis=0)
-    tailed = tailed[~is_rating]
+    # One far value, such as a typing slip, is no tail.
+    is_slip = skewness(np.sort(values[:, tailed], axis=0)[:-1]) < limit / 2
+    tailed = tailed[~is_rating & ~is_slip]
     shifts = (lowest[tailed] == 0).astype(float)
     after = np.abs(skewness(np.log(values[:, tailed] + shifts)))
     mended = after <= np.minimum(limit, MENDED * skew[tailed])
