@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 from grading_formats import as_pdf, as_word, pdf_lines, pdf_picture
-from playwright.sync_api import expect
 
+# Only the developers' install has it, and the quick tests must collect without it.
+expect = pytest.importorskip("playwright.sync_api").expect
 pytestmark = pytest.mark.slow
 
 EXAMPLES = Path(__file__).parents[2] / "examples/class"
