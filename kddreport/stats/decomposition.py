@@ -23,21 +23,17 @@ class Spectrum:
     @classmethod
     def of_rows(cls, scaled: Floats, divisor: int, centred: bool = True) -> "Spectrum":
         rows, columns = scaled.shape
+        count = rows - centred
         if columns > VERY_WIDE * rows:
             # The rows' cross-products have the same eigenvalues, and take a tenth of an SVD's time.
             squares, vectors = np.linalg.eigh(scaled @ scaled.T)
-            count = rows - centred
             weights = vectors.T[::-1][:count] @ scaled
             weights /= np.maximum(np.linalg.norm(weights, axis=1, keepdims=True), 1e-300)
             return cls._tidied(squares[::-1][:count] / divisor, weights)
-        if centred:
-            from sklearn.decomposition import PCA
-
-            pca = PCA(min(columns, rows - 1), svd_solver="full").fit(scaled)
-            singular_values, weights = pca.singular_values_, pca.components_
-        else:
-            _, singular_values, weights = np.linalg.svd(scaled, full_matrices=False)
-        return cls._tidied(singular_values**2 / divisor, weights)
+        # A long table's triangular factor has the same axes, and spares the SVD its left vectors.
+        factor = np.linalg.qr(scaled, mode="r") if rows > columns else scaled
+        _, singular_values, weights = np.linalg.svd(factor, full_matrices=False)
+        return cls._tidied(singular_values[:count] ** 2 / divisor, weights[:count])
 
     @classmethod
     def of_products(cls, products: Floats, divisor: int) -> "Spectrum":

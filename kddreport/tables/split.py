@@ -1,7 +1,7 @@
 """Which rows are held out for testing."""
 
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from typing import Literal
 
 import numpy as np
@@ -10,6 +10,7 @@ import pandas as pd
 from kddreport.core.arrays import Floats, Indices, Mask
 from kddreport.core.options import Names, Options
 from kddreport.errors import InputError
+from kddreport.tables import draws
 from kddreport.tables.hashing import Keys, reseeded, row_keys
 from kddreport.tables.names import find_column, matching
 from kddreport.tables.schema import Schema
@@ -140,8 +141,6 @@ def _at_random(
     units: Indices, labels: "pd.Series[str] | None", options: Options
 ) -> tuple[Mask, bool, int]:
     """`train_test_split` over the numbered units; rows of one unit follow it."""
-    from sklearn.model_selection import train_test_split
-
     _, first_rows = np.unique(units, return_index=True)
     pool, strata, lone = np.arange(len(first_rows)), None, 0
     if labels is not None:
@@ -152,10 +151,11 @@ def _at_random(
             pool, strata, lone = pool[shared], codes[shared], int((~shared).sum())
     if np.ceil(options.test_size * len(pool)) >= len(pool):
         raise InputError(f"--test-size {options.test_size} leaves no training rows. Lower it.")
-    _, test = train_test_split(
-        pool, test_size=options.test_size, random_state=options.seed, stratify=strata
-    )
-    return np.isin(units, test), strata is not None, lone
+    if strata is None:
+        test = next(draws.shuffled(len(pool), options.test_size, options.seed))
+    else:
+        test = draws.stratified(strata, options.test_size, options.seed)
+    return np.isin(units, pool[test]), strata is not None, lone
 
 
 def _class_codes(labels: "pd.Series[str]") -> Indices:
@@ -167,8 +167,6 @@ def _class_codes(labels: "pd.Series[str]") -> Indices:
 
 def _by_group(groups: "pd.Series[str]", labels: "pd.Series[str] | None", options: Options) -> Mask:
     """The first draw of `GroupShuffleSplit` that is sound, or else its very first."""
-    from sklearn.model_selection import GroupShuffleSplit
-
     codes, names = pd.factorize(groups, sort=True, use_na_sentinel=False)
     if np.ceil(options.test_size * len(names)) >= len(names):
         raise InputError(
@@ -184,13 +182,10 @@ def _by_group(groups: "pd.Series[str]", labels: "pd.Series[str] | None", options
         on_both_sides = (tested > 0) & (tested < sizes)
         return is_near_share(is_test, options) and bool(on_both_sides[common].all())
 
-    splitter = GroupShuffleSplit(
-        GROUP_DRAWS, test_size=options.test_size, random_state=options.seed
-    )
-    numbers = np.arange(len(names))
-    draws = (np.isin(codes, held) for _, held in splitter.split(numbers, groups=numbers))
-    first = next(draws)
-    return next(filter(is_sound, chain([first], draws)), first)
+    drawn = islice(draws.shuffled(len(names), options.test_size, options.seed), GROUP_DRAWS)
+    splits = (np.isin(codes, held) for held in drawn)
+    first = next(splits)
+    return next(filter(is_sound, chain([first], splits)), first)
 
 
 def is_near_share(is_test: Mask, options: Options) -> bool:
