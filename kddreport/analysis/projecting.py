@@ -13,7 +13,7 @@ from kddreport.training.validation import ValidationRows
 
 LEAST_EXPLAINED = 0.04
 FAINT = 0.1
-APART = 0.45
+APART, WELL_APART = 0.45, 0.8
 CLOSE_TO_AXIS, MAKES_AXIS, SAME_AS_AXIS = 0.5, 0.7, 0.9
 CLEAR_LEAD = 0.12
 
@@ -59,7 +59,7 @@ def read_segmented_plane(fit: Fit, members: Target, separation: Grade) -> Projec
 def _picture(score: Score, best_axis: float) -> Picture:
     match grade(score):
         case "clear":
-            return "mostly-apart" if score.overlap else "apart"
+            return "mostly-apart" if score.overlap or score.value < WELL_APART else "apart"
         case "partial":
             return "partly-apart" if score.value >= APART else "overlapping"
     # With few rows, a poor score is a failure to show separation rather than proof of overlap.

@@ -29,7 +29,7 @@ def show_findings(report: Report, config: Path | None) -> None:
     if report.options.route != "select":
         share = pca.axis_shares[: pca.retained].sum()
         _item(f"{pca.retained:,} of {len(pca.shares):,} axes are kept, and explain {share:.1%}.")
-    but = ", though two classes overlap" if analysis.projection.picture == "mostly-apart" else ""
+    but = ", with some overlap" if analysis.projection.picture == "mostly-apart" else ""
     _item(f"Separability in the plot: {analysis.projection.separability}{but}.")
     if data.is_headless and not report.options.label:
         _item("The file has no header. Name the columns on the page with --label 1=age.")

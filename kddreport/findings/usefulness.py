@@ -8,23 +8,14 @@ import pandas as pd
 from kddreport.core.options import Names
 from kddreport.findings.evidence import Evidence
 from kddreport.results import Analysis, Finding
-from kddreport.stats.axes import LEADING
-from kddreport.stats.noise import FEW_ROWS, closest_link, noise_columns, textbook_p
+from kddreport.stats.noise import FEW_ROWS, closest_links, noise_columns, textbook_p
 from kddreport.stats.separability import Score, better_plane
 from kddreport.stats.signal import hidden_signal as find_hidden_signal
 
 TEXTBOOK_LEVEL, CONVINCING_LEVEL = 0.05, 0.01
+CLOSE = 0.45  # an |r| that the page could not call little, whatever caused it
 FAITHFUL_PLANE = 0.5
 PREDICTABLE = 0.2  # an R²
-
-
-@dataclass(frozen=True)
-class WeakLink:
-    """A noise column that leads a plotted axis with others, and its largest |r| with any."""
-
-    column: str
-    component: int
-    r: float
 
 
 @dataclass(frozen=True)
@@ -41,7 +32,8 @@ class NoiseColumn(Finding):
     share: float
     r: float | None
     explained: float
-    weak_link: WeakLink | None
+    closest: float
+    """The largest |r| of any of them with another column."""
     is_prominent: bool
     """Its component is plotted, or holds more than an even share."""
     is_tentative: bool
@@ -72,13 +64,10 @@ def noise_column(evidence: Evidence) -> NoiseColumn | None:
     # Nor is one that the rest of the page shows at work: in the tree, or on an axis with another.
     if tree := evidence.projection.tree:
         is_named &= ~(is_doubtful & (names[noise] == tree.column))
-    weak_links = []
-    for name, number in _joint_leaders(evidence).items():
-        if (is_own := is_named & (names[noise] == name)).any():
-            closest, is_real = closest_link(supervised.checked_matrix, owners, noise[is_own])
-            is_named &= ~(is_own & is_real)
-            weak_links += [] if is_real else [WeakLink(name, number, closest)]
-    noise, is_doubtful = noise[is_named], is_doubtful[is_named]
+    closest, is_real = closest_links(evidence.matrix, owners, noise, len(checked.values))
+    is_linked = (closest >= CLOSE) | (is_real & np.isin(names[noise], _joint_leaders(evidence)))
+    is_named &= ~np.isin(owners[noise], owners[noise[is_linked]])
+    noise, is_doubtful, closest = noise[is_named], is_doubtful[is_named], closest[is_named]
     if not len(noise):
         return None
     size = np.abs(components.axis_weights[:, noise])
@@ -98,7 +87,7 @@ def noise_column(evidence: Evidence) -> NoiseColumn | None:
         share=float(components.axis_shares[axis]),
         r=None if r is None else float(r[0]),
         explained=float(explained[order[0]]),
-        weak_link=next(iter(weak_links), None),
+        closest=float(closest.max()),
         is_prominent=bool(
             axis in evidence.plotted_axes or components.axis_shares[axis] > components.shares.mean()
         ),
@@ -106,15 +95,11 @@ def noise_column(evidence: Evidence) -> NoiseColumn | None:
     )
 
 
-def _joint_leaders(evidence: Evidence) -> dict[str, int]:
-    """The columns that lead a plotted axis together with another, each with the first such axis."""
-    found: dict[str, int] = {}
-    for number in (axis.number for axis in evidence.projection.axes if axis.shape != "empty"):
-        links = pd.Series(evidence.components.by_candidate(number)).abs()
-        leaders = links[links >= LEADING * links.max()].sort_values(ascending=False, kind="stable")
-        for name in leaders.index if len(leaders) > 1 else ():
-            found.setdefault(name, number)
-    return found
+def _joint_leaders(evidence: Evidence) -> list[str]:
+    """The columns that lead a plotted axis together with another."""
+    plotted = (axis.number for axis in evidence.projection.axes if axis.shape != "empty")
+    groups = map(evidence.components.leaders, plotted)
+    return [link.column for leaders in groups if len(leaders) > 1 for link in leaders]
 
 
 @dataclass(frozen=True)

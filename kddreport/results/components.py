@@ -10,7 +10,7 @@ import pandas as pd
 from kddreport.core.arrays import Floats
 from kddreport.core.options import Criterion, Names
 from kddreport.results.selection import Pair
-from kddreport.stats.axes import Collinearity, Overlap
+from kddreport.stats.axes import LEADING, Collinearity, Overlap
 from kddreport.stats.factors import Factors
 
 
@@ -94,6 +94,11 @@ class Components:
             found = sorted(self._each_link(axis), key=lambda link: -round(abs(link.r), 9))
             self._links[axis] = found
         return self._links[axis]
+
+    def leaders(self, axis: int) -> list[Link]:
+        """The links that make an axis what it is."""
+        links = self.links(axis)
+        return [one for one in links if abs(one.r) >= LEADING * abs(links[0].r)]
 
     @cached_property
     def _links(self) -> dict[int, list[Link]]:

@@ -14,6 +14,8 @@ MODERATE, STRONG = 0.2, 0.65
 COMPRESSIBLE = 0.8
 LEADING = 0.6
 """A column leads an axis if its correlation is at least this share of the largest."""
+LOOSE = 0.3
+"""With a smaller |r|, a column hardly follows an axis."""
 
 
 def leading_columns(weights: Floats) -> Indices:
@@ -64,11 +66,11 @@ class Overlap:
         return cls(columns, float(columns / (1 + (columns - 1) * shared)), float(first_half))
 
     @property
-    def moderate_below(self) -> float:
+    def moderate_up_to(self) -> float:
         return self._after_losing(MODERATE)
 
     @property
-    def strong_below(self) -> float:
+    def strong_up_to(self) -> float:
         return self._after_losing(STRONG)
 
     @property
@@ -78,16 +80,16 @@ class Overlap:
     @property
     def is_diffuse(self) -> bool:
         """Many faint correlations can add up without making the table compressible."""
-        is_few = round(self.independent, 1) < self.strong_below
+        is_few = round(self.independent, 1) <= self.strong_up_to
         return is_few and round(self.first_half, 3) < COMPRESSIBLE
 
     @property
     def collinearity(self) -> Collinearity:
         """Decided on the numbers as the page rounds them."""
         independent = round(self.independent, 1)
-        if independent < self.strong_below and not self.is_diffuse:
+        if independent <= self.strong_up_to and not self.is_diffuse:
             return "strong"
-        return "moderate" if independent < self.moderate_below else "little"
+        return "moderate" if independent <= self.moderate_up_to else "little"
 
     def _after_losing(self, share: float) -> float:
         """That share of the dimensions after the first, which cannot be lost."""

@@ -66,12 +66,15 @@ def textbook_p(
     return p
 
 
-def closest_link(columns: np.ndarray, owners: np.ndarray, at: np.ndarray) -> tuple[float, bool]:
-    """The largest |r| of one owner's columns `at` with any other, and if it is beyond chance."""
+def closest_links(
+    columns: np.ndarray, owners: np.ndarray, at: np.ndarray, rows: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each asked column's largest |r| with another owner's, and whether it is beyond chance."""
     unit = unit_rows(columns.T)
-    links = np.abs(unit[owners != owners[at[0]]] @ unit[at].T)
-    best = links.max(initial=0)
-    return float(best), bool(_chance(best**2, 1, len(columns)) * links.size < LEVEL)
+    is_other = owners[at, None] != owners
+    closest = (np.abs(unit[at] @ unit.T) * is_other).max(axis=1)
+    pairs = is_other.sum(axis=1) * np.bincount(owners)[owners[at]]
+    return closest, (_chance(closest**2, 1, rows) * pairs < LEVEL) & (pairs > 0)
 
 
 def _ranks(columns: np.ndarray) -> np.ndarray:

@@ -26,7 +26,7 @@ class Score:
     error: float  # the standard error of the value
     classes: int = 0  # how many classes had rows enough to be scored; 0 for a number
     purity: float = 1.0  # how far each class outnumbers the others in its region, 0 to 1
-    overlap: tuple[str, str] | None = None  # of three or more classes, two that still mix
+    overlap: tuple[str, ...] = ()  # of three or more classes, those that mix, the worst first
 
 
 @dataclass(frozen=True)
@@ -112,9 +112,9 @@ def _balanced_accuracy(
     recall = (np.diag(counts) + 2 * chance) / (tried + 2)  # a few hits of a few are no certainty
     error = float(np.sqrt((recall * (1 - recall) / tried).sum())) / (classes - 1)
     precision = sizes * np.diag(rates) / np.maximum(sizes @ rates, 1)
-    mixing = np.triu(rates + rates.T, 1) / 2
-    one, two = divmod(int(mixing.argmax()), classes)
-    overlap = (names[one], names[two]) if classes > 2 and mixing.max() >= MIXED else None
+    mixing = ((rates + rates.T) / 2 * (1 - np.eye(classes))).max(axis=1)
+    worst = np.argsort(-mixing, kind="stable")
+    overlap = tuple(names[at] for at in worst if classes > 2 and mixing[at] >= MIXED)
     purity = rescaled(float(precision.mean()))
     return Score(rescaled(raw), raw, chance, folds, error, classes, purity, overlap)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from kddreport.core.arrays import Floats, Mask
 
+FEWEST_ZEROS = 4
 FEWEST_ROWS = 30
 FEWEST_VALUES = 15
 RARE = 0.2
@@ -20,9 +21,9 @@ def suspicious_zeros(numbers: Floats) -> Mask:
     """
     zeros = (numbers == 0).sum(axis=0)
     present = (numbers > 0).sum(axis=0)
-    suspect: Mask = ((zeros >= 2) & (present >= FEWEST_ROWS) & (zeros < 1.5 * present)) & ~(
-        numbers < 0
-    ).any(axis=0)
+    suspect: Mask = (
+        (zeros >= FEWEST_ZEROS) & (present >= FEWEST_ROWS) & (zeros < 1.5 * present)
+    ) & ~(numbers < 0).any(axis=0)
     if not suspect.any():
         return suspect
     rest = np.sort(np.where(numbers[:, suspect] > 0, numbers[:, suspect], np.nan), axis=0)

@@ -22,7 +22,7 @@ def clean():
 def test_a_clean_table_raises_no_warning():
     report = whole(clean())
     assert set(findings(report)) <= {"criteria-disagree"}
-    assert "No PCA column looks like noise" in prose(report)
+    assert "No column looks like noise" in prose(report)
 
 
 def test_every_noise_column_is_named():
@@ -59,7 +59,7 @@ def test_a_category_that_renames_the_target():
     report = whole(table, keep_column=["outcome"])
     assert findings(report)["target-proxy"]["columns"] == ["outcome"]
     assert report.analysis.projection.tree.verdict == "tree-better"
-    assert "unused by PCA" in prose(report)
+    assert "which PCA left out" in prose(report)
 
 
 def test_a_good_predictor_is_no_proxy():

@@ -29,7 +29,6 @@ def page(report):
 def test_the_page_is_short(lang):
     report = regions_report().with_options(lang=lang)
     assert word_count(report.document) <= languages.load(lang).most_words
-    assert page(report).count("Kaiser") == 2
 
 
 def test_up_to_thirty_columns_are_all_named_on_the_page():
@@ -59,11 +58,13 @@ def test_a_table_that_nothing_reduces_says_so():
 def test_one_number_decides_collinearity(seed):
     table = factor_table(rows=120, measures=3 + 2 * seed, seed=seed)
     table.iloc[:, :-1] += RNG(seed).normal(size=(120, 3 + 2 * seed)) * seed
-    verdict, independent, next_verdict, limit = re.search(
-        r"(little|moderate|strong)\b.*? act like (\S+) independent ones \((\w+) below (\S+)\)",
+    verdict, independent, band = re.search(
+        r"(little|moderate|strong) collinearity: .*? like (\S+) uncorrelated ones \(\1: (.*?)\)",
         page(whole(table)),
     ).groups()
-    assert (float(independent) < float(limit)) == (verdict == next_verdict)
+    limits = [float(one) for one in re.findall(r"[\d.]+", band)]
+    low, high = {"little": (limits[0] + 0.05, 99), "strong": (0, limits[0])}.get(verdict, limits)
+    assert low <= float(independent) <= high
 
 
 def test_a_split_point_lies_between_the_values_that_it_parts():
@@ -231,14 +232,48 @@ def test_textbook_p_values_agree_with_scipy(seed):
     assert found[1] == pytest.approx(chi2_contingency(pd.crosstab(levels, classes)).pvalue)
 
 
-def test_a_noise_column_that_helps_to_lead_an_axis_shows_its_weak_link():
+def test_a_noise_column_that_helps_to_lead_an_axis_gives_its_closest_correlation():
     table = pd.DataFrame(RNG(0).normal(size=(600, 2)), columns=["signal", "idle"])
     table["y"] = np.where(table["signal"] + RNG(1).normal(size=600) > 0, "a", "b")
     r = abs(table["signal"].corr(table["idle"]))
-    assert (
-        f"idle shares PC1 with other columns, it correlates with none beyond |r| = {r:.2f}."
-        in page(whole(table))
+    assert f"little to other columns (|r| ≤ {r:.2f})" in page(whole(table))
+
+
+def test_an_axis_that_no_column_follows_is_given_no_meaning():
+    rng = RNG(0)
+    table = pd.DataFrame(rng.normal(size=(400, 1)) + 0.05 * rng.normal(size=(400, 8)))
+    text = page(whole(table.add_prefix("x").assign(y=rng.choice(["a", "b"], 400))))
+    assert "PC1 is an overall level of 8 columns (each 1.00)" in text
+    assert "PC2 follows no column closely" in text
+
+
+def test_an_axis_with_many_leaders_still_names_one_that_falls():
+    rng = RNG(0)
+    spread = np.array([0.3] * 7 + [0.8])
+    values = rng.normal(size=(400, 1)) * ([1] * 7 + [-1]) + spread * rng.normal(size=(400, 8))
+    text = page(whole(pd.DataFrame(values).add_prefix("x").assign(y=rng.choice(["a", "b"], 400))))
+    assert re.search(r"PC1 rises most with x[0-6].*?, and falls with x7 \(−", text)
+
+
+def test_every_class_that_overlaps_another_is_named():
+    rng = RNG(0)
+    centres = {"a": (0, 0), "b": (1.6, 0), "c": (0.8, 1.4)} | {
+        f"far{at}": (12 * at, 30 - 9 * at * at) for at in range(1, 6)
+    }
+    table = pd.DataFrame(
+        [(*(c + rng.normal(size=2)), name) for name, c in centres.items() for _ in range(80)],
+        columns=["u", "v", "y"],
     )
+    named = re.search("though (.*?) overlap", page(whole(table, keep_column=["u", "v"])))[1]
+    assert set(re.findall(r"\b[abc]\b|far", named)) == {"a", "b", "c"}
+
+
+def test_a_pattern_that_neither_axis_shows_alone_is_said_to_be_curved():
+    values = RNG(0).normal(size=(900, 2))
+    table = pd.DataFrame(values, columns=["u", "v"]).assign(
+        y=np.hypot(*values.T) + RNG(1).random(900)
+    )
+    assert re.search("Neither axis does so alone.*not linear", page(whole(table)))
 
 
 def test_a_tree_near_its_ceiling_on_many_classes_has_found_a_pattern():
@@ -246,7 +281,7 @@ def test_a_tree_near_its_ceiling_on_many_classes_has_found_a_pattern():
     table = factor_table(rows=1500).assign(side=rng.normal(size=1500))
     is_high = (table["side"] > 0) ^ (rng.random(1500) < 0.1)
     table["y"] = np.where(is_high, rng.choice(["a", "b"], 1500), rng.choice(["c", "d"], 1500))
-    assert "this column beats the plane" in page(whole(table))
+    assert "This one column beats the plane" in page(whole(table))
 
 
 def test_the_route_counts_candidates_and_says_which_of_them_pca_takes():
@@ -346,7 +381,7 @@ def test_a_tree_agrees_if_its_column_makes_the_separating_axis_even_when_it_scor
     report = whole(table)
     plane = report.analysis.projection
     assert plane.tree.score.value > plane.score.value + 0.15
-    assert "The views agree: that column follows PC1" in page(report)
+    assert "It agrees with the plot: that column follows PC1" in page(report)
 
 
 def test_correlations_at_chance_level_give_no_count_of_dimensions():

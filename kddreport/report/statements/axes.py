@@ -1,5 +1,7 @@
 """What the plotted axes mean, by each column's correlation with them."""
 
+from collections import Counter
+
 import numpy as np
 
 from kddreport.report.statement import (
@@ -16,7 +18,7 @@ from kddreport.report.statement import (
 )
 from kddreport.results import Axis
 from kddreport.results.components import Link
-from kddreport.stats.axes import LEADING
+from kddreport.stats.axes import LOOSE
 from kddreport.steps.encode.famd import POOL
 
 passage = passages_of("axes")
@@ -34,42 +36,49 @@ def meanings(run: Run) -> Statements:
         yield say(".tied", axes=listing(say("terms.axis", number) for number in tied))
 
 
+def named_leaders(run: Run, number: int) -> list[Link]:
+    """As many as there is room for, and among them the first that falls."""
+    found = run.analysis.pca.leaders(number)
+    most = 3 if len(found) == 3 else int(np.clip(run.brevity.names - 2, 2, MOST_NAMED))
+    falling = next((one for one in found if one.r < 0), None)
+    named = found[:most]
+    return [*named[:-1], falling] if falling and falling not in named else named
+
+
+def _way(link: Link) -> str:
+    return ".differs" if link.is_category else ".rises" if link.r > 0 else ".falls"
+
+
 def _meaning(run: Run, axis: Axis) -> Statement:
     pca, name = run.analysis.pca, say("terms.axis", axis.number)
     if own := run.axis_names.get(axis.number):
         name = say(".named", axis=name, text=Verbatim(own))
     if axis.shape == "empty":
         return say(".empty", axis=name)
-    links = pca.links(axis.number)
-    leaders = [one for one in links if abs(one.r) >= LEADING * abs(links[0].r)]
-    most = int(np.clip(run.brevity.names - 2, 2, MOST_NAMED))
-    named, top = leaders[:most], leaders[0]
+    found, named = pca.leaders(axis.number), named_leaders(run, axis.number)
+    top, counts = found[0], Counter(map(_way, found))
     if not pca.centred:
         return say(".uncentred", axis=name, columns=_items(named))
-    if len(leaders) == 1 and abs(top.r) >= ESSENTIALLY and not top.is_category:
+    if round(abs(top.r), 2) < LOOSE:
+        return say(".faint", axis=name, r=abs(top.r))
+    if len(found) == 1 and abs(top.r) >= ESSENTIALLY and not top.is_category:
         return say(".single", axis=name, column=_items(named))
-    is_level = all(one.r > 0 and not one.is_category for one in leaders)
-    if is_level and len(leaders) > most:
+    if counts[".rises"] == len(found) > max(len(named), len(pca.links(axis.number)) / 2):
         return say(
-            ".level" if len(leaders) > len(links) / 2 else ".group",
+            ".level",
+            by="equal" if round(found[-1].r, 2) == round(top.r, 2) else None,
             axis=name,
-            count=len(leaders),
-            low=leaders[-1].r,
+            count=len(found),
+            low=found[-1].r,
             high=top.r,
-            columns=listing(map(_named, leaders[:2])),
+            columns=listing(map(_named, found[:2])),
         )
-    kinds: dict[str, list[Link]] = {}
-    for one in named:
-        kinds.setdefault(
-            ".differs" if one.is_category else ".rises" if one.r > 0 else ".falls", []
-        ).append(one)
-    ways = listing(say(kind, columns=_items(group)) for kind, group in kinds.items())
-    return say(
-        ".mainly" if len(leaders) > most else ".ways",
-        by="three" if len(kinds) == 3 else None,
-        axis=name,
-        ways=ways,
+    groups = {way: [one for one in named if _way(one) == way] for way in map(_way, named)}
+    ways = listing(
+        say(way, by="most" if len(group) < counts[way] else None, columns=_items(group))
+        for way, group in groups.items()
     )
+    return say(".ways", by="three" if len(groups) == 3 else None, axis=name, ways=ways)
 
 
 def _bound(link: Link) -> str | None:

@@ -66,7 +66,9 @@ def components(run: Run) -> Statements:
     if pca.factors:
         yield from _factors(run, pca.factors)
     if not compresses(pca):
-        yield say(".no_fewer", kept=kept, count=len(set(pca.sources)))
+        sources = len(set(pca.sources))
+        by = "expanded" if kept > sources and prepared.encoded_columns else None
+        yield say(".no_fewer", by=by, kept=kept, count=sources)
 
 
 def _factors(run: Run, factors: Factors) -> Statements:
@@ -115,13 +117,19 @@ def collinearity(run: Run) -> Statements:
     is_local = pca.collinearity == "little" and closest >= CLOSE_PAIR
     if overlap:
         key = ".local" if is_local else ".diffuse" if overlap.is_diffuse else f".{pca.collinearity}"
+        acting = say(
+            ".acting",
+            by=None if overlap.dimensions == len(set(pca.sources)) else "expanded",
+            count=overlap.dimensions,
+            independent=Number(overlap.independent, 1),
+        )
         yield say(
             key,
             by="chance" if overlap.is_chance else None,
-            dimensions=overlap.dimensions,
-            independent=Number(overlap.independent, 1),
-            moderate=Number(overlap.moderate_below, 1),
-            strong=Number(overlap.strong_below, 1),
+            acting=acting,
+            moderate=Number(overlap.moderate_up_to, 1),
+            least=Number(overlap.strong_up_to + 0.1, 1),
+            strong=Number(overlap.strong_up_to, 1),
             half=Share(overlap.first_half),
             compressible=Share(COMPRESSIBLE, 0),
             **values,

@@ -34,6 +34,11 @@ def power_may_help(run: Run, finding: columns.SkewedColumns | rows.Outliers) -> 
     return not has_no_tail and not was_tried
 
 
+def leaves_out_labels(run: Run) -> bool:
+    columns, prepared = run.analysis.pca.columns, run.analysis.preparation
+    return columns == prepared.measures and prepared.candidates > len(columns)
+
+
 def clear_noise(noise: usefulness.NoiseColumn) -> list[str]:
     return [name for name in noise.columns if name not in noise.faint]
 
@@ -41,8 +46,7 @@ def clear_noise(noise: usefulness.NoiseColumn) -> list[str]:
 @passage
 def noise_column(run: Run, noise: usefulness.NoiseColumn) -> Statements:
     pca, prepared, column = run.analysis.pca, run.analysis.preparation, Name(noise.columns[0])
-    has_labels = pca.columns == prepared.measures and prepared.candidates > len(pca.columns)
-    others = say(".numeric" if has_labels else ".others")
+    others = say(".numeric" if leaves_out_labels(run) else ".others", r=noise.closest)
     if clear := clear_noise(noise):
         key = ".tentative" if noise.is_tentative else ".clear"
         named = listing(map(Name, clear), MOST_NOISE, gives_way=run.brevity.names < 3)
@@ -73,10 +77,6 @@ def noise_column(run: Run, noise: usefulness.NoiseColumn) -> Statements:
         axis=say("terms.axis", noise.component),
         share=Share(noise.share),
     )
-    # Else the reading, which names it with others on that axis, would seem to contradict this.
-    if link := noise.weak_link:
-        axis = say("terms.axis", link.component)
-        yield say(".weak_link", column=Name(link.column), axis=axis, r=link.r)
 
 
 @passage

@@ -17,7 +17,7 @@ from kddreport.report.statement import (
     say,
 )
 from kddreport.report.statements import decisions
-from kddreport.report.statements.findings import clear_noise
+from kddreport.report.statements.findings import clear_noise, leaves_out_labels
 from kddreport.report.statements.reduction import too_few
 from kddreport.report.statements.terms import (
     left_out,
@@ -122,21 +122,26 @@ def _cleaning(run: Run) -> Statements:
 
 @passage
 def caveat(run: Run) -> Statements:
-    analysis, prepared = run.analysis, run.analysis.preparation
-    if isinstance(noise := analysis.finding(NoiseColumn.code), NoiseColumn):
-        yield say("findings.noise_column", noise)
-        chosen = analysis.selection
-        if chosen and chosen.dropped and not chosen.nothing_related:
-            searched = set(chosen.kept) - set(chosen.forced)
-            if lucky := [one for one in clear_noise(noise) or noise.faint if one in searched]:
-                yield say(".kept", columns=names(lucky, 3))
-        if prepared.detectable_r is not None and run.brevity.detail > 1:
-            yield say(".missed", r=prepared.detectable_r)
-    elif analysis.data.target is None:
-        yield say(".untargeted")
-    else:
-        yield too_few(".too_few") if prepared.too_few else say(".none")
-    yield say(".lesson", by=prepared.encoding)
+    analysis, prepared, chosen = run.analysis, run.analysis.preparation, run.analysis.selection
+    noise = analysis.finding(NoiseColumn.code)
+    if not isinstance(noise, NoiseColumn):
+        if analysis.data.target is None:
+            yield say(".untargeted")
+        elif prepared.too_few:
+            yield too_few(".too_few")
+        else:
+            yield say(".none", by="numeric" if leaves_out_labels(run) else None)
+        yield say(".lesson", by=prepared.encoding)
+        return
+    yield say("findings.noise_column", noise)
+    is_dropped = chosen is not None and noise.columns[0] not in chosen.kept
+    yield say(".lesson", by=(prepared.encoding, "dropped") if is_dropped else prepared.encoding)
+    if chosen and chosen.dropped and not chosen.nothing_related:
+        searched = set(chosen.kept) - set(chosen.forced)
+        if lucky := [one for one in clear_noise(noise) or noise.faint if one in searched]:
+            yield say(".kept", columns=names(lucky, 3))
+    if prepared.detectable_r is not None and run.brevity.detail > 1:
+        yield say(".missed", r=prepared.detectable_r)
 
 
 @passage

@@ -8,15 +8,21 @@ from kddreport.report.statement import (
     Share,
     Statement,
     Statements,
+    listing,
     passages_of,
     say,
 )
 from kddreport.results import Projection, Tree
+from kddreport.stats.axes import LOOSE
 from kddreport.stats.separability import CLEAR_CLASSES, CLEAR_NUMBER, PARTIAL, PURE
 
 passage = passages_of("projection")
 OVERSTATED = 0.1
 """An axis whose R² exceeds the plane's cross-validated one by this much needs a word."""
+CURVED = 0.15
+"""So does a plane whose R² exceeds the sum of its axes' by this much."""
+MOST_OVERLAPPING = 3
+"""Among more classes, one list would not tell which overlaps which."""
 
 
 @passage
@@ -25,14 +31,14 @@ def reading(run: Run) -> Statements:
     if (score := plane.score) is None:
         yield say(".unmeasured", figure=figure, units=_units(run))
     elif run.has_classes:
-        first, second = map(Level, score.overlap or ("", ""))
+        mixing = "several" if len(score.overlap) > MOST_OVERLAPPING else "named"
         yield say(
             f".classes.{plane.picture}",
+            by=mixing if score.overlap else None,
             figure=figure,
             score=Share(score.raw),
             chance=Share(score.chance),
-            first=first,
-            second=second,
+            classes=listing(map(Level, score.overlap)),
         )
         if score.classes < len(run.analysis.preparation.classes or ()):
             yield say(".some_classes", count=score.classes)
@@ -49,9 +55,15 @@ def reading(run: Run) -> Statements:
         most=Share(main.explained),
         less=Share(other.explained),
     )
-    yield say(f".carrier.{plane.carried_by}", main=leader, shares=shares)
-    if score and not run.has_classes and main.explained - max(score.raw, 0) > OVERSTATED:
-        yield say(".in_sample", by=run.analysis.split.method)
+    jointly = "jointly" if plane.picture in ("apart", "mostly-apart", "partly-apart") else None
+    yield say(f".carrier.{plane.carried_by}", by=jointly, main=leader, shares=shares)
+    if score and not run.has_classes:
+        if main.explained - max(score.raw, 0) > OVERSTATED:
+            yield say(".in_sample", by=run.analysis.split.method)
+        elif (
+            plane.separability != "little" and score.raw - main.explained - other.explained > CURVED
+        ):
+            yield say(".curved")
     yield say("axes.meanings")
     if second_plane := run.analysis.second_plane:
         across, up = (say("terms.axis", number) for number in second_plane.axes)
@@ -98,13 +110,15 @@ def _tree(run: Run, tree: Tree) -> Statements:
     classes = tree.score.classes
     yield say(
         ".number" if not run.has_classes else ".many_classes" if classes > 2 else ".two_classes",
+        by="useless" if round(tree.score.raw, 2) <= 0 else None,
         split=say(kind, column=column, threshold=Amount(tree.threshold, tree.digits), level=level),
         score=say("terms.score", tree.score),
         ceiling=Share(2 / max(classes, 2)),
     )
     yield say(
         f".{tree.verdict}",
-        by="unused" if tree.r is None else None if tree.level is None else "level",
+        by="unused" if tree.r is None else "loose" if round(abs(tree.r), 2) >= LOOSE else None,
+        subject=say(".column" if tree.level is None else ".split"),
         axis=say("terms.axis", tree.axis),
         r=tree.r,
     )
