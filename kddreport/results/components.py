@@ -20,7 +20,7 @@ class Link:
     r: float
     """For a category, its correlation ratio."""
     levels: tuple[str, ...] = ()
-    """A flag's one level, or a category's lowest and highest."""
+    """A flag's one level, or those of a category that pull the axis down and up the most."""
 
     @property
     def is_category(self) -> bool:
@@ -88,34 +88,29 @@ class Components:
         links = np.where(np.bincount(owners) == 1, np.bincount(owners, r), eta)
         return dict(zip(names, links.tolist(), strict=True))
 
-    def links(self, axis: int) -> list[Link]:
-        """The closest first. A category's indicators are summed up as one, as in the figure."""
-        if axis not in self._links:  # A page is worded several times, until it fits.
-            found = sorted(self._each_link(axis), key=lambda link: -round(abs(link.r), 9))
-            self._links[axis] = found
-        return self._links[axis]
-
     def leaders(self, axis: int) -> list[Link]:
-        """The links that make an axis what it is."""
-        links = self.links(axis)
-        return [one for one in links if abs(one.r) >= LEADING * abs(links[0].r)]
+        """What makes an axis what it is, the closest first. A category counts as one."""
+        if axis not in self._leaders:  # A page is worded several times, until it fits.
+            links = sorted(self._contenders(axis), key=lambda link: -round(abs(link.r), 9))
+            self._leaders[axis] = [one for one in links if abs(one.r) >= LEADING * abs(links[0].r)]
+        return self._leaders[axis]
 
     @cached_property
-    def _links(self) -> dict[int, list[Link]]:
+    def _leaders(self) -> dict[int, list[Link]]:
         return {}
 
-    def _each_link(self, axis: int) -> Iterator[Link]:
-        loadings, levels = self.loadings[axis - 1], dict[str, list[int]]()
-        for at, r in enumerate(loadings.tolist()):
-            if self.level_shares[at] > 0:
-                levels.setdefault(self.sources[at], []).append(at)
-            else:
-                yield Link(self.columns[at], r)
+    def _contenders(self, axis: int) -> Iterator[Link]:
+        loadings, is_level = self.loadings[axis - 1], self.level_shares > 0
+        sizes = np.abs(loadings) * ~is_level
+        for at in np.flatnonzero(~is_level & (sizes >= LEADING * sizes.max())):
+            yield Link(self.columns[at], float(loadings[at]))
+        levels = dict[str, list[int]]()
+        for at in np.flatnonzero(is_level):
+            levels.setdefault(self.sources[at], []).append(int(at))
         ratios = self.by_candidate(axis) if levels else {}
         for source, places in levels.items():
-            shares = self.level_shares[places]
-            # A level's mean on the axis, in standard deviations.
-            means = loadings[places] * np.sqrt((1 - shares) / shares)
-            ends = dict.fromkeys(places[at] for at in (means.argmin(), means.argmax()))
+            # By correlation, since the most extreme mean is often that of a handful of rows.
+            own = loadings[places]
+            ends = dict.fromkeys(places[at] for at in (own.argmin(), own.argmax()))
             texts = tuple(self.columns[at].removeprefix(f"{source}=") for at in ends)
             yield Link(source, ratios[source], texts)

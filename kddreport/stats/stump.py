@@ -12,7 +12,8 @@ from kddreport.stats.indicators import Design
 from kddreport.stats.target import Target
 from kddreport.stats.validation import Folds, Score
 
-MAX_CELLS = 600_000  # rows × columns × classes searched in one fit
+MAX_CELLS = 600_000  # rows × columns × classes, up to which every column is searched
+SHORTLIST_CELLS = 100_000  # past that, for the columns whose means follow the target best
 MIN_COLUMNS = 20  # searched however large the table
 
 
@@ -38,13 +39,18 @@ def best_stump(
         return None
     design = Design.of(columns[folds.rows], np.asarray(nominal, dtype=bool))
     variables = np.ascontiguousarray(design.matrix.T)
-    split = _fit(variables, folds.target)
+    spreads = np.where(np.ptp(variables, axis=1) > 0, variables.std(axis=1), np.inf)
+
+    def fit(rows: np.ndarray) -> _Split | None:
+        return _fit(variables, spreads, rows, folds.target.take(rows))
+
+    split = fit(np.arange(len(folds.rows)))
     if split is None:
         return None
 
     def predict(train: np.ndarray, held: np.ndarray) -> np.ndarray:
         known = folds.target.take(train)
-        fitted = _fit(variables[:, train], known)
+        fitted = fit(train)
         low = np.ones(len(folds.rows), dtype=bool)
         if fitted is not None:
             low = variables[fitted.variable] <= fitted.threshold
@@ -63,11 +69,12 @@ class _Split:
     gain: float  # the fall in weighted squared error
 
 
-def _fit(variables: np.ndarray, target: Target) -> _Split | None:
+def _fit(
+    variables: np.ndarray, spreads: np.ndarray, rows: np.ndarray, target: Target
+) -> _Split | None:
     """Least squares on the number or on the class indicators, which is Gini's criterion."""
-    rows = variables.shape[1]
     if target.classes is None:
-        weights, outputs = np.full(rows, 1 / rows), target.values[None]
+        weights, outputs = np.full(len(rows), 1 / len(rows)), target.values[None]
     else:
         codes, sizes = target.present()
         weights, outputs = 1 / (sizes[codes] * len(sizes)), np.eye(len(sizes))[:, codes]
@@ -75,11 +82,15 @@ def _fit(variables: np.ndarray, target: Target) -> _Split | None:
     outputs = weights * (outputs - (outputs @ weights)[:, None])
 
     searched = np.arange(len(variables))
-    limit = max(MIN_COLUMNS, MAX_CELLS // outputs.size)
-    if len(variables) > limit:
-        searched = np.sort(np.argsort(-target.explained(variables.T), kind="stable")[:limit])
-    order = np.argsort(variables[searched], axis=1)
-    ordered = np.take_along_axis(variables[searched], order, axis=1)
+    if len(variables) > max(MIN_COLUMNS, MAX_CELLS // outputs.size):
+        padded = np.zeros((variables.shape[1], len(outputs)))
+        padded[rows] = outputs.T
+        links = np.linalg.norm(variables @ padded, axis=1) / spreads
+        count = max(MIN_COLUMNS, SHORTLIST_CELLS // outputs.size)
+        searched = np.sort(np.argsort(-links, kind="stable")[:count])
+    known = variables[np.ix_(searched, rows)]
+    order = np.argsort(known, axis=1)
+    ordered = np.take_along_axis(known, order, axis=1)
     between = ordered[:, 1:] > ordered[:, :-1]
     if not between.any():
         return None
@@ -104,5 +115,5 @@ def _leaf(target: Target, inside: np.ndarray) -> float:
 def _ceiling(target: Target) -> float:
     if target.classes is not None:
         return 1 / (len(target.classes) - 1)
-    split = _fit(target.values[None], target)
+    split = _fit(target.values[None], np.ones(1), np.arange(len(target.values)), target)
     return 0.0 if split is None else min(1.0, split.gain / float(target.values.var()))

@@ -107,7 +107,7 @@ def test_a_category_is_summed_up_on_an_axis_and_named_by_level_as_noise():
     table = factor_table(rows=600, measures=2, labels=True).drop(columns="member")
     table["town"] = RNG(2).choice(list("pqrst"), 600)
     text = page(whole(table))
-    assert re.search(r"differs by town \(0\.\d\d; \w lowest, \w highest\)", text)
+    assert re.search(r"differs by town \(0\.\d\d; \w low, \w high\)", text)
     assert re.search("town looks like noise.* the level [pqrst] of town weighs", text)
     assert "=" not in text.replace(" = ", "")
 

@@ -63,7 +63,7 @@ def _meaning(run: Run, axis: Axis) -> Statement:
         return say(".faint", axis=name, r=abs(top.r))
     if len(found) == 1 and abs(top.r) >= ESSENTIALLY and not top.is_category:
         return say(".single", axis=name, column=_items(named))
-    if counts[".rises"] == len(found) > max(len(named), len(pca.links(axis.number)) / 2):
+    if counts[".rises"] == len(found) > max(len(named), len(set(pca.sources)) / 2):
         return say(
             ".level",
             by="equal" if round(found[-1].r, 2) == round(top.r, 2) else None,
