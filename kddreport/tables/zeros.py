@@ -11,6 +11,7 @@ FEWEST_ROWS = 30
 FEWEST_VALUES = 15
 RARE = 0.2
 NEARLY_ALL = 0.9
+LUCK = 0.001
 
 
 def suspicious_zeros(numbers: Floats) -> Mask:
@@ -37,9 +38,11 @@ def suspicious_zeros(numbers: Floats) -> Mask:
         & (rest[0] >= np.maximum(5 * usual_step, 0.1 * median))
         & (low >= 0.15 * median)
     )
-    # Zeros in just the rows where a sound column has them are a kind of case, not a gap.
-    sound = {zeros.tobytes() for zeros in (numbers[:, ~suspect] == 0).T}
-    suspect[suspect] = [zeros.tobytes() not in sound for zeros in (numbers[:, suspect] == 0).T]
+    # Zeros that a sound column shares, beyond luck, are a kind of case, as a house with no cellar.
+    own, sound = numbers[:, suspect] == 0, numbers[:, ~suspect] == 0
+    counts = own.sum(axis=0)[:, None]
+    is_shared = (own.T.astype(float) @ sound == counts) & (sound.mean(axis=0) ** counts < LUCK)
+    suspect[suspect] = ~is_shared.any(axis=1)
     # Many zeros are usually true, as of an ingredient left out. Gaps come together, though: a
     # column that is zero wherever a rarely zero suspect is, was likely not measured there either.
     is_zero = numbers[:, suspect] == 0

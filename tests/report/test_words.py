@@ -348,6 +348,22 @@ def test_a_share_that_does_not_hold_in_other_periods_is_qualified():
     assert "overstate" not in page(kddreport.build(factor_table(classes=0), "y"))
 
 
+def test_zeros_that_mark_a_kind_of_case_raise_no_alarm():
+    rng = RNG(0)
+    has_cellar, is_finished = rng.random(600) > 0.05, rng.random(600) > 0.2
+    cellar = rng.normal(1000, 150, 600).round() * has_cellar
+    finished = rng.exponential(200, 600).round() * has_cellar * is_finished
+    assert suspicious_zeros(cellar[:, None]).all()
+    assert not suspicious_zeros(np.column_stack([cellar, finished])).any()
+
+
+def test_a_small_table_pools_the_levels_of_a_row_or_two():
+    kinds = ["a"] * 28 + ["b"] * 28 + ["c", "d", "e", "e"]
+    report = whole(factor_table(rows=60).assign(kind=kinds), encode="famd")
+    levels = [name for name in report.analysis.pca.columns if name.startswith("kind=")]
+    assert levels == ["kind=a", "kind=b", "kind=…"]
+
+
 def test_pooled_levels_are_named():
     table = factor_table(rows=600, measures=2, labels=True)
     assert "pools" not in page(whole(table))

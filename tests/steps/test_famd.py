@@ -8,7 +8,6 @@ from samples import factor_table, whole
 from sklearn.preprocessing import OneHotEncoder
 
 import kddreport
-from kddreport.steps.encode import famd
 
 
 def mixed_table(seed, rows=300):
@@ -57,7 +56,7 @@ def test_rare_levels_are_pooled_as_scikit_learn_pools_them(levels, seed):
     table["town"] = [f"town {code}" for code in codes]
     table.loc[:1, "town"] = "a hamlet", "another"
     matrix = whole(table, encode="famd", role={"town": "category"}).outcome.fit.matrix
-    encoder = OneHotEncoder(min_frequency=famd.RARE, max_categories=30, sparse_output=False)
+    encoder = OneHotEncoder(min_frequency=0.01, max_categories=30, sparse_output=False)
     assert matrix[:, 2:] == pytest.approx(encoder.fit_transform(table[["town"]]))
 
 

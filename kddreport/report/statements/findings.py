@@ -152,7 +152,8 @@ def outliers_remedy(run: Run, far: rows.Outliers) -> Statement:
 @passage
 def skewed_columns(run: Run, skewed: columns.SkewedColumns) -> Statement:
     key = ".one" if len(skewed.columns) == 1 else ".several"
-    return say(key, columns=names(skewed.columns, 3), skew=Number(skewed.skew, 1))
+    column, count = Name(skewed.columns[0]), len(skewed.columns)
+    return say(key, column=column, count=count, skew=Number(skewed.skew, 1))
 
 
 @passage

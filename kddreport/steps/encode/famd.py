@@ -4,6 +4,7 @@ It is PCA of the standardised measures beside every level's indicator, centred a
 root of the level's share. A category then weighs on an axis by its η², as a measure does by its r².
 """
 
+import math
 from collections import Counter
 
 import numpy as np
@@ -25,8 +26,6 @@ from kddreport.steps.notebook import Code, FittedRun
 from kddreport.steps.scale import Scaling
 from kddreport.training import Training
 
-RARE = 0.01
-"""Levels with a smaller share of the rows are pooled: each would get an axis to itself."""
 MOST_COLUMNS = 600
 """Many categories share these, each keeping its commonest levels."""
 FEWEST_LEVELS = 4
@@ -70,7 +69,7 @@ class Famd(Encoder):
         encodings, settings = preparation.encodings, ['handle_unknown="infrequent_if_exist"']
         if any(one.others for one in encodings):
             settings += [
-                f"min_frequency={RARE}",
+                f"min_frequency={_least_rows(run.training.tally.rows)}",
                 f"max_categories={self.most_levels(run.training)}",
             ]
         flags = tuple(one.column for one in encodings if len(one.names) == 1)
@@ -104,6 +103,11 @@ features |= indicators
         return Code(_TEXT, lines, ("ElementwiseProduct(scalingVec=weights)",))
 
 
+def _least_rows(rows: int) -> int:
+    """A rarer level is pooled, since it would get an axis to itself: 5, within 1% to 5% of them."""
+    return math.ceil(np.clip(5, rows / 100, rows / 20))
+
+
 def _counts(training: Training, column: str) -> Counter[str]:
     counts = training.tally.labels[column]
     return counts + Counter({commonest(counts): training.tally.rows - counts.total()})
@@ -111,7 +115,7 @@ def _counts(training: Training, column: str) -> Counter[str]:
 
 def _indicators(column: str, counts: Counter[str], most: int) -> Encoding | None:
     """The groups of `OneHotEncoder(min_frequency, max_categories)`; `None` if there is only one."""
-    least = RARE * counts.total()
+    least = _least_rows(counts.total())
     common = sorted((count, level) for level, count in counts.items() if count >= least)
     levels = sorted(level for _, level in common[1 - most :])
     rest = sorted(counts.keys() - levels)
