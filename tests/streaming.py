@@ -9,7 +9,7 @@ from kddreport.training import stream as training
 
 def small_limits(monkeypatch):
     monkeypatch.setattr(rows, "EXACT_ROWS", 1000)
-    monkeypatch.setattr(local, "CELLS_IN_MEMORY", 5000)
+    monkeypatch.setattr(local, "BYTES_IN_MEMORY", 10_000)
     monkeypatch.setattr(sample, "SAMPLE_ROWS", 500)
     monkeypatch.setattr(sample, "FEWEST_SAMPLE_ROWS", 500)
     monkeypatch.setattr(training, "ENOUGH_OF_A_CLASS", 50)

@@ -3,6 +3,7 @@
 import operator
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -13,13 +14,13 @@ from kddreport.core.options import Options
 from kddreport.engines import read_table
 from kddreport.engines.local import LocalTable
 from kddreport.engines.rows import ParsedTable, Progress, Rows
-from kddreport.engines.sample import survey
+from kddreport.engines.sample import Survey, survey
 from kddreport.errors import InputError
 from kddreport.results import Dataset
 from kddreport.screens.candidates import screened
 from kddreport.screens.roles import superseded
 from kddreport.screens.structure import Structure, read_structure, with_copies_judged, with_target
-from kddreport.tables.hashing import Keys, row_keys, short_hash
+from kddreport.tables.hashing import row_keys, short_hash
 from kddreport.tables.schema import Schema, missing_target_error
 from kddreport.tables.source import Data, Source
 from kddreport.tables.split import (
@@ -55,6 +56,8 @@ class Opened:
     source: Source
     table: ParsedTable
     structure: Structure
+    survey: Survey | None
+    """Only a large table has one."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,18 @@ class _Usable:
     count: int
     hash: str
 
+    @classmethod
+    def in_memory(cls, source: Source, frame: pd.DataFrame) -> Self:
+        digest = short_hash(source.columns, row_keys(frame))
+        return cls(Rows(LocalTable.of(frame)), frame, len(frame), digest)
+
+    @classmethod
+    def streamed(cls, source: Source, table: ParsedTable, schema: Schema, survey: Survey) -> Self:
+        conform = partial(with_target, schema=schema)
+        rows = Rows(table.prepared(conform, partial(content_index, schema=schema)))
+        digest = short_hash(source.columns, survey.checksum)
+        return cls(rows, None, rows.fold(len, operator.add), digest)
+
 
 def load(data: Data, test: Data | None, options: Options, progress: Progress) -> Loaded:
     needs_target = options.segments is None
@@ -75,18 +90,21 @@ def load(data: Data, test: Data | None, options: Options, progress: Progress) ->
 def open_table(data: Data, options: Options, progress: Progress, needs_target: bool) -> Opened:
     source, table = read_table(data, options, progress, None)
     progress("Looking at the columns", None)
-    is_large = table.census.is_large
-    rows = survey(Rows(table)) if is_large else Rows(table).collect()
+    surveyed = survey(Rows(table)) if table.census.is_large else None
+    rows = surveyed.frame if surveyed else Rows(table).collect()
     if needs_target and options.target is None:
         raise missing_target_error(rows, source)
-    structure = read_structure(rows, source, options, table.census.rows if is_large else None)
-    return Opened(source, table, structure)
+    structure = read_structure(rows, source, options, table.census.rows if surveyed else None)
+    return Opened(source, table, structure, surveyed)
 
 
 def divide(opened: Opened, test: Data | None, progress: Progress) -> Loaded:
     source, structure, census = opened.source, opened.structure, opened.table.census
     schema, options = structure.schema, structure.options
-    usable = _usable(source, opened.table, schema, None if census.is_large else structure.rows)
+    if opened.survey:
+        usable = _Usable.streamed(source, opened.table, schema, opened.survey)
+    else:
+        usable = _Usable.in_memory(source, structure.rows)
     if not usable.count:
         raise InputError(f"The target '{schema.target}' is empty. Choose another --target.")
     test_columns, test_hash, is_test = source.columns, None, None
@@ -94,7 +112,10 @@ def divide(opened: Opened, test: Data | None, progress: Progress) -> Loaded:
     progress("Splitting the rows", None)
     if test is not None:
         test_source, test_table = read_table(test, options, progress, source)
-        given = _usable(test_source, test_table, schema)
+        if test_table.census.is_large:
+            given = _Usable.streamed(test_source, test_table, schema, survey(Rows(test_table)))
+        else:
+            given = _Usable.in_memory(test_source, with_target(Rows(test_table).collect(), schema))
         training, test_rows = _training(usable, schema, options), given.rows
         split = _given_split(usable, given, schema)
         census = census.merge(test_table.census)
@@ -133,27 +154,6 @@ def divide(opened: Opened, test: Data | None, progress: Progress) -> Loaded:
     positions = None if usable.frame is None else usable.frame.index.to_numpy()
     shown = frozenset(test_columns)
     return Loaded(source, dataset, split, training, test_rows, shown, decisions, is_test, positions)
-
-
-def _usable(
-    source: Source, table: ParsedTable, schema: Schema, frame: pd.DataFrame | None = None
-) -> _Usable:
-    """`frame` holds those rows already, if they are at hand."""
-    columns = source.columns
-    if not table.census.is_large:
-        frame = with_target(Rows(table).collect(), schema) if frame is None else frame
-        digest = short_hash(columns, row_keys(frame))
-        return _Usable(Rows(LocalTable.of(frame)), frame, len(frame), digest)
-    table = table.indexed(partial(content_index, schema=schema))
-    rows = Rows(table).then(partial(with_target, schema=schema))
-    # The order of a large table's rows changes no result, so its hash ignores that order.
-    totals = rows.fold(partial(_count_and_sum, schema=schema), operator.add)
-    return _Usable(rows, None, int(totals[0]), short_hash(columns, totals))
-
-
-def _count_and_sum(frame: pd.DataFrame, schema: Schema) -> Keys:
-    keys = content_keys(frame, schema) * (row_keys(frame.filter(schema.named("id"))) | np.uint64(1))
-    return np.array([len(frame), keys.sum()], np.uint64)
 
 
 def _training(usable: _Usable, schema: Schema, options: Options) -> Training:

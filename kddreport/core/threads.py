@@ -1,9 +1,12 @@
 """Work on several cores, in bounded memory."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
+
+WORKERS = min(os.cpu_count() or 1, 8)
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

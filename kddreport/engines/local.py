@@ -1,26 +1,27 @@
 """The local engine: blocks in memory while they are few, then in a nameless temporary file."""
 
-import os
 import pickle
 import tempfile
 import weakref
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property, reduce
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from typing import IO, Generic, Self
 
+import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from kddreport.core.options import Options
-from kddreport.core.threads import Item, map_in_order
-from kddreport.engines.rows import Census, IndexOf, ParsedTable, Progress, T
+from kddreport.core.threads import WORKERS, Item, map_in_order
+from kddreport.engines.rows import Census, IndexOf, Operation, ParsedTable, Progress, T
 from kddreport.errors import InputError
 from kddreport.tables.source import Block, Data, Source, open_source
 
-CELLS_IN_MEMORY = 2_000_000
-WORKERS = min(os.cpu_count() or 1, 8)
+BYTES_IN_MEMORY = 32 * 2**20
+ALIGNMENT = 64
 
 
 def read(
@@ -42,7 +43,7 @@ class LocalTable:
     def __init__(self, blocks: Iterable[Block]) -> None:
         self.census, self._frames = Census(), _SpillingList[pd.DataFrame]()
         for block in blocks:
-            self._frames.add(block.frame, block.frame.size)
+            self._frames.add(block.frame)
             self.census = self.census.merge(Census.of(block))
 
     @classmethod
@@ -55,31 +56,38 @@ class LocalTable:
     def fold(self, summarise: Callable[[pd.DataFrame], T], merge: Callable[[T, T], T]) -> T:
         return reduce(merge, self.map(summarise))
 
-    def indexed(self, index_of: IndexOf) -> ParsedTable:
-        return _IndexedTable(self, index_of)
+    def prepared(self, operation: Operation, index_of: IndexOf) -> ParsedTable:
+        return _PreparedTable(self, operation, index_of)
 
 
-class _IndexedTable(LocalTable):
-    """Keeps the indexes from its first pass, where they would be most of each later one's work."""
+@dataclass(frozen=True)
+class _Preparation:
+    index: "pd.Index[int]"
+    changes_the_block: bool
 
-    def __init__(self, table: LocalTable, index_of: IndexOf) -> None:
-        self.census, self._frames, self._index_of = table.census, table._frames, index_of
-        self._indexes: _SpillingList[pd.Index[int]] | None = None
+
+class _PreparedTable(LocalTable):
+    """Remembers from its first pass what would be most of each later one's work."""
+
+    def __init__(self, table: LocalTable, operation: Operation, index_of: IndexOf) -> None:
+        self.census, self._frames = table.census, table._frames
+        self._operation, self._index_of = operation, index_of
+        self._known: _SpillingList[_Preparation] | None = None
 
     def map(self, work: Callable[[pd.DataFrame], T]) -> Iterator[T]:
-        def run(pair: "tuple[pd.DataFrame, pd.Index[int] | None]") -> "tuple[pd.Index[int], T]":
-            frame, index = pair
-            index = self._index_of(frame) if index is None else index
-            return index, work(frame.set_axis(index))
+        def run(pair: tuple[pd.DataFrame, _Preparation | None]) -> tuple[_Preparation, T]:
+            block, known = pair
+            frame = self._operation(block) if not known or known.changes_the_block else block
+            known = known or _Preparation(self._index_of(frame), frame is not block)
+            return known, work(frame.set_axis(known.index))
 
-        known, found = self._indexes, _SpillingList["pd.Index[int]"]()
-        for index, result in _spread(
-            run, zip_longest(self._frames, known or ()), len(self._frames)
-        ):
+        known, found = self._known, _SpillingList[_Preparation]()
+        pairs = zip_longest(self._frames, known or ())
+        for preparation, result in _spread(run, pairs, len(self._frames)):
             if known is None:
-                found.add(index, len(index))
+                found.add(preparation)
             yield result
-        self._indexes = known or found
+        self._known = known or found
 
 
 def _spread(work: Callable[[Item], T], items: Iterable[Item], count: int) -> Iterator[T]:
@@ -92,21 +100,27 @@ def _spread(work: Callable[[Item], T], items: Iterable[Item], count: int) -> Ite
 
 
 class _SpillingList(Generic[Item]):
-    """A list that moves on to disk once it holds many cells."""
+    """A list that moves on to disk once it is large. Arrays are mapped from there, not copied."""
 
     def __init__(self) -> None:
-        self._cells = 0
+        self._bytes = 0
         self._held: list[Item] = []
-        self._offsets: list[int] = []
+        self._spilt: list[tuple[int, list[int]]] = []
+        """Where each item starts in the file, and the sizes of its pickle and its arrays."""
 
-    def add(self, item: Item, cells: int) -> None:
-        if self._cells < CELLS_IN_MEMORY:
+    def add(self, item: Item) -> None:
+        arrays: list[pickle.PickleBuffer] = []
+        pickled = pickle.dumps(item, protocol=5, buffer_callback=arrays.append)
+        parts = [memoryview(pickled), *(array.raw() for array in arrays)]
+        if self._bytes < BYTES_IN_MEMORY:
             self._held.append(item)
-            self._cells += cells
+            self._bytes += sum(map(len, parts))
             return
         try:
-            self._offsets.append(self._file.tell())
-            pickle.dump(item, self._file, protocol=5)
+            self._spilt.append((self._file.tell(), list(map(len, parts))))
+            for part in parts:
+                self._file.writelines([part, bytes(-len(part) % ALIGNMENT)])
+            self._file.flush()
         except OSError as error:
             raise InputError(
                 f"The parsed rows cannot be kept in {tempfile.gettempdir()}: {error.strerror}. "
@@ -114,13 +128,15 @@ class _SpillingList(Generic[Item]):
             ) from error
 
     def __len__(self) -> int:
-        return len(self._held) + len(self._offsets)
+        return len(self._held) + len(self._spilt)
 
     def __iter__(self) -> Iterator[Item]:
         yield from self._held
-        for offset in self._offsets:
-            self._file.seek(offset)
-            yield pickle.load(self._file)
+        for offset, sizes in self._spilt:
+            *starts, end = accumulate((size + -size % ALIGNMENT for size in sizes), initial=0)
+            mapped = np.memmap(self._file, mode="c", offset=offset, shape=end).data
+            pickled, *arrays = (mapped[at : at + n] for at, n in zip(starts, sizes, strict=True))
+            yield pickle.loads(pickled, buffers=arrays)
 
     @cached_property
     def _file(self) -> IO[bytes]:

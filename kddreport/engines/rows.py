@@ -62,8 +62,8 @@ class ParsedTable(Protocol):
     def fold(self, summarise: Callable[[pd.DataFrame], T], merge: Callable[[T, T], T]) -> T:
         """Summarise each block, and merge the summaries in order."""
 
-    def indexed(self, index_of: IndexOf) -> "ParsedTable":
-        """The same blocks, each with this index."""
+    def prepared(self, operation: Operation, index_of: IndexOf) -> "ParsedTable":
+        """The blocks after the operation, each with this index."""
 
 
 @dataclass(frozen=True)

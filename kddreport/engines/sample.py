@@ -28,6 +28,8 @@ class Sample:
     frame: pd.DataFrame
     keys: Keys
     copies: NDArray[np.int64]
+    checksum: Keys
+    """The sum of the keys of all the rows that it was drawn from."""
 
     def with_repeats(self, most: int, seed: int) -> pd.DataFrame:
         """Repeat the rows as often as they occur, thinned at random if that is too many."""
@@ -46,37 +48,55 @@ class Sampler:
     """No larger key can be among them. Knowing that saves copying, and changes no result."""
 
     def summarise(self, frame: pd.DataFrame) -> Sample:
-        return self._smallest(frame, self.keys_of(frame), np.ones(len(frame), np.int64))
+        keys = self.keys_of(frame)
+        every = Sample(frame, keys, np.ones(len(frame), np.int64), keys.sum(keepdims=True))
+        return self._smallest(every)
 
     def merge(self, one: Sample, other: Sample) -> Sample:
-        return self._smallest(
+        both = Sample(
             pd.concat([one.frame, other.frame], ignore_index=True),
             np.concatenate([one.keys, other.keys]),
             np.concatenate([one.copies, other.copies]),
+            one.checksum + other.checksum,
         )
+        return self._smallest(both)
 
-    def _smallest(self, frame: pd.DataFrame, keys: Keys, copies: NDArray[np.int64]) -> Sample:
+    def _smallest(self, among: Sample) -> Sample:
+        keys, copies = among.keys, among.copies
         rows = np.flatnonzero(keys <= self._largest)
         distinct, first, inverse = np.unique(keys[rows], return_index=True, return_inverse=True)
         totals, kept = np.bincount(inverse, copies[rows]).astype(np.int64), slice(self.size)
         if len(distinct) >= self.size:
             self._largest = distinct[self.size - 1]
-        return Sample(
-            frame.take(rows[first[kept]]).reset_index(drop=True), distinct[kept], totals[kept]
-        )
+        frame = among.frame.take(rows[first[kept]]).reset_index(drop=True)
+        return Sample(frame, distinct[kept], totals[kept], among.checksum)
 
 
-def survey(rows: Rows) -> pd.DataFrame:
-    """Draw distinct rows from all over the table, to judge the columns' roles by."""
+@dataclass(frozen=True)
+class Survey:
+    """What one pass finds in a large table."""
+
+    frame: pd.DataFrame
+    """Distinct rows from all over it, to judge the columns' roles by."""
+    checksum: Keys
+    """The order of a large table's rows changes no result, so this ignores that order."""
+
+
+def survey(rows: Rows) -> Survey:
     sampler = Sampler(
         sample_size(rows.table.census.columns), lambda frame: reseeded(row_keys(frame), 0)
     )
-    frame = rows.fold(sampler.summarise, sampler.merge).frame
-    flat = list(frame.columns[(frame.nunique() <= 1).to_numpy()])
+    sample = rows.fold(sampler.summarise, sampler.merge)
+    return Survey(_with_rare_values(sample.frame, rows), sample.checksum)
+
+
+def _with_rare_values(frame: pd.DataFrame, rows: Rows) -> pd.DataFrame:
+    """A column that is constant or empty in the sample may still have some."""
+    doubtful = frame.columns[frame.head(100).nunique() <= 1]
+    flat = [name for name in doubtful if frame[name].nunique() <= 1]
     if not flat:
         return frame
 
-    # A column that is constant or empty in the sample may still have rare values.
     def unusual(*frames: pd.DataFrame) -> pd.DataFrame:
         distinct = pd.concat(frames, ignore_index=True).drop_duplicates(flat)
         return distinct.take(np.argsort(row_keys(distinct[flat]))[:UNUSUAL_ROWS])

@@ -14,7 +14,7 @@ import pandas as pd
 import pyarrow as pa
 
 from kddreport.core.options import Options
-from kddreport.engines.rows import Census, IndexOf, ParsedTable, Progress, T
+from kddreport.engines.rows import Census, IndexOf, Operation, ParsedTable, Progress, T
 from kddreport.engines.spark_session import session_for
 from kddreport.errors import InputError
 from kddreport.tables.dialect import DELIMITER_NAMES
@@ -141,13 +141,13 @@ class SparkTable:
     def fold(self, summarise: Callable[[pd.DataFrame], T], merge: Callable[[T, T], T]) -> T:
         return self._fold(lambda block: summarise(block.frame), merge)
 
-    def indexed(self, index_of: IndexOf) -> ParsedTable:
+    def prepared(self, operation: Operation, index_of: IndexOf) -> ParsedTable:
+        def prepare(block: Block) -> Block:
+            frame = operation(block.frame)
+            return replace(block, frame=frame.set_axis(index_of(frame)))
+
         table = copy.copy(self)
-        table._blocks = self._blocks.map(
-            _guarded(
-                lambda block: replace(block, frame=block.frame.set_axis(index_of(block.frame)))
-            )
-        )
+        table._blocks = self._blocks.map(_guarded(prepare))
         table._parent = self  # Its cached blocks must last as long.
         return table
 

@@ -51,6 +51,8 @@ class SliceParser:
     last_row: int | None = None
     quotes_labels: bool = False
     """The file quotes some cells and not others, so a quoted NA is a label."""
+    on_every_core: bool = True
+    """So the first slice is parsed. The later ones are parsed side by side, a core to each."""
 
     def following(self, styles: Styles) -> "SliceParser":
         found = (styles.columns.get(name) for name in unique_names(self.layout.names))
@@ -59,13 +61,13 @@ class SliceParser:
             for place, style in enumerate(found)
             if style and style.plain and style.decimal == styles.decimal
         )
-        return replace(
-            self, plain=plain, decimal=styles.decimal, na_is_missing=styles.na_is_missing
-        )
+        later = replace(self, plain=plain, decimal=styles.decimal, on_every_core=False)
+        return replace(later, na_is_missing=styles.na_is_missing)
 
     def parse(self, text: bytes | memoryview, where: RowSpan) -> tuple[Part, int]:
         """The rows of data, and the number of rows that the text spans."""
-        text = self._with_quoted_na(text) if self.quotes_labels else text
+        if self.quotes_labels and _may_hold(text, b'"'):
+            text = self._with_quoted_na(text)
         has_footer = where.is_last and may_end_in_footer(
             bytes(text[-4000:]).decode(errors="ignore")
         )
@@ -102,23 +104,26 @@ class SliceParser:
             return None
         kinds = [pa.float64() if place in numbers else pa.string() for place in range(width)]
         names = [str(place) for place in range(width)]
-        # Allowing for quoted line breaks costs Arrow a pass, which text with no quote is spared.
-        whole = cast(bytes, text.obj) if isinstance(text, memoryview) else text
         gaps = [*BLANKS, " ", " ?", *["NA"] * self.na_is_missing]
         if width > MANY_COLUMNS:
             # Arrow builds a search tree of these for each column, so name only the possible ones.
-            starts = {start for start in {gap.encode()[:1] for gap in gaps} if start in whole}
+            starts = {one for one in {gap.encode()[:1] for gap in gaps} if _may_hold(text, one)}
             gaps = [gap for gap in gaps if gap.encode()[:1] in starts]
         try:
             return csv.read_csv(
                 pa.py_buffer(text),
                 # Arrow pays for each column of each of its blocks.
-                csv.ReadOptions(column_names=names, block_size=max(2 * MB, 2000 * width)),
+                csv.ReadOptions(
+                    use_threads=self.on_every_core,
+                    block_size=max(MB, 2000 * width),
+                    column_names=names,
+                ),
                 csv.ParseOptions(
                     delimiter=delimiter,
                     quote_char=self.dialect.quote,
                     escape_char=self.dialect.escape or False,
-                    newlines_in_values=self.dialect.quote.encode() in whole,
+                    # Allowing for them costs Arrow a pass.
+                    newlines_in_values=_may_hold(text, self.dialect.quote.encode()),
                     ignore_empty_lines=bool(numbers),
                 ),
                 csv.ConvertOptions(
@@ -133,6 +138,11 @@ class SliceParser:
         fewer = numbers - {int(stray[1])} if stray else numbers
         may_retry = len(numbers) > len(fewer) >= max(len(self.plain) - 3, 4)
         return self._by_arrow(text, fewer) if may_retry else None
+
+
+def _may_hold(text: bytes | memoryview, part: bytes) -> bool:
+    """A view cannot be searched quickly, but the bytes behind it can."""
+    return part in (cast(bytes, text.obj) if isinstance(text, memoryview) else text)
 
 
 def read_delimited(file: File, options: Options, like: Styles | None) -> RawTable:

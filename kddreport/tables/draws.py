@@ -33,7 +33,7 @@ def stratified(classes: Indices, test_size: float, seed: int) -> Indices:
 def _apportioned(total: int, sizes: Indices, random: RandomState) -> Indices:
     """By the largest remainder method, with ties broken at random."""
     remainders, whole = np.modf(sizes / sizes.sum() * total)
-    shares = whole.astype(np.intp)
+    shares: Indices = whole.astype(np.intp)
     for remainder in np.unique(remainders)[::-1]:
         if lacking := total - shares.sum():
             tied = np.flatnonzero(remainders == remainder)

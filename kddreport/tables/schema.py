@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self, cast
+from typing import Any, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -68,11 +68,9 @@ class Schema:
         names, labelled = frame.columns, frame.columns.isin(self._labelled)
         coded = names.isin([*self.missing_codes, *self.declared_missing])
         if not (is_number & (labelled | coded)).any():
-            changed = frame.copy(deep=False)
-            for name in names[labelled]:
-                if (labels := self._respelt(name, pa.array(frame[name]))) is not None:
-                    changed[name] = pd.array(labels, TEXT)
-            return changed
+            found = {name: self._respelt(name, pa.array(frame[name])) for name in names[labelled]}
+            wrong = {name: pd.array(new, TEXT) for name, new in found.items() if new is not None}
+            return _with_columns(frame, wrong)
 
         numbers = frame.loc[:, is_number].to_numpy(np.float64).T
         for codes in (self.missing_codes, self.declared_missing):
@@ -100,11 +98,7 @@ class Schema:
                 known = respelt(labels.tolist(), tuple(steps))
                 values = [*(steps.get(label, np.nan) for label in known), np.nan]
                 numbers[name] = np.array(values)[codes]
-        if numbers:
-            frame = frame.copy(deep=False)
-        for name, rated in numbers.items():
-            frame[name] = rated
-        return frame
+        return _with_columns(frame, numbers)
 
     @cached_property
     def _labelled(self) -> list[str]:
@@ -125,7 +119,8 @@ def infer_schema(rows: pd.DataFrame, source: Source, options: Options) -> Schema
     names = source.columns
     target = None
     if options.target is not None:
-        target = find_column(options.target, names, "--target", _target_advice(rows))
+        advice = "" if options.target in names else _target_advice(rows)
+        target = find_column(options.target, names, "--target", advice)
     is_number = (rows.dtypes == "float64").to_numpy()
     numeric = list(rows.columns[is_number])
     styles = source.styles
@@ -180,6 +175,14 @@ def missing_target_error(rows: pd.DataFrame, source: Source) -> InputError:
         f"Name the column to predict with --target. {_target_advice(rows)} "
         f"The columns of {source.name} are {quoted(source.columns)}."
     )
+
+
+def _with_columns(frame: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFrame:
+    """The very same frame, if there are none."""
+    changed = frame.copy(deep=False) if columns else frame
+    for name, column in columns.items():
+        changed[name] = column
+    return changed
 
 
 def _target_advice(rows: pd.DataFrame) -> str:

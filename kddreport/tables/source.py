@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from kddreport.core.options import Options
-from kddreport.core.threads import map_in_order
+from kddreport.core.threads import WORKERS, map_in_order
 from kddreport.errors import InputError
 from kddreport.tables.cells import Cells
 from kddreport.tables.cleaning import Block, clean
@@ -23,6 +23,9 @@ from kddreport.tables.styles import Styles, decide_styles
 __all__ = ["Block", "Data", "Source", "open_source"]
 
 Data = str | os.PathLike[str] | pd.DataFrame
+
+READERS = min(WORKERS, 4)
+"""Each holds a part three times over: as text, parsed and clean."""
 
 
 @dataclass(frozen=True)
@@ -50,10 +53,8 @@ class Source:
         """Yield the clean blocks in the file's order. A usual file gives one."""
         yield self.block(self.raw.head, foreseen=not self.inherited)
         if self.raw.rest:
-            # Arrow parses on every core; a second job keeps them busy while the first is cleaned.
-            later = map_in_order(
-                lambda job: self.block(job(), False), self.raw.rest(self.styles), 2
-            )
+            jobs = self.raw.rest(self.styles)
+            later = map_in_order(lambda job: self.block(job(), False), jobs, READERS)
             yield from (block for block in later if len(block.frame))
 
     def cleaner(self) -> Callable[..., Block]:

@@ -59,8 +59,8 @@ def content_keys(frame: pd.DataFrame, schema: Schema) -> Keys:
 
 
 def content_index(block: pd.DataFrame, schema: Schema) -> "pd.Index[int]":
-    """An index for a block as it was read, which spares `content_keys` its work from then on."""
-    return pd.Index(content_keys(schema.conform(block), schema), name=_KEYS)
+    """An index for a conformed block, which spares `content_keys` its work from then on."""
+    return pd.Index(content_keys(block, schema), name=_KEYS)
 
 
 def split_columns(schema: Schema, options: Options) -> Names:

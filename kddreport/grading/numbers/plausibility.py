@@ -27,7 +27,7 @@ class Spectra:
     def of(cls, data: Data) -> Self | None:
         try:
             source = open_source(data, Options())
-            frame = survey(Rows(LocalTable(source.blocks())))
+            frame = survey(Rows(LocalTable(source.blocks()))).frame
             schema = infer_schema(frame, source, Options())
         except InputError:
             return None
