@@ -1,9 +1,10 @@
 """Mark a class: examine each submission, check its numbers, and apply the rubric."""
 
 from collections.abc import Generator, Mapping, Sequence
-from concurrent.futures import Future
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from threading import Lock
 from typing import TYPE_CHECKING
 
 from kddreport.core.worker import Fault, Stopped, Worker
@@ -105,40 +106,38 @@ def mark_class(
     data: Sequence["Data"] = (),
     seconds: float = SECONDS,
 ) -> Generator[Grade, None, None]:
-    """In two other processes, so that a submission which hangs or crashes costs only itself."""
+    """In other processes, so that a submission which hangs or crashes costs only itself."""
     checks_numbers = any(c.code == "numbers" and not c.manual for c in rubric.criteria)
-    decisions = [decided.get(one.name, Decisions()) for one in submissions]
+    reader = Worker(examine, seconds, MEGABYTES)
+    # Repeating a run takes longer than reading a report, so different runs take turns on two.
+    checkers = [(Worker(NumberCheck(data).judge, seconds, MEGABYTES), Lock()) for _ in range(2)]
+    turns: dict[Repeat, int] = {}
     given_up: dict[Repeat, Verdict] = {}
 
     def numbers(stated: Stated) -> Verdict:
+        checker, lock = checkers[turns.setdefault(stated.repeat, len(turns) % 2)]
+        with lock:
+            try:
+                return given_up.get(stated.repeat) or checker.submit(stated).result()
+            except Fault as fault:
+                return Verdict("unsure", _OUR_FAULT.format(fault))
+            except Stopped as stop:
+                verdict = Verdict("unsure", f"Recomputing the numbers {stop}, and was given up.")
+                return (
+                    given_up.setdefault(stated.repeat, verdict) if stated.repeat.line else verdict
+                )
+
+    def mark(one: Submission) -> Grade:
+        its = decided.get(one.name, Decisions())
         try:
-            return given_up.get(stated.repeat) or checker.submit(stated).result()
-        except Fault as fault:
-            return Verdict("unsure", _OUR_FAULT.format(fault))
+            read = reader.submit(replace(one, pages=its.pages), rubric).result()
         except Stopped as stop:
-            verdict = Verdict("unsure", f"Recomputing the numbers {stop}, and was given up.")
-            return given_up.setdefault(stated.repeat, verdict) if stated.repeat.line else verdict
+            read = Examined(error=f"Reading it {stop}. Save it again, or in another format.")
+        except Fault as fault:
+            read = Examined(error=_OUR_FAULT.format(fault))
+        found = {"numbers": numbers(read.numbers)} if read.numbers and checks_numbers else {}
+        about = read.report, read.notes, read.error, one.owner, one.origin
+        return Grade(one.name, rubric, read.verdicts | found, its, *about)
 
-    with (
-        Worker(examine, seconds, MEGABYTES) as reader,
-        Worker(NumberCheck(data).judge, seconds, MEGABYTES) as checker,
-    ):
-        jobs = [
-            reader.submit(replace(one, pages=its.pages), rubric)
-            for one, its in zip(submissions, decisions, strict=True)
-        ]
-        for one, its, read in zip(submissions, decisions, map(_examined, jobs), strict=True):
-            found = dict(read.verdicts)
-            if read.numbers and checks_numbers:
-                found["numbers"] = numbers(read.numbers)
-            about = read.report, read.notes, read.error, one.owner, one.origin
-            yield Grade(one.name, rubric, found, its, *about)
-
-
-def _examined(job: Future[Examined]) -> Examined:
-    try:
-        return job.result()
-    except Stopped as stop:
-        return Examined(error=f"Reading it {stop}. Save it again, or in another format.")
-    except Fault as fault:
-        return Examined(error=_OUR_FAULT.format(fault))
+    with ThreadPoolExecutor(4) as pool, reader, checkers[0][0], checkers[1][0]:
+        yield from pool.map(mark, submissions)

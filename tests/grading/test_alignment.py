@@ -10,7 +10,7 @@ SPANISH = "Los dos primeros componentes explican el 84,2\xa0% de la varianza (Fi
 
 
 def compared(ours, text):
-    return [one.comparison for one in ours.compare([Passage("text", text, "")])]
+    return [one.found for one in ours.compare([Passage("text", text, "")])[0]]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """The `numbers` criterion.
 
-`stated` gathers what a report shows, with its `claims` about shares. `check` compares that with the
-`recomputed` page, as `tokens`: our sentences by `alignment`, our rows by `tables`, and what was
-`reworded` by what each number `counts`. Another tool's report meets the data in `plausibility`.
+`stated` gathers what a report shows, and `check` compares that with the `recomputed` page: our own
+sentences and rows by `alignment` of their `tokens`, and what was `reworded` by its `claims`.
+Another tool's report is tried for `consistency`, and meets the data in `plausibility`.
 """

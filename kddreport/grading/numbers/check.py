@@ -10,7 +10,7 @@ from kddreport.core.recipe import Recipe
 from kddreport.core.version import SAME_NUMERICS, VERSION
 from kddreport.errors import InputError
 from kddreport.grading import cues
-from kddreport.grading.numbers.counts import counts
+from kddreport.grading.numbers.claims import read_claims
 from kddreport.grading.numbers.recomputed import Recomputed, Shown
 from kddreport.grading.numbers.reworded import judge_own_words
 from kddreport.grading.numbers.stated import Repeat, Stated
@@ -28,6 +28,7 @@ FEWEST_COMPARED = 5
 RUNS_KEPT = 8
 POINTS_APART = 2.0
 """How far another split of the same table may move a share."""
+Build = Callable[[], "Report | None"]
 
 
 class NumberCheck:
@@ -44,113 +45,11 @@ class NumberCheck:
 
     @cached_property
     def _worded(self) -> Callable[[Repeat, str, bool], Recomputed]:
-        return lru_cache(RUNS_KEPT)(self._word)
+        def worded(repeat: Repeat, lang: str, appendix: bool) -> Recomputed:
+            run = self._run(repeat).with_options(lang=lang, appendix=appendix)
+            return Recomputed(run.documents(), lang)
 
-    def judge(self, stated: Stated) -> Verdict:
-        if not stated.repeat.line:
-            return self._plausible(stated)
-        if stated.repeat not in self._unrepeatable:
-            try:
-                return self._against_run(stated)
-            except InputError as error:
-                self._unrepeatable[stated.repeat] = str(error)
-        return Verdict("unsure", self._unrepeatable[stated.repeat])
-
-    def _against_run(self, stated: Stated) -> Verdict:
-        report = self._run(stated.repeat)
-        page, shown = self._in_its_language(stated)
-        everywhere = [*shown, *page.compare(stated.appendix)]
-        verdicts = [verdict for one in everywhere for verdict in _of_our_words(one)]
-        # A page's number, a date and an axis's ticks are text too, but have no words around them.
-        own = [
-            s
-            for s in shown
-            if s.own_numbers(in_names=True) and sum(map(str.isalpha, s.phrase.tokens)) > 1
-        ]
-        if own:
-            is_whole = page.is_whole(everywhere)
-            verdicts += judge_own_words(own, stated.claims, page, report.analysis, is_whole)
-        for status in ("missed", "unsure"):
-            if gravest := next((one for one in verdicts if one.status == status), None):
-                return gravest
-        agreeing = _agreeing(everywhere) + sum(one.status == "met" for one in verdicts)
-        if not agreeing:
-            return Verdict("unsure", "It has no number that could be compared.")
-        added = sum(one.status == "not-applicable" for one in verdicts)
-        other = (
-            f" Added numbers on other matters, which were not compared: {added}." if added else ""
-        )
-        return Verdict(
-            "met", f"All {agreeing} numbers of the analysis agree with its repeat.{other}"
-        )
-
-    def _in_its_language(self, stated: Stated) -> tuple[Recomputed, list[Shown]]:
-        """The student's own notes may be in another language than our sentences."""
-        tried = []
-        for language in cues.likely_languages(stated.text)[:2]:
-            page = self._worded(stated.repeat, language, bool(stated.appendix))
-            tried.append((page, shown := page.compare(stated.visible)))
-            if _agreeing(shown) >= FEWEST_COMPARED:
-                return tried[-1]
-        return tried[0]
-
-    def _word(self, repeat: Repeat, language: str, appendix: bool) -> Recomputed:
-        worded = self._run(repeat).with_options(lang=language, appendix=appendix)
-        return Recomputed(worded.documents(), language)
-
-    def _repeat(self, repeat: Repeat) -> "Report":
-        recipe = _recipe(repeat)
-        if not self._data:
-            raise InputError("Give the table with --data to recompute the numbers.")
-        refusal = ""
-        for data, test, build in self._attempts(recipe):
-            try:
-                report = build()
-            except InputError as error:
-                refusal = refusal or f" One could not be run with its settings: {error.with_flags}"
-                continue
-            hashes = report and (report.recipe.table, report.recipe.test_table)
-            if report and hashes == (recipe.table, recipe.test_table):
-                # The next report is likely to be on the same table.
-                self._data.sort(key=lambda one: one is not data and one is not test)
-                return report
-        raise InputError(f"No table given with --data gave the hash on the repeat line.{refusal}")
-
-    def _attempts(
-        self, recipe: Recipe
-    ) -> Iterator[tuple["Data", "Data | None", Callable[[], "Report | None"]]]:
-        """The tables as they are, then each as an exported one."""
-        from kddreport.grading.numbers.saved_table import rebuilt
-
-        for data, test in self._pairings(recipe):
-            yield data, test, partial(kddreport.build, data, test=test, **recipe.options.numeric())
-        for data in self._data:
-            yield data, None, partial(rebuilt, data, recipe)
-
-    def _pairings(self, recipe: Recipe) -> Iterator[tuple["Data", "Data | None"]]:
-        if recipe.test_table:
-            return permutations(self._data, 2)
-        return ((data, None) for data in self._data)
-
-    def _plausible(self, stated: Stated) -> Verdict:
-        """For a report from another tool."""
-        if stated.contradiction:
-            return stated.contradiction
-        figures = [claim for claim in stated.claims if claim.kind != "threshold"]
-        if not figures:
-            if stated.has_components:
-                return Verdict("unsure", "No share of variance was found that could be checked.")
-            return Verdict("not-applicable", "It states no figure that can be recomputed.")
-        if not self._data:
-            return Verdict("unsure", "The shares agree with each other. Give --data to check them.")
-        where = (figures[0].place, figures[0].quote)
-        for table in self._spectra:
-            for shares in table.plausible_shares(stated.text):
-                if all(claim.gap(shares) <= POINTS_APART for claim in figures):
-                    reason = f"The shares are within {POINTS_APART:g} points of the table's own."
-                    return _uncompared(stated, reason) or Verdict("met", reason, *where)
-        reason = "The shares agree with each other, but no usual PCA of the data gives them."
-        return Verdict("unsure", reason, *where)
+        return lru_cache(RUNS_KEPT)(worded)
 
     @cached_property
     def _spectra(self) -> list["Spectra"]:
@@ -158,29 +57,112 @@ class NumberCheck:
 
         return [spectra for path in self._data if (spectra := Spectra.of(path))]
 
+    def judge(self, stated: Stated) -> Verdict:
+        if not stated.repeat.line:
+            return stated.contradiction or self._plausible(stated)
+        if stated.repeat not in self._unrepeatable:
+            try:
+                return _overall(*self._compared(stated))
+            except InputError as error:
+                self._unrepeatable[stated.repeat] = str(error)
+        return Verdict("unsure", self._unrepeatable[stated.repeat])
 
-def _of_our_words(shown: Shown) -> Iterator[Verdict]:
-    found = shown.comparison
-    for seen, right in found.differing if found else ():
-        reason = f"It shows {seen}, where the repeated run gives {right}."
-        is_certain = found and found.is_certain
-        yield Verdict("missed" if is_certain else "unsure", reason, shown.place, shown.text)
+    def _compared(self, stated: Stated) -> tuple[list[Shown], Iterator[Verdict]]:
+        """The report's sentences and rows, and a verdict on each number in its own words."""
+        tried = []
+        # The student's own notes may be in another language than our sentences.
+        for language in cues.likely_languages(stated.text)[:2]:
+            page = self._worded(stated.repeat, language, bool(stated.appendix))
+            tried.append((page, *page.compare(stated.visible + stated.appendix)))
+            if _agreeing(tried[-1][1]) >= FEWEST_COMPARED:
+                tried.reverse()
+                break
+        page, shown, is_whole = tried[0]
+        # A page's number, a date and an axis's ticks are text too, but have no words around them.
+        worded = (one for one in shown if sum(map(str.isalpha, one.tokens)) > 1)
+        own = [s for s in worded if s.own_numbers(in_names=True) and s.passage in stated.visible]
+        return shown, judge_own_words(own, page, self._run(stated.repeat).analysis, is_whole)
 
+    def _repeat(self, repeat: Repeat) -> "Report":
+        recipe = _recipe(repeat)
+        if not self._data:
+            raise InputError("Give the table with --data to recompute the numbers.")
+        refusal = ""
+        for tables, build in self._attempts(recipe):
+            try:
+                run = build()
+            except InputError as error:
+                refusal = refusal or f" One could not be run with its settings: {error.with_flags}"
+                continue
+            if run and (run.recipe.table, run.recipe.test_table) == (
+                recipe.table,
+                recipe.test_table,
+            ):
+                # The next report is likely to be on the same table.
+                self._data.sort(key=lambda one: id(one) not in map(id, tables))
+                return run
+        raise InputError(f"No table given with --data gave the hash on the repeat line.{refusal}")
 
-def _uncompared(stated: Stated, agreement: str) -> Verdict | None:
-    """Without its settings, nothing confirms how many columns a selection kept or dropped."""
-    tokenizer = Tokenizer(cues.likely_languages(stated.text)[0])
-    for passage in stated.visible:
-        for said in sentences(passage.text):
-            for count in counts(tokenizer.plain(said), tokenizer.cues):
-                if count.unit == "columns" and count.role:
-                    reason = f"{agreement} Its counts of columns cannot be recomputed."
+    def _attempts(self, recipe: Recipe) -> Iterator[tuple[Sequence["Data"], Build]]:
+        """The tables as they are, then each as an exported one."""
+        for tables in permutations(self._data, 2 if recipe.test_table else 1):
+            test = tables[1] if recipe.test_table else None
+            yield tables, partial(kddreport.build, tables[0], test=test, **recipe.options.numeric())
+        from kddreport.grading.numbers.saved_table import rebuilt
+
+        yield from (([data], partial(rebuilt, data, recipe)) for data in self._data)
+
+    def _plausible(self, stated: Stated) -> Verdict:
+        """For a report from another tool."""
+        if not stated.shares:
+            if stated.has_components:
+                return Verdict("unsure", "No share of variance was found that could be checked.")
+            return Verdict("not-applicable", "It states no figure that can be recomputed.")
+        if not self._data:
+            return Verdict("unsure", "The shares agree with each other. Give --data to check them.")
+        where = (stated.shares[0].place, stated.shares[0].quote)
+        spectra = (one for table in self._spectra for one in table.plausible_shares(stated.text))
+        if not any(all(one.gap(its) <= POINTS_APART for one in stated.shares) for its in spectra):
+            reason = "The shares agree with each other, but no usual PCA of the data gives them."
+            return Verdict("unsure", reason, *where)
+        reason = f"The shares are within {POINTS_APART:g} points of the table's own."
+        # Without its settings, nothing confirms how many columns a selection kept or dropped.
+        tokenizer = Tokenizer(cues.of_language(cues.likely_languages(stated.text)[0]))
+        for passage in stated.visible:
+            for said in sentences(passage.text):
+                if any(c.unit == "columns" and c.role for c in read_claims(said, "", tokenizer)):
+                    reason += " Its counts of columns cannot be recomputed."
                     return Verdict("unsure", reason, passage.place, said)
-    return None
+        return Verdict("met", reason, *where)
+
+
+def _overall(shown: Sequence[Shown], of_own_words: Iterator[Verdict]) -> Verdict:
+    verdicts = [
+        Verdict(
+            "missed" if one.found.is_certain else "unsure",
+            f"It shows {seen}, where the repeated run gives {right}.",
+            one.passage.place,
+            one.text,
+        )
+        for one in shown
+        if one.found
+        for seen, right in one.found.differing
+    ]
+    verdicts += of_own_words
+    statuses = [one.status for one in verdicts]
+    for status in ("missed", "unsure"):
+        if status in statuses:
+            return verdicts[statuses.index(status)]
+    if not (agreeing := _agreeing(shown) + statuses.count("met")):
+        return Verdict("unsure", "It has no number that could be compared.")
+    reason = f"All {agreeing} numbers of the analysis agree with its repeat."
+    if added := statuses.count("not-applicable"):
+        reason += f" Added numbers on other matters, which were not compared: {added}."
+    return Verdict("met", reason)
 
 
 def _agreeing(shown: Sequence[Shown]) -> int:
-    return sum(one.comparison.agreeing for one in shown if one.comparison)
+    return sum(one.found.agreeing for one in shown if one.found)
 
 
 def _recipe(repeat: Repeat) -> Recipe:

@@ -1,198 +1,172 @@
-"""The figures that a report states about its components, and whether they can all be true."""
+"""What each number in the student's own words stands for: a share, K, the dropped columns."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from kddreport.grading import cues
-from kddreport.grading.facts import Facts
-from kddreport.grading.statements import Statement
-from kddreport.grading.verdict import Verdict
+from kddreport.grading.cues import Cues
+from kddreport.grading.numbers.tokens import Tokenizer
 
-_SHARE = r"(?<![\d.,])(\d{1,3}(?:[.,](\d{1,6}))?) ?"
-_DECIMAL = re.compile(r"(?<![\d.,])\d{1,4}[.,]\d{1,6}(?! ?%|\d)")
+FARTHEST_NAME = 100
+"""Of a component, in characters before its share."""
+_UNITS = ("components", "columns", "rows", "classes")
+_ROLES = ("kept", "dropped", "enough", "training", "test")
+_NUMBER = re.compile(r"(?<![a-z_\d.,])((?<![\w%)])-)?\d+(?:[.,]\d+)*(?!\d|st\b|nd\b|rd\b|th\b|_)")
+_WHOLE = re.compile(r"\d+|[1-9]\d{0,2}(?:[.,]\d{3})+")
+_FROM_THE_FIRST = r"\D{1,6}(?:pc|cp) ?1(?:\D{1,10}(?:pc|cp) ?(?P<last>\d+))+"
+_OF_VARIANCE = "variance explains cumulative threshold"
 
 
 @dataclass(frozen=True)
 class Claim:
-    kind: Literal["share", "total", "threshold"]
-    component: int
-    """Whose share it is, or how many the total covers; 0 for a threshold."""
-    percent: float
-    rounding: float
-    place: str
-    quote: str
+    text: str
+    start: int
+    unit: str = ""
+    """Either "percent" or what it counts, if that is known."""
+    role: str = ""
+    """Of a count, such as "kept". Of a percentage: "share", "total", "threshold" or "score"."""
+    component: int = 0
+    """Whose share it is, or how many the total covers; 0 stands for those kept."""
+    is_hedged: bool = False
+    is_whole_set: bool = False
+    """As the 30 is in "12 of the 30 columns"."""
+    place: str = ""
+    quote: str = ""
+
+    @property
+    def value(self) -> float:
+        marks = r"[.,](?=.*[.,])" if self.unit in ("percent", "") else "[.,]"
+        return float(re.sub(marks, "", self.text).replace(",", "."))
+
+    @property
+    def rounding(self) -> float:
+        return 0.5 * 0.1 ** len(self.text.replace(",", ".").partition(".")[2])
+
+    def percent_of(self, shares: Sequence[float]) -> float:
+        """What it would be, given each component's share."""
+        return 100 * sum(shares[(self.component - 1) * (self.role == "share") : self.component])
 
     def gap(self, shares: Sequence[float]) -> float:
-        """How far, in points, the claim lies from these shares."""
-        first = self.component - 1 if self.kind == "share" else 0
-        return max(abs(100 * sum(shares[first : self.component]) - self.percent) - self.rounding, 0)
+        """How far, in points, it lies from these shares."""
+        return max(abs(self.percent_of(shares) - self.value) - self.rounding, 0)
 
 
-def claims(facts: Facts) -> list[Claim]:
-    kept = _kept(facts)
-    count = _count(kept.text, facts.cues) if kept else 0
-    return [
-        claim for fact in facts.on("variance_figure") for claim in _claims(fact.statement, count)
+def read_claims(sentence: str, place: str, tokenizer: Tokenizer) -> list[Claim]:
+    """Every number but for the likes of PC 2, in order."""
+    text, cues = tokenizer.plain(sentence), tokenizer.cues
+    claims = list(_counts(text, cues))
+    shares = {one.start: one for one in _shares(text, claims, cues)}
+    return [replace(shares.get(one.start, one), place=place, quote=sentence) for one in claims]
+
+
+def components_in(claims: Sequence[Claim]) -> int:
+    """The K of the last "K components"."""
+    counts = [one for one in claims if one.unit == "components" and not one.is_whole_set]
+    return int(counts[-1].value) if counts else 0
+
+
+def _counts(text: str, cues: Cues) -> Iterator[Claim]:
+    def after(term: str, number: re.Match[str]) -> re.Match[str] | None:
+        return cues.pattern(term).match(f"{text[number.end() : number.endpos].strip()}.")
+
+    def follows(terms: str, number: re.Match[str]) -> bool:
+        lead = text[number.pos : number.start()].rstrip()
+        return any(one.end() == len(lead) for one in cues.pattern(terms).finditer(lead))
+
+    listed = re.search(cues.pattern("count_kept").pattern + _FROM_THE_FIRST, text)
+    if listed and not cues.find("count_plane", text):
+        # They may have been chosen for another purpose, so this is never firm.
+        yield Claim(listed["last"], listed.start("last"), "components", "kept", is_hedged=True)
+    for start, end in _clauses(text, cues):
+        found = [
+            one for one in _NUMBER.finditer(text, start, end) if not follows("count_index", one)
+        ]
+        whole = [n for n in found if _WHOLE.fullmatch(n[0]) and not after("percent_sign", n)]
+        roles = _roles([one for one in whole if not follows("count_total", one)], cues)
+        for one in found:
+            before, unit = text[start : one.start()], "percent" * bool(after("percent_sign", one))
+            role = "kept" if follows("count_k count_to", one) else roles.get(one.start(), "")
+            if one in whole and (noun := after("count_lead", one)):
+                unit = _unit(noun[0], cues)
+            elif one in whole and follows("count_k", one):
+                unit = "components"
+            elif one in whole and after("count_elision explains", one):
+                # In "of the 30 columns, 12 were dropped", the unit was named earlier.
+                unit = "rows" * (role in ("training", "test")) or _unit(before, cues)
+                unit = unit or _unit(text, cues)
+            is_hedged = bool(cues.find("count_supposed", text) or cues.find("count_hedge", before))
+            role *= unit in _UNITS
+            yield Claim(one[0], one.start(), unit, role, 0, is_hedged, follows("count_total", one))
+
+
+def _clauses(text: str, cues: Cues) -> Iterator[tuple[int, int]]:
+    divider = rf"[;()]|,(?!\d)|:(?! ?\d)|{cues.pattern('count_break').pattern}|$"
+    start = 0
+    for found in re.finditer(divider, text):
+        yield start, found.start()
+        start = found.end()
+
+
+def _roles(numbers: list[re.Match[str]], cues: Cues) -> dict[int, str]:
+    """A word for a role speaks of the number nearest to it, and of two such the nearer wins."""
+    nearest = [
+        min((max(n.start() - word.end(), word.start() - n.end()), n.start(), role) for n in numbers)
+        for first in numbers[:1]
+        for role in _ROLES
+        for word in cues.pattern(f"count_{role}").finditer(first.string, first.pos, first.endpos)
     ]
+    return {start: role for _, start, role in sorted(nearest, reverse=True)}
 
 
-def _kept(facts: Facts) -> Statement | None:
-    """The sentence that says how many components are kept."""
-    fact = facts.evidence(["components_kept pca"])
-    return fact.statement if fact else None
+def _unit(text: str, cues: Cues) -> str:
+    """The first that the text names."""
+    found = ((cues.pattern(f"count_{unit}").search(text), unit) for unit in _UNITS)
+    return min(((one.start(), unit) for one, unit in found if one), default=(0, ""))[1]
 
 
-def _claims(said: Statement, kept: int) -> Iterator[Claim]:
+def _shares(text: str, claims: Sequence[Claim], cues: Cues) -> Iterator[Claim]:
     """Each percentage belongs to what was named since the one before it."""
-    text, known = cues.fold(said.text), said.cues
-    percents = list(re.finditer(_SHARE + known.pattern("percent_sign").pattern, text))
+    percents = [one for one in claims if one.unit == "percent"]
     waiting: list[int] = []
     named: list[int] = []
-    is_score = False
-    for n, found in enumerate(percents):
-        lead = text[percents[n - 1].end() if n else 0 : found.start()]
-        trail = " ".join(text[found.end() :].split(" ")[:2]).partition(",")[0]
-        value, count = float(found[1].replace(",", ".")), _count(lead, known)
-        fresh = _components(lead, known)
-        waiting, named = fresh or waiting, named + fresh
-        is_listed = n + 1 < len(percents) and len(text[found.end() : percents[n + 1].start()]) < 7
-        figure = (value, 0.5 * 0.1 ** len(found[2] or ""), said.passage.place, said.text)
+    is_score, start = False, 0
+    for one, following in zip(percents, [*percents[1:], None], strict=False):
+        end = one.start + len(one.text)
+        lead, trail = text[start : one.start], " ".join(text[end:].split(",")[0].split()[:2])
+        count = components_in([claim for claim in claims if start <= claim.start < end])
+        fresh = [] if count > 1 else _components(lead[-FARTHEST_NAME:], cues)
+        waiting, named, start = fresh or waiting, named + fresh, end
+        is_listed = following and following.start - end < 9
         # In "an accuracy of 70% (chance: 50%)", the second figure is a score too.
-        is_score = bool(known.find("score", lead)) or (is_score and not (fresh or count))
-        near = _clause_around(found, known)
-        if known.find("target", near):  # "Class explains 60% of PC1's variance, and 1% of PC2's."
+        is_score = bool(cues.find("score", lead)) or (is_score and not (fresh or count))
+        near = next(text[a:b] for a, b in _clauses(text, cues) if b >= end)
+        if cues.find("target", near):  # "Class explains 60% of PC1's variance, and 1% of PC2's."
             return
-        if (is_score or known.find("score", near)) and not known.find("variance", near):
+        said_of_it = lead[-28:] if one.value % 5 or count or fresh else lead
+        is_total = count > 1 or len(fresh) > 1 or cues.find("cumulative", f"{lead} {trail}")
+        if (is_score or cues.find("score", near)) and not cues.find("variance", near):
+            yield replace(one, role="score")
+        elif cues.find("bound", f"{said_of_it} {trail}") and one.text.isdigit():
+            yield replace(one, role="threshold")
+        elif cues.find("remainder", f"{lead} {trail}") or not cues.find(_OF_VARIANCE, text):
             continue
-        said_of_it = lead[-28:] if value % 5 or count or fresh else lead
-        if known.find("bound", f"{said_of_it} {trail}") and not found[2]:
-            yield Claim("threshold", 0, *figure)
-        elif known.find("remainder", f"{lead} {trail}"):
-            continue
-        elif count > 1 and is_listed and not fresh:
-            waiting = named = list(range(1, count + 1))
-            yield Claim("share", waiting[0], *figure)
+        elif is_listed and (count > 1 or len(fresh) > 1):
+            waiting = named = fresh or list(range(1, min(count, 99) + 1))
+            yield replace(one, role="share", component=waiting[0])
             waiting = waiting[1:]
-        elif count > 1 or known.find("cumulative", f"{lead} {trail}") or len(fresh) > 1:
-            if len(fresh) > 1 and is_listed:
-                yield Claim("share", waiting.pop(0), *figure)
-            elif is_listed:
-                return
-            elif covered := count or _leading(named) or (0 if named else kept):
-                yield Claim("total", covered, *figure)
-        elif count == 1 and not waiting and said.mentions("kept"):
-            yield Claim("total", 1, *figure)
-        elif waiting:
-            yield Claim("share", waiting.pop(0), *figure)
+        elif is_listed and is_total:
+            return
+        elif waiting and not is_total:
+            yield replace(one, role="share", component=waiting.pop(0))
+        elif is_total or (cues.find("count_kept", lead) and _unit(lead, cues) == "components"):
+            is_leading = set(named) == set(range(1, len(set(named)) + 1))
+            if count or is_leading:
+                yield replace(one, role="total", component=count or len(set(named)))
 
 
-def _clause_around(found: re.Match[str], known: cues.Cues) -> str:
-    divider = rf"[,;:()](?!\d)|{known.pattern('count_break').pattern}"
-    before, after = found.string[: found.start()][-30:], found.string[found.end() :][:40]
-    return f"{re.split(divider, before)[-1]} {re.split(divider, after)[0]}"
-
-
-def _leading(components: list[int]) -> int:
-    """How many they are, if they are the first few."""
-    distinct = sorted(set(components))
-    return len(distinct) if distinct == list(range(1, len(distinct) + 1)) else 0
-
-
-def _count(text: str, known: cues.Cues) -> int:
-    """The K of the last "K components"."""
-    found = list(known.pattern("k_components").finditer(cues.fold(text)))
-    if not found:
-        return 0
-    # In "2 of the 7 components", they are 2.
-    lead = found[-1].string[: found[-1].start()]
-    digits = re.search(rf"\d{{1,4}}(?= {known.pattern('count_total').pattern} $)", lead)
-    digits = digits or re.search(r"\d{1,4}", found[-1][0])
-    return known.rank("number_word", found[-1][0]) or (int(digits[0]) if digits else 1)
-
-
-def _components(text: str, known: cues.Cues) -> list[int]:
-    if _count(text, known) > 1:
-        return []
-    numbered = re.findall(r"(?<![a-z])(?:pc|cp|componente?|factor) ?(\d{1,2})(?![\d.,]\d|\d)", text)
-    ordinals = (known.rank("ordinal", one[0]) for one in known.pattern("ordinal").finditer(text))
-    return list(dict.fromkeys(map(int, numbered) if numbered else ordinals))
-
-
-def settled(stated: Iterable[Claim], kind: str) -> dict[int, Claim]:
-    """By component, leaving out any with two values, as when a report compares two runs."""
-    grouped = defaultdict(list)
-    for claim in stated:
-        if claim.kind == kind:
-            grouped[claim.component].append(claim)
-    return {
-        component: min(group, key=lambda claim: claim.rounding)
-        for component, group in grouped.items()
-        if max(c.percent for c in group) - min(c.percent for c in group) <= 1
-    }
-
-
-def contradiction(facts: Facts, stated: Sequence[Claim]) -> Verdict | None:
-    found = [*_arithmetic(stated), *_below_threshold(facts, stated), *_against_kaiser(facts)]
-    return next(iter(found), None)
-
-
-def _arithmetic(stated: Sequence[Claim]) -> Iterator[Verdict]:
-    shares, totals = settled(stated, "share"), settled(stated, "total")
-    ordered = [shares[number].percent for number in sorted(shares)]
-    if ordered != sorted(ordered, reverse=True):
-        shares = {}  # Rising shares are running totals, put in other words.
-    for total in totals.values():
-        parts = [claim for number, claim in shares.items() if number <= total.component]
-        added = sum(claim.percent for claim in parts)
-        # Twice the rounding, since some people cut digits off instead.
-        slack = 2 * sum(claim.rounding for claim in (*parts, total)) + 1e-9
-        is_complete = len(parts) == total.component
-        if total.percent > 100:
-            yield _missed(total, "No components explain more than 100% of the variance.")
-        elif added - total.percent > slack or (is_complete and total.percent - added > slack):
-            yield _missed(total, f"The shares that it states add up to {added:.1f}%.")
-    if (added := sum(claim.percent - claim.rounding for claim in shares.values())) > 100:
-        yield _missed(shares[max(shares)], f"The shares add up to over 100% ({added:.0f}%).")
-
-
-def _below_threshold(facts: Facts, stated: Sequence[Claim]) -> Iterator[Verdict]:
-    kept, threshold = _kept(facts), settled(stated, "threshold").get(0)
-    if not (kept and threshold) or facts.first("named_rule"):
-        return
-    total = settled(stated, "total").get(_count(kept.text, facts.cues))
-    is_admitted = kept.is_amid("concession")
-    if not total or is_admitted or total.percent + total.rounding >= threshold.percent:
-        return
-    # A lower round figure may be the threshold that the student settled on.
-    said = cues.fold(kept.passage.text)
-    rounds = (int(one[0][:2]) for one in facts.cues.pattern("round_percent").finditer(said))
-    if not any(one < total.percent for one in rounds):
-        yield _missed(total, f"That is less than the stated threshold of {threshold.percent:g}%.")
-
-
-def _against_kaiser(facts: Facts) -> Iterator[Verdict]:
-    kept = _kept(facts)
-    if not (kept and facts.first("kaiser")) or facts.first("variance_threshold"):
-        return
-    if kept.is_amid("concession"):
-        return
-    for said in (fact.statement for fact in facts.on("eigenvalues")):
-        opening = facts.cues.find("eigenvalues", said.text)
-        listed = _DECIMAL.findall(cues.fold(said.text)[opening.end() :]) if opening else []
-        values = [value for one in listed if (value := float(one.replace(",", "."))) != 1]
-        if len(values) > 2 and values == sorted(values, reverse=True) and values[0] > 1:
-            above, count = sum(value > 1 for value in values), _count(kept.text, facts.cues)
-            if above > count or (above < count and above < len(values)):
-                yield Verdict(
-                    "missed",
-                    f"Kaiser's rule keeps {above} of these, not {count}.",
-                    said.passage.place,
-                    said.text,
-                )
-
-
-def _missed(claim: Claim, reason: str) -> Verdict:
-    return Verdict("missed", reason, claim.place, claim.quote)
+def _components(text: str, cues: Cues) -> list[int]:
+    """Those that it names by their numbers."""
+    index = rf"{cues.pattern('count_index').pattern} ?(?P<number>\d{{1,2}})(?![.,]?\d)"
+    numbered = [int(one["number"]) for one in re.finditer(index, text)]
+    ordinals = (cues.rank("ordinal", one[0]) for one in cues.pattern("ordinal").finditer(text))
+    return list(dict.fromkeys(numbered or ordinals))

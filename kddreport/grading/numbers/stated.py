@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kddreport.grading.facts import Facts
-from kddreport.grading.numbers import claims
+from kddreport.grading.numbers.claims import Claim
+from kddreport.grading.numbers.consistency import stated_shares
 from kddreport.grading.passages import Passage, Source
 from kddreport.grading.section import Section
 from kddreport.grading.statements import REPEAT_LINE
@@ -27,7 +28,7 @@ class Stated:
     visible: tuple[Passage, ...]
     appendix: tuple[Passage, ...]
     repeat: Repeat
-    claims: tuple[claims.Claim, ...]
+    shares: tuple[Claim, ...]
     contradiction: Verdict | None
     has_components: bool
 
@@ -44,13 +45,13 @@ def stated_numbers(
         return "".join(REPEAT_LINE.findall(text)[-1:])
 
     texts = (file.read()[:LONGEST_SETTINGS].decode(errors="replace") for file in settings)
-    stated = claims.claims(facts)
+    shares, contradiction = stated_shares(facts)
     return Stated(
         visible=_prose(section.passages),
         appendix=_prose(section.appendix),
         repeat=Repeat(last_line(section.passages) or last_line(source.passages), tuple(texts)),
-        claims=tuple(stated),
-        contradiction=claims.contradiction(facts, stated),
+        shares=tuple(shares),
+        contradiction=contradiction,
         has_components=facts.hold(["pca"]),
     )
 
