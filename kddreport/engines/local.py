@@ -5,7 +5,6 @@ import tempfile
 import weakref
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import accumulate, zip_longest
 from typing import IO, Generic, Self
@@ -22,6 +21,9 @@ from kddreport.tables.source import Block, Data, Source, open_source
 
 BYTES_IN_MEMORY = 32 * 2**20
 ALIGNMENT = 64
+
+_Prepared = tuple["pd.Index[int]", pd.DataFrame | None]
+"""A block's index, and its rows if the operation changed them."""
 
 
 def read(
@@ -60,34 +62,31 @@ class LocalTable:
         return _PreparedTable(self, operation, index_of)
 
 
-@dataclass(frozen=True)
-class _Preparation:
-    index: "pd.Index[int]"
-    changes_the_block: bool
-
-
 class _PreparedTable(LocalTable):
-    """Remembers from its first pass what would be most of each later one's work."""
+    """Keeps what its first pass made, which would be most of each later one's work."""
 
     def __init__(self, table: LocalTable, operation: Operation, index_of: IndexOf) -> None:
         self.census, self._frames = table.census, table._frames
         self._operation, self._index_of = operation, index_of
-        self._known: _SpillingList[_Preparation] | None = None
+        self._kept: _SpillingList[_Prepared] | None = None
 
     def map(self, work: Callable[[pd.DataFrame], T]) -> Iterator[T]:
-        def run(pair: tuple[pd.DataFrame, _Preparation | None]) -> tuple[_Preparation, T]:
-            block, known = pair
-            frame = self._operation(block) if not known or known.changes_the_block else block
-            known = known or _Preparation(self._index_of(frame), frame is not block)
-            return known, work(frame.set_axis(known.index))
+        def run(pair: tuple[pd.DataFrame, _Prepared | None]) -> tuple[_Prepared, T]:
+            block, kept = pair
+            index, changed = kept = kept or self._prepare(block)
+            return kept, work((block if changed is None else changed).set_axis(index))
 
-        known, found = self._known, _SpillingList[_Preparation]()
+        known, found = self._kept, _SpillingList[_Prepared]()
         pairs = zip_longest(self._frames, known or ())
-        for preparation, result in _spread(run, pairs, len(self._frames)):
+        for kept, result in _spread(run, pairs, len(self._frames)):
             if known is None:
-                found.add(preparation)
+                found.add(kept)
             yield result
-        self._known = known or found
+        self._kept = known or found
+
+    def _prepare(self, block: pd.DataFrame) -> _Prepared:
+        frame = self._operation(block)
+        return self._index_of(frame), None if frame is block else frame
 
 
 def _spread(work: Callable[[Item], T], items: Iterable[Item], count: int) -> Iterator[T]:
@@ -124,7 +123,7 @@ class _SpillingList(Generic[Item]):
         except OSError as error:
             raise InputError(
                 f"The parsed rows cannot be kept in {tempfile.gettempdir()}: {error.strerror}. "
-                "They need 8 bytes a cell. Free some space, or set TMPDIR to a larger disk."
+                "They need 8 to 16 bytes a cell. Free some space, or set TMPDIR to a larger disk."
             ) from error
 
     def __len__(self) -> int:

@@ -1,5 +1,6 @@
 """From raw cells to a block of clean ones. Pure, so that any engine can run it anywhere."""
 
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -11,12 +12,13 @@ import pyarrow.compute as pc
 
 from kddreport.core.arrays import Floats, Mask
 from kddreport.tables.cells import Cells, assemble, holds_numbers, number_matrix, places_of
-from kddreport.tables.dates import ISO, read_date
+from kddreport.tables.dates import ISO, read_dates
 from kddreport.tables.durations import read_duration
 from kddreport.tables.numbers import (
     MULTIPLES,
     QUOTED_NA,
     Mark,
+    is_currency,
     number_text,
     plain_pattern,
     read_number,
@@ -90,9 +92,18 @@ def clean(table: pa.Table, styles: Styles) -> Block:
 
 def _numbers(cells: Cells, missing: Mask, decimal: Mark, unit: str) -> Floats:
     """The value of each distinct cell."""
-    plain = cells.matching(plain_pattern(decimal)) & ~missing & has_unit("", unit)
+    # Arrow reads the usual forms, ten times as fast as `read_number` would.
+    symbol = re.escape(unit) if unit == "%" or is_currency(unit) else ""
+    grouping = "," if decimal == "." else "."
+    grouped = rf"-?[1-9][0-9]{{0,2}}(?:[{grouping}][0-9]{{3}})+(?:[{decimal}][0-9]+)?"
+    digits = f"(?:{plain_pattern(decimal)}|{grouped})"
+    forms = [digits, f"{digits} ?{symbol}", *[f"{symbol}{digits}"] * is_currency(unit)]
+    plain = cells.matching("|".join(forms)) & ~missing & has_unit("", unit)
+    bare = cells.values.filter(plain)
+    for old, new in ((unit * bool(symbol), ""), (" ", ""), (grouping, ""), (decimal, ".")):
+        bare = pc.replace_substring(bare, old, new) if old and old != new else bare
     values = np.full(len(plain), np.nan)
-    values[plain] = pc.replace_substring(cells.values.filter(plain), ",", ".").cast(pa.float64())
+    values[plain] = bare.cast(pa.float64())
     others = places_of(~plain & ~missing)
     for place, number in zip(others, map(read_number, cells.texts(others)), strict=True):
         if number and (has_unit(number.unit, unit) or number.value(decimal) == 0):
@@ -109,7 +120,7 @@ def _seconds(cells: Cells, missing: Mask) -> Floats:
 def _dates(cells: Cells, day_first: bool, blanks: frozenset[str]) -> tuple[pa.Array, Mask]:
     missing = cells.no_number() | cells.among(blanks)
     others = ~cells.matching(ISO) & ~missing
-    read = [read_date(cell, day_first) for cell in cells.texts(places_of(others))]
+    read = read_dates(cells.texts(places_of(others)), day_first)
     dates = pc.replace_with_mask(cells.values, others, pa.array(read, cells.values.type))
     dates = pc.replace_substring(dates, " 00:00:00", "")
     return pc.if_else(missing, None, dates), np.asarray(dates.is_null())

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta
+from functools import cache, partial
 
 ISO = r"[0-9]{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12][0-9]|3[01])(?: [0-9]{2}:[0-9]{2}:[0-9]{2})?"
 
@@ -46,6 +47,7 @@ _FORMS = (
     r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)t(?P<hour>\d\d)(?P<minute>\d\d)(?P<second>\d\d)z?",
 )
 _TIME_OF_DAY = rf"(?=.*:|\d\d\.\d\d\.\d\d$){_CLOCK}"
+_DAY_AND_TIME = re.compile(r"(\d+[-/.]\w+[-/.]\d+)[T ](\d\d?:[\d:.]+(?: ?[AP]M)?)Z?")
 
 
 def read_date(cell: str, day_first: bool) -> str | None:
@@ -59,6 +61,20 @@ def read_date(cell: str, day_first: bool) -> str | None:
             except (ValueError, KeyError, OverflowError):
                 continue
     return None
+
+
+def read_dates(cells: Sequence[str], day_first: bool) -> list[str | None]:
+    """As `read_date`. Moments seldom recur, but their days and times do, and are read once."""
+    read = cache(partial(read_date, day_first=day_first))
+
+    def moment(cell: str) -> str | None:
+        if parts := _DAY_AND_TIME.fullmatch(cell):
+            day, clock = read(parts[1]), read(parts[2])
+            if day and clock and "-" in day:  # 12.30.15 alone is a time.
+                return f"{day} {clock}".removesuffix(" 00:00:00")
+        return read_date(cell, day_first)
+
+    return list(map(moment, cells))
 
 
 def date_orders(cells: Sequence[str]) -> list[bool]:

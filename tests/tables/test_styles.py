@@ -1,9 +1,14 @@
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from reading import read, saved
 
 from kddreport.errors import InputError
+from kddreport.tables.cleaning import clean
+from kddreport.tables.dates import read_date, read_dates
+from kddreport.tables.numbers import read_number
+from kddreport.tables.styles import ColumnStyle, Styles, has_unit
 
 
 def column_file(folder, cells, delimiter=",", name="x"):
@@ -206,3 +211,28 @@ def test_a_transposed_table_is_named_as_such(tmp_path, target, place, has_sample
 def test_a_target_that_names_the_rows_does_not_make_a_table_transposed(tmp_path):
     path = saved(tmp_path, "town,a,b,c,d\nVic,1,2,3,4\nReus,5,3,1,2\nOlot,2,8,4,9\n")
     assert read(path, target="town").schema.target == "town"
+
+
+@pytest.mark.parametrize("decimal", ".,")
+@pytest.mark.parametrize("unit", ["", "%", "$", "US$", "€", "Rs."])
+def test_a_column_of_amounts_reads_as_its_cells_do_one_by_one(unit, decimal):
+    amounts = "7 -7.5 7,5 .5 1e3 1,234 1.234 -1,234.50 1.234,50 1,234,567 12,34.5 0,123 +3".split()  # noqa: SIM905
+    cells = [
+        form.format(amount, unit)
+        for amount in amounts
+        for form in ("{0}", "{0}{1}", "{0} {1}", "{1}{0}", "-{1}{0}", "{1}{0}{1}", "{0} kg")
+    ]
+    styles = Styles({"x": ColumnStyle("number", decimal, unit)})
+    expected = [
+        number.value(decimal) if number and has_unit(number.unit, unit) else np.nan
+        for number in map(read_number, cells)
+    ]
+    np.testing.assert_array_equal(clean(pa.table({"x": cells}), styles).frame["x"], expected)
+
+
+@pytest.mark.parametrize("day_first", [True, False])
+def test_a_column_of_moments_reads_as_its_cells_do_one_by_one(day_first):
+    days = "2021-03-04", "3/4/2021", "13/04/21", "31.02.2021", "4-Mar-2021", "12.30.15", "1.2.3"
+    times = "0:00", "9:05", "23:59:59Z", "12:00 AM", "1:02:03PM", "10:11:12.5", "25:00", "1:00+02"
+    cells = [f"{day}{gap}{time}" for day in days for gap in " T" for time in times]
+    assert read_dates(cells, day_first) == [read_date(cell, day_first) for cell in cells]

@@ -12,7 +12,8 @@ class Tsne(Embedder):
     def estimator(self, neighbours: int, seed: int) -> Any:
         from sklearn.manifold import TSNE
 
-        return TSNE(perplexity=neighbours, random_state=seed)
+        # So few rows settle early: the usual 1,000 steps keep their neighbours no better.
+        return TSNE(perplexity=neighbours, max_iter=500, random_state=seed)
 
 
 STEP = Tsne()
