@@ -44,7 +44,7 @@ def heat_map(words: Wording, correlations: Correlations) -> Plot:
 def weights_plot(words: Wording) -> Plot:
     pca = words.analysis.pca
     count = int(np.count_nonzero(pca.axis_shares[: min(max(pca.retained, 2), WEIGHT_PANELS)]))
-    shown = heaviest(pca.axis_weights[:count], room_for(len(pca.columns)))
+    shown = np.sort(heaviest(pca.axis_weights[:count], room_for(len(pca.columns))))
     weights, shares = pca.axis_weights[:count, shown], pca.axis_shares[:count]
     chart = LoadingsChart(
         [words.label(pca.columns[at]) for at in shown],
@@ -57,7 +57,7 @@ def weights_plot(words: Wording) -> Plot:
         write=words.numbers.num,
         reach=min(math.ceil(10 * np.abs(weights).max()) / 10, 1),
     )
-    width, height = min(40 + 45 * count, WIDTH_MM), 11 + ROW_MM * len(shown)
+    width, height = min(40 + 45 * count, WIDTH_MM), 7.5 + ROW_MM * len(shown)
     return Plot(Picture(chart.bars), width, height, (count, len(shown)))
 
 

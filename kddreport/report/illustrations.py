@@ -6,24 +6,21 @@ from functools import cached_property, partial
 from itertools import takewhile
 
 import numpy as np
-import pandas as pd
 
 from kddreport.analysis.points import Embedding, Points
 from kddreport.analysis.run import Outcome
 from kddreport.core.document import GUTTER_MM, Caption, Figure, Row, text_width_mm
 from kddreport.core.options import Options
-from kddreport.core.text import visible
+from kddreport.report import plots
 from kddreport.report.figures import Picture
 from kddreport.report.figures.canvas import Canvas
-from kddreport.report.figures.legend import ByClass, ByNumber, Colouring
-from kddreport.report.figures.loadings import LoadingsChart
+from kddreport.report.figures.legend import Colouring
 from kddreport.report.figures.projection import Plane, Scatter
 from kddreport.report.figures.scree import Level, Scree, components_shown
 from kddreport.report.figures.selection import Entry, SelectionChart, height_to_name
 from kddreport.report.statement import Brevity
 from kddreport.report.wording import Wording
 from kddreport.results import Search, Selection
-from kddreport.tables.numbers import number_text
 
 # The least heights: the page's spare room is added to them.
 REDUCTION_MM, PROJECTION_MM = 30.0, 40.0
@@ -104,11 +101,14 @@ class Illustrations:
     def segments(self, size: tuple[float, float] = (ALONE_MM, FURTHER_VIEW_MM)) -> Figure:
         points, plane = self.outcome.segment_points, self.outcome.analysis.projection.numbers
         assert points is not None
-        return self._scatter("segments", [points], [plane], self._by_segment(points), size)
+        colouring = plots.by_segment(self._labels, points)
+        return self._scatter("segments", [points], [plane], colouring, size)
 
     def embedding(self, embedding: Embedding) -> Figure:
         points, has_target = embedding.points, self.outcome.target_points is not None
-        colouring = self._colouring(points) if has_target else self._by_segment(points)
+        colouring = (
+            self._colouring(points) if has_target else plots.by_segment(self._labels, points)
+        )
         titles = [self._labels.plain("figures.embedding_axis", number) for number in (1, 2)]
 
         def draw(width: float, height: float) -> Canvas:
@@ -215,61 +215,17 @@ class Illustrations:
         colouring: Colouring,
         size: tuple[float, float],
     ) -> Figure:
-        planes = [
-            Plane(points.scores, self._axis_titles(numbers))
-            for points, numbers in zip(views, axes, strict=True)
-        ]
-        chart = Scatter(planes, colouring, self._amount, _row_names(views[0].names))
+        planes = [plots.plane(self._labels, *one) for one in zip(views, axes, strict=True)]
+        chart = Scatter(planes, colouring, self._amount, plots.row_names(views[0].names))
         rows = len(views[0].scores)
         return self._figure(name, chart.draw, size, rows, chart.is_jittered, notes=chart)
 
-    def _axis_titles(self, numbers: Sequence[int]) -> list[str]:
-        shares = self.outcome.analysis.pca.axis_shares
-        return [self._labels.plain("appendix.axis_label", n, shares[n - 1]) for n in numbers]
-
     def _colouring(self, points: Points) -> Colouring:
-        words, target = self._labels, points.colour
-        title = words.label(self.outcome.analysis.data.target or "")
-        if target.classes is None:
-            return ByNumber(title, target.values, self._amount)
-        classes = [words.plain("figures.level", label) for label in target.classes]
-        score = self.outcome.analysis.projection.score
-        overlapping = (score.overlap if score else None) or ()
-        named = [at for at, label in enumerate(target.classes) if label in overlapping]
-        others = partial(words.plain, "figures.other_classes")
-        return ByClass(title, target.values, classes, others, named)
-
-    def _by_segment(self, points: Points) -> ByClass:
-        names = [str(number + 1) for number in range(self.options.segments or 0)]
-        return ByClass(self._labels.plain("figures.segment"), points.colour.values, names, str)
+        return plots.by_target(self._labels, points, self._amount)
 
     def _loadings(self, axes: Sequence[int], size: tuple[float, float]) -> Figure:
-        """A category's indicators are summed up as one row; any other column has its own."""
-        words, pca = self._labels, self.outcome.analysis.pca
-        sources = pd.Index(pca.sources)
-        is_level = sources.duplicated(keep=False) & (pca.level_shares > 0)
-        shown = np.flatnonzero(~(is_level & sources.duplicated()))
-        names, values = np.where(is_level, sources, pca.columns), pca.loadings[np.add(axes, -1)]
-        for row, axis in enumerate(axes if is_level.any() else ()):
-            values[row, is_level] = sources[is_level].map(pca.by_candidate(axis))
-        chart = LoadingsChart(
-            [words.label(name) for name in names[shown]],
-            values[:, shown],
-            is_level[shown],
-            axis_names=[words.plain("terms.axis", number) for number in axes],
-            axis_titles=self._axis_titles(axes),
-            title=words.plain("figures.correlation"),
-            more=partial(words.plain, "figures.more"),
-            write=words.numbers.num,
-        )
-        facts = chart.form(size[0]), bool(is_level.any())
-        return self._figure("loadings", chart.draw, size, *facts)
+        def draw(width: float, height: float) -> Canvas:
+            return plots.loadings(self._labels, axes).draw(width, height)
 
-
-def _row_names(ids: pd.Series | None) -> Callable[[int], str]:
-    def name(row: int) -> str:
-        if ids is None or pd.isna(value := ids.iloc[row]):
-            return ""
-        return visible(value) if isinstance(value, str) else f"#{number_text(value)}"
-
-    return name
+        has_categories = bool(plots.is_level(self.outcome.analysis.pca).any())
+        return self._figure("loadings", draw, size, has_categories)

@@ -57,6 +57,30 @@ MOST_CLAIMED = 0.75
 
 _COUNTED = re.compile(r"[\u4e00-\u9fff]{1,2}|[^\s%\u2e80-\uffef]+")
 _WORD = re.compile(f"[{CHINESE}][，。；：、）]* *|[^ {CHINESE}]+ *| +")
+_TIES = re.compile(
+    r" (?=\([−\d.,]+\))"  # year (0.98)
+    r"|(?<=\d) (?=\d[\d.,]*\s?%)"  # PC1 55.8%
+    r"|(?<=:) (?=[−\d.,]+\s?%?[).])"  # (chance: 33.3%)
+)
+_LAST_WORD = re.compile(r" (?=[^ ]{1,10}$)")
+
+
+def tied(document: Document) -> Document:
+    """With no line break before a figure's number, a value, or a paragraph's short last word."""
+    labels = "|".join({re.escape(figure.caption.label) for figure in document.figures})
+    mention = re.compile(rf"(?i)({labels}) (?=\d)")
+
+    def text(spans: Text) -> Text:
+        parts = [_TIES.sub("\xa0", mention.sub("\\1\xa0", span.text)) for span in spans]
+        parts[-1:] = [_LAST_WORD.sub("\xa0", part) for part in parts[-1:]]
+        pairs = zip(spans, parts, strict=True)
+        return tuple(span if span.is_name else Span(part) for span, part in pairs)
+
+    blocks = (
+        replace(one, text=text(one.text)) if isinstance(one, Paragraph) and one.lead else one
+        for one in document.blocks
+    )
+    return replace(document, blocks=tuple(blocks))
 
 
 def fits_one_page(document: Document) -> bool:

@@ -17,6 +17,7 @@ from kddreport.report.one_page import (
     SHORT_ENOUGH,
     filled,
     fits_one_page,
+    tied,
     word_count,
 )
 from kddreport.report.statement import Brevity
@@ -36,7 +37,7 @@ class Pages:
     @cached_property
     def document(self) -> Document:
         """If no wording holds one page, nothing is gained by cutting."""
-        page, brevity = self._one_page or (self._page(LEVELS[0]), LEVELS[0])
+        page, brevity = self._one_page or (tied(self._page(LEVELS[0])), LEVELS[0])
         return self._with_appendix(filled(page, self._illustrations.wanted_mm), brevity)
 
     @property
@@ -47,7 +48,7 @@ class Pages:
     def _one_page(self) -> tuple[Document, Brevity] | None:
         most_words = languages.load(self.options.lang, self.options.templates).most_words
         for at, brevity in enumerate(LEVELS):
-            page = self._page(brevity)
+            page = tied(self._page(brevity))
             is_short = at >= LEVELS.index(SHORT_ENOUGH) or word_count(page) <= most_words
             if is_short and fits_one_page(page):
                 return page, brevity

@@ -1,8 +1,8 @@
 """Each kind of figure on seeded random data, measured from its marks and its pixels."""
 
 import io
+from collections import Counter
 from dataclasses import replace
-from itertools import pairwise
 
 import matplotlib
 import numpy as np
@@ -11,9 +11,9 @@ from drawing import assert_legible, ink, texts
 from matplotlib.path import Path
 from PIL import Image
 
-from kddreport.report.figures.canvas import ACCENT, DARK, INK, PALE, along
+from kddreport.report.figures.canvas import ACCENT, DARK, INK, along
 from kddreport.report.figures.legend import COLOURS, ByClass, ByNumber, rgb
-from kddreport.report.figures.loadings import LoadingsChart
+from kddreport.report.figures.loadings import GREY, LoadingsChart
 from kddreport.report.figures.painting import DPI, paint
 from kddreport.report.figures.projection import Plane, Scatter
 from kddreport.report.figures.scree import Level, Scree, components_shown
@@ -41,11 +41,17 @@ def names(random, count):
 
 
 def by_class(codes, classes=None):
-    return ByClass("kind", codes, classes or [f"c{at}" for at in range(codes.max() + 1)], more)
+    places = np.random.default_rng(0).normal(size=(len(codes), 2))
+    return ByClass("kind", codes, classes.__getitem__ if classes else "c{}".format, more, places)
+
+
+def form(canvas):
+    marks = texts(canvas)
+    return "circle" if TITLES[0] in marks else "curves" if "−0.5" in marks else "bars"
 
 
 def scatter(scores, colouring, row_name=lambda row: ""):
-    return Scatter([Plane(scores, TITLES)], colouring, write, row_name)
+    return Scatter([Plane(scores, TITLES, ("PC1", "PC2"))], colouring, write, row_name)
 
 
 def loadings(columns, values, is_category=False):
@@ -109,19 +115,22 @@ def test_loadings_never_overlap_and_a_circle_names_every_column(seed):
     width = 80 if axes == 2 else 64
     canvas = chart.draw(width, PROJECTION_MM + random.choice(GROWTH))
     assert_legible(canvas)
-    if chart.form(width) == "circle":
+    if form(canvas) == "circle":
         assert set(chart.names) < set(texts(canvas))
+    else:  # Each name has a value for each axis on its own line.
+        lines = Counter(label.y for label in canvas.labels)
+        assert {lines[y] for y in sorted(lines)[1:-1]} == {axes + 1}
 
 
 def test_the_form_of_the_loadings_suits_the_table():
     random, many = np.random.default_rng(0), [f"w{at}" for at in range(200)]
     few = random.uniform(-0.7, 0.7, (2, 6))
     spectrum = loadings(many, np.sin(np.arange(200) / np.array([[30], [9]])) * 0.7)
-    assert loadings(many[:6], few).form(80) == "circle"
-    assert loadings(many[:6], few, is_category=True).form(80) == "bars"
-    assert loadings([STEMS[-1] + name for name in many[:6]], few).form(80) == "bars"
-    assert loadings(many, random.uniform(-0.7, 0.7, (2, 200))).form(80) == "bars"
-    assert spectrum.form(80) == "curves"
+    assert form(loadings(many[:6], few).draw(80, 55)) == "circle"
+    assert form(loadings(many[:6], few, is_category=True).draw(80, 55)) == "bars"
+    assert form(loadings([STEMS[-1] + name for name in many[:6]], few).draw(80, 55)) == "bars"
+    assert form(loadings(many, random.uniform(-0.7, 0.7, (2, 200))).draw(80, 55)) == "bars"
+    assert form(spectrum.draw(80, 55)) == "curves"
     assert_legible(spectrum.draw(80, 45))
     assert {"w0", "w199"} < set(texts(spectrum.draw(80, 45)))
 
@@ -149,7 +158,8 @@ def test_a_far_row_is_named_at_the_edge_and_squashes_nothing():
     plot = scatter(scores, by_class(np.arange(200) % 2), "row {}".format)
     canvas = plot.draw(88, 55)
     assert plot.far_rows == 1
-    assert "row 7 (300)" in texts(canvas)
+    assert "row 7" in texts(canvas)
+    assert "PC1 = 300" in texts(replace(plot, row_name=lambda row: "").draw(88, 55))
     assert np.ptp(canvas.dots[0].centres[:, 0]) > 60
 
 
@@ -192,23 +202,32 @@ def test_the_bytes_owe_nothing_to_a_theme_and_names_stay_text(format):
     with matplotlib.rc_context({"savefig.bbox": "tight", "figure.facecolor": "black"}):
         themed = paint(canvas, format)
     assert themed == paint(canvas, format)
-    assert set(colouring.classes) < set(texts(canvas))
+    assert set(map(colouring.name, range(4))) < set(texts(canvas))
 
 
 def test_a_categorys_bar_starts_at_zero_like_any_other():
     chart = loadings(["kind", "age"], np.array([[0.8, 0.5], [0.3, 0.4]]), np.array([True, False]))
     canvas = chart.bars(80, PROJECTION_MM)
-    grey, dark = (next(one for one in canvas.shapes if one.fill == c) for c in (PALE, DARK))
+    grey, dark = (next(one for one in canvas.shapes if one.fill == c) for c in (GREY, DARK))
     assert grey.outlines[0][:, 0].min() == pytest.approx(dark.outlines[0][:, 0].min())
 
 
-def test_the_ticks_of_four_narrow_panels_stand_apart():
-    columns = [f"a rather long name {at}" for at in range(8)]
-    canvas = loadings(columns, np.full((4, 8), 0.5)).bars(64, PROJECTION_MM)
-    ticks = [one.box for one in canvas.labels if one.text in ("−1", "0", "1")]
-    ticks.sort(key=lambda box: box.left)
-    assert len(ticks) >= 8
-    assert min(after.left - before.right for before, after in pairwise(ticks)) > 1.5
+def test_four_axes_leave_the_names_whole_and_a_named_column_is_shown():
+    columns = [f"a rather long name {at}" for at in range(30)]
+    chart = loadings(columns, np.tile(np.linspace(0.5, 0.1, 30), (4, 1)))
+    shown = texts(replace(chart, named=[29]).bars(64, PROJECTION_MM))
+    assert {columns[0], columns[29], "0.50", "0.10"} < set(shown)
+    assert more(30 - len(set(shown) & set(columns))) in shown
+
+
+def test_the_running_total_passes_over_no_bar_and_no_label():
+    shares = np.linspace(11, 4, 12)
+    canvas = Scree(shares, 10, None, "K = 10", "Component", "%", "total", write).draw(85, 45)
+    curve = along(next(one for one in canvas.shapes if one.weight_pt == 0.8).outlines[0])
+    bars = next(one for one in canvas.shapes if one.fill == DARK).outlines
+    assert curve[:, 1].max() < np.vstack(bars)[:, 1].min()
+    assert {write(share, 1) for share in shares} < set(texts(canvas))
+    assert not any(ink(label).holds(curve).any() for label in canvas.labels)
 
 
 def test_the_criterions_line_passes_through_no_label():
@@ -231,7 +250,16 @@ def test_a_small_class_shows_in_stacks_of_equal_rows_and_the_ellipses_are_whole(
         assert np.allclose(ring[0], ring[-1])
 
 
-def test_a_class_that_the_text_names_is_not_among_the_others():
+def test_of_many_classes_the_key_has_the_named_and_those_that_lie_apart():
     codes = np.repeat(np.arange(20), np.arange(20) + 3)
-    assert 0 not in by_class(codes).listed
-    assert 0 in replace(by_class(codes), named=[0]).listed
+    places = np.where(codes[:, None] == 1, 50.0, codes[:, None] % 2)
+    colouring = replace(by_class(codes), scores=places)
+    assert 1 in colouring.listed and 0 not in colouring.listed
+    assert 0 in replace(colouring, named=[0]).listed
+
+
+def test_a_skewed_target_uses_the_middle_colours():
+    prices = np.random.default_rng(0).lognormal(size=1000)
+    greens = ByNumber("price", prices, write).colours[:, 1]
+    assert np.median(greens) > 0.4
+    assert (np.diff(greens[np.argsort(prices)]) >= 0).all()

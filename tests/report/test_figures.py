@@ -1,5 +1,7 @@
 """The figures of whole reports: that they show the analysis, and say truly what they show."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -59,7 +61,7 @@ def test_the_circles_arrows_are_the_columns_correlations_with_the_scores():
     iris = pd.read_csv(IRIS)
     report = whole(iris, "species")
     canvas, caption = figure(report, "loadings")
-    assert "arrow" in caption
+    assert "correlation" in caption
     ring = canvas.shapes[0].outlines[0]
     centre, radius = (ring.min(axis=0) + ring.max(axis=0)) / 2, np.ptp(ring[:, 0]) / 2
     tips = np.array([head[0] for one in canvas.shapes if one.fill == DARK for head in one.outlines])
@@ -74,7 +76,7 @@ def test_a_category_has_one_bar_which_is_its_correlation_ratio():
     canvas, caption = figure(report, "loadings")
     scores = pd.Series(report.outcome.target_points.scores[:, 0])
     ratio = scores.groupby(table["size"]).transform("mean").std() / scores.std()
-    (row,) = (label.y for label in canvas.labels if label.text.startswith("size"))
+    (row,) = (label.y for label in canvas.labels if label.text == "size")
     assert [label.text for label in canvas.labels if label.y == row][:2] == ["size", f"{ratio:.2f}"]
     assert "correlation ratio" in caption
 
@@ -104,7 +106,7 @@ def test_one_huge_town_is_marked_and_leaves_the_others_their_room():
     towns["age"], towns["town"] = random.normal(size=300), [f"Town {n}" for n in range(300)]
     towns["y"] = np.where(towns["age"] + random.normal(size=300) > 0, "yes", "no")
     canvas, caption = figure(whole(towns, transform="none"), "projection")
-    assert any(text.startswith("Town 299 (") for text in texts(canvas))
+    assert "Town 299" in texts(canvas)
     assert "marks 1 far row" in caption
     assert np.ptp(canvas.dots[0].centres[:, 0]) > 0.6 * canvas.width / len(canvas.dots)
 
@@ -119,7 +121,7 @@ def test_a_caption_claims_only_the_marks_that_are_drawn():
 
 def test_minus_signs_are_real():
     shown = [text for one in regions_report().document.figures for text in texts(canvas_of(one))]
-    assert "−1" in shown
+    assert "−2" in shown
     assert not any(text.startswith("-") for text in shown)
 
 
@@ -147,3 +149,29 @@ def test_the_loadings_alternative_text_names_no_column_for_an_empty_axis():
     table = table.assign(b=2 * table["a"], y=table["a"] + np.sin(np.arange(200)))
     (alt,) = (one.alt for one in whole(table).document.figures if one.name == "loadings")
     assert "PC1" in alt and "PC2" not in alt
+
+
+@pytest.mark.parametrize(
+    "classes", [("Low", "Medium", "High"), ("2", "10", "11"), ("thin", "stout", "obese")]
+)
+def test_the_key_lists_the_classes_in_their_natural_order(classes):
+    size = np.random.default_rng(0).normal(size=(300, 1))
+    table = pd.DataFrame(size + np.random.default_rng(1).normal(size=(300, 3))).add_prefix("x")
+    canvas, _ = figure(whole(table.assign(y=pd.qcut(size[:, 0], 3, classes))), "projection")
+    assert tuple(texts(canvas)[1:4]) == classes
+
+
+def test_the_levels_that_the_text_names_have_their_correlations_in_the_loadings():
+    table = pd.read_csv(PENGUINS).dropna()[["island", "species", "sex", "bill_depth_mm", "year"]]
+    report = whole(table, "sex")
+    canvas, _ = figure(report, "loadings")
+    (row,) = (label.y for label in canvas.labels if label.text == "species=Gentoo")
+    r = np.corrcoef(table["species"] == "Gentoo", report.outcome.target_points.scores[:, 0])[0, 1]
+    shown = [label.text for label in canvas.labels if label.y == row][1]
+    assert float(shown.replace("−", "-")) == pytest.approx(r, abs=0.006)
+
+
+def test_no_line_breaks_inside_a_mention_or_before_a_value():
+    text = "\n".join(regions_report().document.texts())
+    assert "(Figure\xa04)" in text
+    assert not re.search(r"\(Figure \d|PC1 70| \(0\.\d\d\)", text)

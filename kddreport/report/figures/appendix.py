@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -77,7 +78,7 @@ class HeatMap:
             signs = ([(xs[x] - 0.8, ys[y]), (xs[x] + 0.8, ys[y])] for y, x in negative)
             canvas.stroke(signs, INK, 0.8)
         bar = Box(plot.right + 2.5, plot.top, plot.right + 5, plot.bottom)
-        draw_colour_bar(canvas, bar, SHADES)
+        draw_colour_bar(canvas, bar, partial(blend, SHADES))
         for tick in (-1, 0, 1):
             y = bar.bottom - (tick + 1) / 2 * bar.height
             canvas.write(Label(self.write(tick, 0), bar.right + 1, y))

@@ -38,7 +38,7 @@ def ticks_across(low: float, high: float, room: float, write: Format, least: flo
     """Round values, at least `least` apart, whose labels fit side by side."""
     return next(
         ticks
-        for step, ticks in _round_values(low, high, write)
+        for step, ticks in _round_values(low, high, write, 15 if least else 10)
         if step >= least
         and (len(ticks) < 2 or step / (high - low) * room > text_width(ticks.values()) + 2.5)
     )
@@ -47,17 +47,19 @@ def ticks_across(low: float, high: float, room: float, write: Format, least: flo
 def ticks_down(low: float, high: float, room: float, write: Format) -> Ticks:
     return next(
         ticks
-        for step, ticks in _round_values(low, high, write)
-        if step / (high - low) * room > 1.7 * LINE_MM
+        for step, ticks in _round_values(low, high, write, 8)
+        if step / (high - low) * room > 1.5 * LINE_MM
     )
 
 
-def _round_values(low: float, high: float, write: Format) -> Iterator[tuple[float, Ticks]]:
+def _round_values(
+    low: float, high: float, write: Format, most: int
+) -> Iterator[tuple[float, Ticks]]:
     """Steps of 1, 2 or 5 times a power of ten, from fine to coarse, each with its ticks."""
     first = math.floor(math.log10(high - low)) - 1
     for power in range(first, first + 4):
         for step in (one * 10.0**power for one in (1, 2, 5)):
-            if (high - low) / step <= 10.01:
+            if (high - low) / step <= most + 0.01:
                 counts = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
                 yield step, {n * step: write(n * step, max(-power, 0)) for n in counts}
 
@@ -77,16 +79,19 @@ def draw_x_axis(canvas: Canvas, plot: Box, scale: Scale, ticks: Ticks, title: st
     canvas.write(centred(canvas, title, middle, y + X_AXIS_MM - LINE_MM / 2))
 
 
-def draw_y_axis(
-    canvas: Canvas, plot: Box, scale: Scale, ticks: Ticks, title: str, on_right: bool = False
+def draw_y_axes(
+    canvas: Canvas, plot: Box, scales: Mapping[Scale, Ticks], title: str, on_right: bool = False
 ) -> None:
-    (x, outwards), places = (plot.right, 1) if on_right else (plot.left, -1), scale(list(ticks))
-    marks = [[(x, y), (x + outwards * TICK_MM, y)] for y in places]
-    canvas.stroke([[(x, plot.top), (x, plot.bottom)], *marks])
+    """One axis, or several above each other under one title."""
+    x, outwards = (plot.right, 1) if on_right else (plot.left, -1)
     edge = x + outwards * (TICK_MM + 0.5)
-    for y, text in zip(places, ticks.values(), strict=True):
-        canvas.write_where_free([Label(text, edge, y, "left" if on_right else "right")])
-    x += outwards * (y_axis_room(ticks) - LINE_MM / 2)
+    for scale, ticks in scales.items():
+        places = scale(list(ticks))
+        marks = [[(x, y), (x + outwards * TICK_MM, y)] for y in places]
+        canvas.stroke([[(x, scale.start), (x, scale.end)], *marks])
+        for y, text in zip(places, ticks.values(), strict=True):
+            canvas.write_where_free([Label(text, edge, y, "left" if on_right else "right")])
+    x += outwards * (max(map(y_axis_room, scales.values())) - LINE_MM / 2)
     # A long title runs on past the plot's foot, into the corner that is free there.
     title = trimmed(title, canvas.height - plot.top)
     middle = max((plot.top + plot.bottom) / 2, plot.top + text_width([title]) / 2)

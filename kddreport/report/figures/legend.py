@@ -10,11 +10,13 @@ from kddreport.core.arrays import Floats, Indices
 from kddreport.report.figures import axes
 from kddreport.report.figures.axes import Format, Scale
 from kddreport.report.figures.canvas import (
+    DISC,
     LINE_MM,
     MARKERS,
     Box,
     Canvas,
     Label,
+    polygon,
     text_width,
     trimmed,
     trimmed_names,
@@ -25,11 +27,13 @@ COLOURS = (
     "#0072b2", "#e69f00", "#40203f", "#56b4e9", "#d55e00", "#009e73", "#cc79a7", "#332288",
     "#999933", "#882255", "#44aa99", "#8c510a",
 )  # fmt: skip
-OTHERS = "#c4c4c4"
+OTHERS_TINT = 0.72
+"""How far towards white the classes without a line in the key are taken."""
 # Viridis without its palest yellow, which vanishes on paper.
 SHADES = ("#440154", "#443983", "#31688e", "#21918c", "#35b779", "#90d743", "#d8e219")
 SHADE_STEPS = 32
-KEY_MM, GAP_MM = 3.2, 2.6
+KEY_MM, GAP_MM = 3.0, 2.6
+MOST_KEY_LINES = 4
 
 
 def rgb(colours: Sequence[str]) -> Floats:
@@ -46,9 +50,9 @@ def as_hex(colour: Floats) -> str:
     return "#" + bytes(round(255 * channel) for channel in colour).hex()
 
 
-def draw_colour_bar(canvas: Canvas, bar: Box, colours: Sequence[str]) -> None:
-    shades = blend(colours, (np.arange(SHADE_STEPS) + 0.5) / SHADE_STEPS)
-    for at, shade in enumerate(shades):
+def draw_colour_bar(canvas: Canvas, bar: Box, shades: Callable[[Floats], Floats]) -> None:
+    """`shades` gives the colours at shares of the way up."""
+    for at, shade in enumerate(shades((np.arange(SHADE_STEPS) + 0.5) / SHADE_STEPS)):
         # Each reaches the top, under the next, so that no seam shows between them.
         bottom = bar.bottom - bar.height * at / SHADE_STEPS
         canvas.fill([Box(bar.left, bar.top, bar.right, bottom)], as_hex(shade))
@@ -58,24 +62,33 @@ def draw_colour_bar(canvas: Canvas, bar: Box, colours: Sequence[str]) -> None:
 class ByClass:
     title: str
     codes: Indices
-    classes: Sequence[str]
+    name: Callable[[int], str]
     others: Callable[[int], str]
+    scores: Floats
+    """The rows' places, by which a few of many classes are chosen."""
     named: Sequence[int] = ()
     """The classes that the text speaks of."""
 
     @cached_property
     def listed(self) -> list[int]:
-        """The classes with a look of their own: the named and the largest, in their own order."""
-        sizes = np.bincount(self.codes, minlength=len(self.classes))
-        present = np.count_nonzero(sizes)
-        count = present if present <= len(COLOURS) else len(COLOURS) - 1
-        is_named = np.isin(np.arange(len(sizes)), self.named) & (sizes > 0)
-        return sorted(np.lexsort((-sizes, ~is_named))[:count])
+        """The classes in the key: the named, then large ones that lie far from those chosen."""
+        sizes = np.bincount(self.codes)
+        if np.count_nonzero(sizes) <= len(COLOURS):
+            return np.flatnonzero(sizes).tolist()
+        sums = np.column_stack([np.bincount(self.codes, one, len(sizes)) for one in self.scores.T])
+        centres = sums / np.maximum(sizes, 1)[:, None] / (self.scores.std(axis=0) + 1e-300)
+        claims = np.sqrt(sizes) * np.where(np.isin(np.arange(len(sizes)), self.named), 1e30, 1)
+        chosen, distances = [], np.full(len(sizes), 1e3)
+        for _ in range(len(COLOURS) - 1):
+            chosen.append(code := int(np.argmax(claims * (distances + 1e-6))))
+            claims[code] = 0
+            distances = np.minimum(distances, np.hypot(*(centres - centres[code]).T))
+        return sorted(chosen)
 
     @cached_property
     def looks(self) -> Indices:
         """For each row, its class's place among the listed; −1 for the others."""
-        places = np.full(len(self.classes), -1)
+        places = np.full(self.codes.max() + 1, -1)
         places[self.listed] = np.arange(len(self.listed))
         return places[self.codes]
 
@@ -85,33 +98,48 @@ class ByClass:
 
     @property
     def colours(self) -> Floats:
-        return rgb([*COLOURS, OTHERS])[self.looks]
+        is_listed = self.looks[:, None] >= 0
+        return np.where(is_listed, rgb(COLOURS)[self.looks], _tints()[self.codes % len(COLOURS)])
 
     def draw_key(self, canvas: Canvas) -> Box:
-        """In one line on top if it fits, or else at the right. Returns the room that is left."""
-        names = [self.classes[code] for code in self.listed]
-        looks = [(MARKERS[at % len(MARKERS)], COLOURS[at]) for at in range(len(names))]
+        """On top, in as few lines as hold it. Returns the room that is left."""
+        names = list(map(self.name, self.listed))
         if unlisted := len(np.unique(self.codes)) - len(names):
             names.append(self.others(unlisted))
-            looks.append((MARKERS[0], OTHERS))
-        title = trimmed(self.title, canvas.width / 2, "bold")
-        lengths = [text_width([title], "bold"), *(KEY_MM + text_width([one]) for one in names)]
-        starts = np.cumsum([0, *(length + GAP_MM for length in lengths)])
-        if (spare := canvas.width - starts[-1] + GAP_MM) >= 0:
-            places = [(x + spare / 2, LINE_MM / 2) for x in starts[:-1]]
-            left = Box(0, LINE_MM + 0.8, canvas.width, canvas.height)
-        else:
-            room = min(0.3 * canvas.width, 30)
-            title, names = trimmed(title, room, "bold"), trimmed_names(names, room - KEY_MM)
-            x = canvas.width - max(text_width([title], "bold"), KEY_MM + text_width(names))
-            step = min((canvas.height - LINE_MM) / len(names), LINE_MM + 0.5)
-            places = [(x, LINE_MM / 2 + step * at) for at in range(len(names) + 1)]
-            left = Box(0, 0, x - 1, canvas.height)
-        canvas.write(Label(title, *places[0], style="bold"))
-        for name, (marker, colour), (x, y) in zip(names, looks, places[1:], strict=True):
-            canvas.fill([0.8 * marker + (x + 1.2, y)], colour)
-            canvas.write(Label(name, x + KEY_MM, y))
-        return left
+        room = canvas.width - KEY_MM
+        while (lines := self._key_lines(names, room, canvas.width)) is None:
+            room *= 0.9
+        entries = ((line, *entry) for line, own in enumerate(lines) for entry in own)
+        for at, (line, x, text) in enumerate(entries, -1):
+            y = (line + 0.5) * LINE_MM
+            canvas.write(Label(text, x, y, style="bold") if at < 0 else Label(text, x + KEY_MM, y))
+            if at == len(self.listed):
+                for tint, spot in zip(_tints()[[0, 1, 5]], polygon(3), strict=True):
+                    canvas.fill([0.55 * DISC + 0.7 * spot + (x + 1.2, y)], as_hex(tint))
+            elif at >= 0:
+                canvas.fill([0.8 * MARKERS[at % len(MARKERS)] + (x + 1.2, y)], COLOURS[at])
+        return Box(0, len(lines) * LINE_MM + 0.8, canvas.width, canvas.height)
+
+    def _key_lines(
+        self, names: Sequence[str], room: float, width: float
+    ) -> list[list[tuple[float, str]]] | None:
+        """The title and the names, cut to `room`, each with its place; `None` if they overflow."""
+        texts = [trimmed(self.title, room, "bold"), *trimmed_names(names, room)]
+        lengths = [text_width(texts[:1], "bold"), *(KEY_MM + text_width([t]) for t in texts[1:])]
+        lines: list[list[tuple[float, str]]] = [[]]
+        x = 0.0
+        for text, length in zip(texts, lengths, strict=True):
+            if x + length > width:
+                lines, x = [*lines, []], 0
+            lines[-1].append((x, text))
+            x += length + GAP_MM
+        if len(lines) == 1:
+            return [[(start + (width - x + GAP_MM) / 2, text) for start, text in lines[0]]]
+        return lines if len(lines) <= MOST_KEY_LINES else None
+
+
+def _tints() -> Floats:
+    return rgb(COLOURS) + OTHERS_TINT * (1 - rgb(COLOURS))
 
 
 @dataclass(frozen=True)
@@ -134,7 +162,14 @@ class ByNumber:
 
     @property
     def colours(self) -> Floats:
-        return blend(SHADES, Scale(*self.limits, 0, 1)(self.values))
+        return self._shades(Scale(*self.limits, 0, 1)(self.values))
+
+    def _shades(self, shares: Floats) -> Floats:
+        """Colours change fastest where the values are dense, so a skewed target uses them all."""
+        own = np.sort(np.clip(Scale(*self.limits, 0, 1)(self.values), 0, 1))
+        steps = np.linspace(0, 1, 7)
+        below = np.append(0, np.searchsorted(own, steps[1:], "right") / len(own))
+        return blend(SHADES, np.interp(shares, steps, (steps + 2 * below) / 3))
 
     def draw_key(self, canvas: Canvas) -> Box:
         """A bar at the right, with a point at an end that values pass. Returns the room left."""
@@ -142,7 +177,7 @@ class ByNumber:
         ticks = axes.ticks_down(*self.limits, bottom - top, self.write)
         right = canvas.width - axes.y_axis_room(ticks)
         bar = Box(right - 2.2, top, right, bottom)
-        draw_colour_bar(canvas, bar, SHADES)
+        draw_colour_bar(canvas, bar, self._shades)
         for is_passed, y, outwards, colour in (
             (self.values.min() < self.limits[0], bottom, 2, SHADES[0]),
             (self.values.max() > self.limits[1], top, -2, SHADES[-1]),
@@ -150,7 +185,7 @@ class ByNumber:
             point = np.array([(bar.left, y), (right - 1.1, y + outwards), (right, y)])
             canvas.fill([point] if is_passed else [], colour)
         scale = Scale(*self.limits, bottom, top)
-        axes.draw_y_axis(canvas, bar, scale, ticks, self.title, on_right=True)
+        axes.draw_y_axes(canvas, bar, {scale: ticks}, self.title, on_right=True)
         return Box(0, 0, bar.left - 1.5, canvas.height)
 
 

@@ -1,15 +1,14 @@
 """What the axes are made of: a correlation circle, bars, or curves along the columns."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 
 from kddreport.core.arrays import Floats, Indices, Mask
 from kddreport.report.figures import axes
-from kddreport.report.figures.axes import X_AXIS_MM, Format, Scale
+from kddreport.report.figures.axes import Format, Scale
 from kddreport.report.figures.canvas import (
     ACCENT,
     DARK,
@@ -32,15 +31,16 @@ from kddreport.report.figures.canvas import (
     trimmed,
     trimmed_names,
 )
+from kddreport.report.figures.legend import as_hex, blend
 
-Form = Literal["circle", "bars", "curves"]
-
-MOST_ARROWS, MOST_ARROWS_A_SIDE = 16, 10
-SMALLEST_CIRCLE_MM = 34
+MOST_ARROWS, MOST_ARROWS_A_SIDE = 14, 8
+SMALLEST_CIRCLE_MM = 38
 FEWEST_FOR_CURVES, SMOOTH_STEP = 50, 0.25
 CURVE_POINTS = 600
-TICK_GAP_MM = 2
 CURVE_LOOKS = ((DARK, None), (ACCENT, DASHED), (INK, DOTTED), (MUTED, None))
+TALLEST_ROW_MM = 12
+GREY = "#a9aeb4"
+TINTS = {DARK: "#6fa3d6", ACCENT: "#ec955c", GREY: GREY}
 
 
 @dataclass(frozen=True)
@@ -57,21 +57,24 @@ class LoadingsChart:
     write: Format
     reach: float = 1
     """How far the scale of the bars runs each way."""
-
-    def form(self, width: float) -> Form:
-        """A circle if it can name every column; curves for a spectrum; bars for the rest."""
-        if self.is_category.any():
-            return "bars"
-        if len(self.names) >= FEWEST_FOR_CURVES and self._is_smooth:
-            return "curves"
-        if len(self.values) > 2 or len(self.names) > MOST_ARROWS:
-            return "bars"
-        is_crowded = max(map(len, self._sides)) > MOST_ARROWS_A_SIDE
-        return "bars" if is_crowded or self._widest_circle(width) < SMALLEST_CIRCLE_MM else "circle"
+    named: Sequence[int] = ()
+    """The columns that the text speaks of, which have the first claim on the room."""
+    levels: Mapping[int, Mapping[str, Floats]] = field(default_factory=dict)
+    """By category, the levels that the text speaks of, each with its correlations."""
 
     def draw(self, width: float, height: float) -> Canvas:
-        forms = {"circle": self.circle, "bars": self.bars, "curves": self.curves}
-        return forms[self.form(width)](width, height)
+        """Curves for a spectrum; a circle if it can name every column; bars for the rest."""
+        if self.is_category.any():
+            return self.bars(width, height)
+        if len(self.names) >= FEWEST_FOR_CURVES and self._is_smooth:
+            return self.curves(width, height)
+        suits_circle = (
+            len(self.values) == 2
+            and len(self.names) <= MOST_ARROWS
+            and max(map(len, self._sides)) <= MOST_ARROWS_A_SIDE
+            and self._diameter(width, height) >= SMALLEST_CIRCLE_MM
+        )
+        return (self.circle if suits_circle else self.bars)(width, height)
 
     @property
     def _is_smooth(self) -> bool:
@@ -91,15 +94,13 @@ class LoadingsChart:
         left, right = (text_width(self.names[at] for at in side) + 2 for side in self._sides)
         return left + LINE_MM + 0.6, right
 
-    def _widest_circle(self, width: float) -> float:
-        return width - sum(self._margins)
+    def _diameter(self, width: float, height: float) -> float:
+        return min(width - sum(self._margins), height - LINE_MM - 2.3)
 
     def circle(self, width: float, height: float) -> Canvas:
-        canvas = Canvas(width, height)
-        floor = height - LINE_MM - 0.3
-        radius = min(self._widest_circle(width), floor - 2) / 2
-        spare = self._widest_circle(width) - 2 * radius
-        start = spare / 2
+        canvas, floor = Canvas(width, height), height - LINE_MM - 0.3
+        radius = self._diameter(width, height) / 2
+        start = (width - sum(self._margins)) / 2 - radius
         centre = np.array([start + self._margins[0] + radius, floor / 2])
         canvas.stroke([centre + radius * RING], MUTED)
         cross = np.array([[(-1, 0), (1, 0)], [(0, -1), (0, 1)]])
@@ -139,63 +140,62 @@ class LoadingsChart:
             canvas.write_where_free(choices, avoid)
 
     def bars(self, width: float, height: float) -> Canvas:
-        canvas = Canvas(width, height)
-        top, floor = LINE_MM + 0.6, height - X_AXIS_MM
-        room = int((floor - top) / LINE_MM + 1e-6)
-        shown = heaviest(self.values, room if len(self.names) <= room else room - 1)
-        # Each axis's own columns stand together, the strongest first.
-        size = np.abs(self.values[:, shown])
-        shown = shown[np.lexsort((-size.max(axis=0), size.argmax(axis=0)))]
-        left_out = [self.more(len(self.names) - len(shown))] * (len(shown) < len(self.names))
-        name_room = max(width - 19 * len(self.values), 0.4 * width)
-        names = [*trimmed_names([self.names[at] for at in shown], name_room), *left_out]
-        step = (floor - top) / len(names)
-        ys, left = top + step * (np.arange(len(names)) + 0.5), text_width(names) + 0.2
+        """A table of the values. Each has a bar or, where bars would cut the names, a tint."""
+        canvas, top = Canvas(width, height), LINE_MM + 0.8
+        room = height - top - LINE_MM - 0.5
+        names, values, is_category, left_out = self._rows(int(room / LINE_MM + 1e-6))
+        cell, count = text_width([self.write(-0.88, 2)]) + 1.8, len(self.values)
+        names = trimmed_names(names, width - count * cell - 0.6)
+        left = max(text_width(names), text_width([left_out])) + 0.2
+        step, panel = min(room / len(names), TALLEST_ROW_MM), (width - left - 0.2) / count
+        ys = top + step * (np.arange(len(names)) + 0.5)
         canvas.write(*(Label(name, left, y, "right") for name, y in zip(names, ys, strict=True)))
-        panel = (width - left) / len(self.values)
-        for at, (name, values) in enumerate(zip(self.axis_names, self.values, strict=True)):
-            plot = Box(left + at * panel + 1.6, top, left + (at + 1) * panel - 0.2, floor)
-            name = trimmed(name, plot.width)
-            canvas.write(Label(name, plot.left + plot.width / 2, top - 0.4 - LINE_MM / 2, "centre"))
-            self._panel(canvas, plot, ys[: len(shown)], step, values[shown], shown)
-        middle = (left + width) / 2
-        title = trimmed(self.title, width)
-        canvas.write(axes.centred(canvas, title, middle, height - LINE_MM / 2))
+        has_bars = panel > 2 * cell
+        for at, (name, column) in enumerate(zip(self.axis_names, values.T, strict=True)):
+            start, end = left + at * panel + (1.6 if has_bars else 0.6), left + (at + 1) * panel
+            canvas.write(Label(trimmed(name, panel - 0.3), (start + end) / 2, top - 2, "centre"))
+            half = min(0.4 * step, 2.6) if has_bars else step / 2 - 0.15
+            for y, value, is_grey in zip(ys, column, is_category, strict=True):
+                colour = GREY if is_grey else DARK if value >= 0 else ACCENT
+                box = Box(start, y - half, end, y + half)
+                (self._bar if has_bars else self._tint)(canvas, box, value, colour)
+            zero = [((start + end) / 2, y) for y in (top, ys[-1] + step / 2)]
+            canvas.stroke([zero] * has_bars, INK, 0.4)
+        foot = ys[-1] + step / 2 + 0.5 + LINE_MM / 2
+        canvas.write(Label(left_out, left, foot, "right", MUTED))
+        canvas.write_where_free([axes.centred(canvas, self.title, (left + width) / 2, foot)])
         return canvas
 
-    def _panel(
-        self, canvas: Canvas, plot: Box, ys: Floats, step: float, values: Floats, columns: Indices
-    ) -> None:
-        scale, half = Scale(-self.reach, self.reach, plot.left, plot.right), min(0.4 * step, 2.5)
-        zero, is_category = scale.at(0), self.is_category[columns]
-        is_narrow = plot.width / 2 < text_width([self.write(-0.88, 2)]) + 0.8
-        if is_narrow and step > 2 * LINE_MM:  # The values then go under their bars.
-            half = min((step - LINE_MM) * 0.4, 2)
-            ys, step = ys - LINE_MM / 2, 2 * half + 0.6
-            for value, y in zip(values, ys + half + 0.3 + LINE_MM / 2, strict=True):
-                canvas.write(Label(self.write(value, 2), zero, y, "centre"))
-        ends = zip(scale(values), ys, strict=True)
-        bars = np.array([Box(zero, y - half, end, y + half).corners for end, y in ends])
-        canvas.fill((Box(plot.left, y - half, plot.right, y + half) for y in ys), WASH)
-        canvas.fill(bars[~is_category & (values >= 0)], DARK)
-        canvas.fill(bars[~is_category & (values < 0)], ACCENT)
-        canvas.fill(bars[is_category], PALE)
-        canvas.stroke(([(zero, y - step / 2), (zero, y + step / 2)] for y in ys), INK, 0.4)
-        decimals = 0 if self.reach == 1 else 1
-        low, high = (self.write(end, decimals) for end in (-self.reach, self.reach))
-        has_room = plot.width / 2 > text_width([low]) + TICK_GAP_MM
-        axes.draw_x_axis(canvas, plot, scale, {0: self.write(0, 0) * has_room}, "")
-        sides = (plot.left, plot.right)
-        canvas.stroke([(x, plot.bottom), (x, plot.bottom + axes.TICK_MM)] for x in sides)
-        level = plot.bottom + axes.TICK_MM + LINE_MM / 2 + 0.2
-        canvas.write(Label(low, plot.left, level))
-        canvas.write(Label(high, plot.right, level, "right"))
-        if is_narrow:
-            return
-        for value, y in zip(values, ys, strict=True):
-            # Across the line from its bar, where there is always room.
-            x = zero + (-0.7 if value >= 0 else 0.7)
-            canvas.write(Label(self.write(value, 2), x, y, "right" if value >= 0 else "left"))
+    def _rows(self, room: int) -> tuple[list[str], Floats, list[bool], str]:
+        """Their names, their values, which are categories, and a note of those left out."""
+        named = list(self.named)[:room]
+        levels = self.levels if len(named) + sum(map(len, self.levels.values())) <= room else {}
+        room -= sum(map(len, levels.values()))
+        shown = np.array(list(dict.fromkeys([*named, *heaviest(self.values, room)]))[:room])
+        # Each axis's own columns stand together, the strongest first.
+        size = np.abs(self.values[:, shown])
+        rows = []
+        for at in shown[np.lexsort((-size.max(axis=0), size.argmax(axis=0)))]:
+            rows.append((self.names[at], self.values[:, at], self.is_category[at]))
+            rows += [(name, values, False) for name, values in levels.get(at, {}).items()]
+        names, values, is_category = map(list, zip(*rows, strict=True))
+        left_out = len(self.names) - len(shown)
+        return names, np.array(values), is_category, self.more(left_out) if left_out else ""
+
+    def _bar(self, canvas: Canvas, cell: Box, value: float, colour: str) -> None:
+        """Its value stands across the line from it, where there is always room."""
+        zero, end = Scale(-self.reach, self.reach, cell.left, cell.right)([0, value])
+        canvas.fill([cell], WASH)
+        canvas.fill([replace(cell, left=zero, right=end)], colour)
+        x, y = zero + (-0.7 if value >= 0 else 0.7), (cell.top + cell.bottom) / 2
+        canvas.write(Label(self.write(value, 2), x, y, "right" if value >= 0 else "left"))
+
+    def _tint(self, canvas: Canvas, cell: Box, value: float, colour: str) -> None:
+        depth = abs(value / self.reach) ** 1.5
+        canvas.fill([cell], as_hex(blend((WASH, TINTS[colour]), np.array([depth]))[0]))
+        text, y = self.write(value, 2), (cell.top + cell.bottom) / 2
+        x = (cell.left + cell.right + text_width([self.write(-0.88, 2)])) / 2
+        canvas.write(Label(text, x, y, "right"))
 
     def curves(self, width: float, height: float) -> Canvas:
         canvas = Canvas(width, height)
@@ -214,7 +214,7 @@ class LoadingsChart:
             drawn.append(along(curve))
             canvas.write(Label(name, key + 4.7, LINE_MM / 2))
             key = canvas.labels[-1].box.right + 2.5
-        axes.draw_y_axis(canvas, plot, y, ticks, self.title)
+        axes.draw_y_axes(canvas, plot, {y: ticks}, self.title)
         named = np.linspace(0, count - 1, 5).round().astype(int)
         names = trimmed_names([self.names[at] for at in named], plot.width / 5.5)
         axes.draw_x_axis(canvas, plot, x, dict(zip(named, names, strict=True)), "")
@@ -227,10 +227,10 @@ class LoadingsChart:
 
 
 def heaviest(values: Floats, most: int) -> Indices:
-    """Columns in their own order. The axes take turns to choose, so that each shows its own."""
+    """The axes take turns to choose a column, so that each shows its own."""
     size = np.abs(values)
     turn = np.argsort(np.argsort(-size, kind="stable"), kind="stable").min(axis=0)
-    return np.sort(np.lexsort((-size.max(axis=0), turn))[:most])
+    return np.lexsort((-size.max(axis=0), turn))[:most]
 
 
 def spread(wanted: Floats, low: float, high: float) -> Floats:

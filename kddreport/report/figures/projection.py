@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
 from statistics import NormalDist
 
 import numpy as np
@@ -35,7 +34,9 @@ SQUASHED = 0.7
 """They are moved to the edge if the rest would get less than this share of an axis."""
 MOST_NAMED = 4
 RING_ROOM = 0.75
-"""An ellipse may stretch an axis by this share of the rows' span at each end."""
+"""An ellipse is drawn if it stretches no axis by more than this share of the rows' span."""
+EDGE_ROOM = 0.1
+"""Of the rows' span, kept clear for the arrowheads of far rows."""
 RARE, MINORITY = 0.25, 0.5
 """Of a class's even share of the rows."""
 LEAST_JITTER, MOST_JITTER = 0.009, 0.03
@@ -45,6 +46,7 @@ LEAST_JITTER, MOST_JITTER = 0.009, 0.03
 class Plane:
     scores: Floats
     titles: Sequence[str]
+    axis_names: Sequence[str] = ("", "")
 
 
 @dataclass(frozen=True)
@@ -74,8 +76,7 @@ class Scatter:
 
     @property
     def has_ellipses(self) -> bool:
-        sizes = [len(rows) for rows in self.classes.values()]
-        return 0 < len(sizes) <= MOST_ELLIPSES and max(sizes) >= FEWEST_FOR_ELLIPSE
+        return any(view.ellipses for view in self._views)
 
     @cached_property
     def classes(self) -> dict[int, Indices]:
@@ -120,24 +121,32 @@ class _View:
         return np.asarray((is_beyond & is_squashed).any(axis=1))
 
     @cached_property
+    def _extent(self) -> tuple[Floats, Floats, Floats]:
+        """The lowest and the highest scores of the rows in view, and their span."""
+        near = self.plane.scores[~self._is_outlying]
+        low, high = near.min(axis=0), near.max(axis=0)
+        return low, high, np.where(high - low > 1e-9 * np.max(high - low), high - low, 1)
+
+    @cached_property
     def ellipses(self) -> dict[int, Floats]:
-        classes = self.scatter.classes if self.scatter.has_ellipses else {}
-        return {
+        classes, (low, high, span) = self.scatter.classes, self._extent
+        rings = {
             look: ellipse(self.plane.scores[rows], self._is_outlying[rows])
             for look, rows in classes.items()
-            if len(rows) >= FEWEST_FOR_ELLIPSE
+            if len(rows) >= FEWEST_FOR_ELLIPSE and len(classes) <= MOST_ELLIPSES
         }
+        room = Box(*(low - RING_ROOM * span), *(high + RING_ROOM * span))
+        return {look: ring for look, ring in rings.items() if room.holds(ring).all()}
 
     @cached_property
     def limits(self) -> Floats:
-        """The lowest and the highest scores in view, with room for the ellipses within reason."""
-        near = self.plane.scores[~self._is_outlying]
-        low, high = near.min(axis=0), near.max(axis=0)
-        span = np.where(high - low > 1e-9 * np.max(high - low), high - low, 1)
-        rings = np.vstack([near[:1], *self.ellipses.values()])
-        low = np.clip(rings.min(axis=0) - 0.02 * span, low - RING_ROOM * span, low - 0.05 * span)
-        high = np.clip(rings.max(axis=0) + 0.02 * span, high + 0.05 * span, high + RING_ROOM * span)
-        return np.array([low, high])
+        """The lowest and the highest scores in view."""
+        scores, (low, high, span) = self.plane.scores, self._extent
+        low = low - np.where(scores.min(axis=0) < low, EDGE_ROOM, 0.05) * span
+        high = high + np.where(scores.max(axis=0) > high, EDGE_ROOM, 0.05) * span
+        rings = np.vstack([low + span / 2, *self.ellipses.values()])
+        ends = rings.min(axis=0) - 0.02 * span, rings.max(axis=0) + 0.02 * span
+        return np.array([np.minimum(low, ends[0]), np.maximum(high, ends[1])])
 
     @cached_property
     def is_far(self) -> Mask:
@@ -174,9 +183,11 @@ class _View:
             canvas.stroke((line for line in zeros if plot.holds(np.array(line)).all()), PALE, 0.3)
         canvas.dots.append(self._dots(points, plot))
         rings = {look: placed(ring) for look, ring in self.ellipses.items()}
-        self._draw_ellipses(canvas, plot, rings)
+        canvas.stroke(rings.values(), "white", 1.5)
+        for look, ring in rings.items():
+            canvas.stroke([ring], COLOURS[look], 0.8)
         self._draw_centres(canvas, points)
-        axes.draw_y_axis(canvas, plot, y, y_ticks, self.plane.titles[1])
+        axes.draw_y_axes(canvas, plot, {y: y_ticks}, self.plane.titles[1])
         axes.draw_x_axis(canvas, plot, x, x_ticks, trimmed(self.plane.titles[0], plot.width))
         self._draw_far_rows(canvas, plot, points)
 
@@ -201,15 +212,6 @@ class _View:
         colours = np.column_stack([colouring.colours, opacity])
         return Dots(points[order], colouring.markers[order], radii[order], colours[order])
 
-    def _draw_ellipses(self, canvas: Canvas, plot: Box, rings: dict[int, Floats]) -> None:
-        arcs = {}
-        for look, ring in rings.items():
-            pieces = np.split(ring, np.flatnonzero(np.diff(plot.holds(ring))) + 1)
-            arcs[look] = [arc for arc in pieces if len(arc) > 1 and plot.holds(arc).all()]
-        canvas.stroke(chain(*arcs.values()), "white", 1.5)
-        for look, own in arcs.items():
-            canvas.stroke(own, COLOURS[look], 0.8)
-
     def _draw_centres(self, canvas: Canvas, points: Floats) -> None:
         """All the white rims go first, so that centres which coincide still show each other."""
         size = 1 if self.scatter.has_ellipses else 0.8
@@ -223,7 +225,7 @@ class _View:
             canvas.fill([centre + marker], COLOURS[look])
 
     def _draw_far_rows(self, canvas: Canvas, plot: Box, points: Floats) -> None:
-        """Arrowheads on the edge, the farthest with their names and their scores."""
+        """Arrowheads on the edge. The farthest are named, where that covers no row."""
         edges = np.clip(points, *plot.corners[::2])
         beyond, colours = points - edges, self.scatter.colouring.colours
         far = np.flatnonzero(self.is_far)
@@ -231,22 +233,18 @@ class _View:
         heads = {row: arrowhead(edges[row], np.sign(beyond[row]), 1.9) for row in far}
         for row in far[::-1]:
             canvas.fill([heads[row]], as_hex(colours[row]), INK)
-        for row in far[:MOST_NAMED]:
+        for at, row in enumerate(far[:MOST_NAMED]):
+            axis = int(np.abs(beyond[row]).argmax())
+            score = self.plane.scores[row, axis]
+            text = self.scatter.write(score, 0 if abs(score) >= 20 else 1)
+            texts = [f"{self.plane.axis_names[axis]} = {text}"] * (at == 0)
+            if name := self.scatter.row_name(row):
+                texts.insert(0, trimmed(name, 0.4 * plot.width))
             # Well clear of the other arrowheads, or it could be taken for the name of one.
             others = far[np.hypot(*(edges[far] - edges[row]).T) > 1]
-            marks = np.vstack(
-                [heads[row], *(heads[one].mean(axis=0) + 2.5 * DISC for one in others)]
-            )
-            outside = self.plane.scores[row, beyond[row] != 0]
-            text = "; ".join(self.scatter.write(one, 0 if abs(one) >= 20 else 1) for one in outside)
-            if name := self.scatter.row_name(row):
-                text = f"{trimmed(name, 0.4 * plot.width)} ({text})"
-            choices = around(text, *heads[row].mean(axis=0))
-            # Over a few rows, rather than not at all.
-            for avoid in (np.vstack([marks, points]), marks):
-                if label := canvas.write_where_free(choices, avoid, plot):
-                    canvas.fill([label.box.grown(0.2, -0.3)] * (avoid is marks), "white")
-                    break
+            marks = [heads[row], *(heads[one].mean(axis=0) + 1.4 * DISC for one in others)]
+            choices = (one for text in texts for one in around(text, *heads[row].mean(axis=0)))
+            canvas.write_where_free(choices, np.vstack([*marks, points]), plot.grown(0, 0.8))
 
 
 def ellipse(points: Floats, is_outlying: Mask) -> Floats:

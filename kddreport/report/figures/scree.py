@@ -1,6 +1,6 @@
 """The scree plot: each component's share, their running total, and the cut."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,12 +20,15 @@ from kddreport.report.figures.canvas import (
     Canvas,
     Label,
     along,
+    around,
     text_width,
 )
 
-USUAL_BARS = 10
-FLAT_PERCENT = 20
+USUAL_BARS, LEADING_BARS = 10, 3
+FLAT_PERCENT = 25
 """Below this first share, bars on the total's scale would be too low to show an elbow."""
+UPPER_SHARE = 0.4
+"""Of the height, for the total above such bars."""
 
 
 def components_shown(count: int, kept: int) -> int:
@@ -55,14 +58,15 @@ class Scree:
     def draw(self, width: float, height: float) -> Canvas:
         canvas, count = Canvas(width, height), len(self.percents)
         top, bottom = LINE_MM + 1.2, height - X_AXIS_MM
-        is_flat = self.percents.max() < FLAT_PERCENT
-        total = Scale(0, 100, bottom, top)
-        share = Scale(0, 1.12 * self.percents.max(), bottom, top) if is_flat else total
-        share_ticks, total_ticks = (
-            axes.ticks_down(0, scale.high, bottom - top, self.write) for scale in (share, total)
-        )
-        right = width - (axes.y_axis_room(total_ticks) if is_flat else 1)
-        plot = Box(axes.y_axis_room(share_ticks), top, right, bottom)
+        total = share = Scale(0, 100, bottom, top)
+        if self.percents.max() < FLAT_PERCENT:
+            total = Scale(0, 100, top + UPPER_SHARE * (bottom - top), top)
+            share = Scale(0, self.percents.max(), bottom, total.start + LINE_MM + 0.8)
+        scales = {
+            scale: axes.ticks_down(0, scale.high, scale.start - scale.end, self.write)
+            for scale in (total, share)
+        }
+        plot = Box(max(map(axes.y_axis_room, scales.values())), top, width - 1, bottom)
         # However thin the first bar is, its label has room above it.
         inset = max(0.6 * plot.width / (count + 0.2), text_width([self._label(0)]) + 0.8)
         slot = (plot.width - inset) / (count - 0.4)
@@ -74,48 +78,49 @@ class Scree:
         bars = [Box(middle - half, y, middle + half, bottom) for middle, y in tops]
         canvas.fill(bars[: self.kept], DARK)
         canvas.fill(bars[self.kept :], PALE)
-        cut = x.at(self.kept + 0.5)
-        lines = [np.array([(cut, top - 0.8), (cut, bottom)])]
-        canvas.stroke(lines, INK, 0.6, DOTTED)
-        canvas.write(axes.centred(canvas, self.cut_label, cut, LINE_MM / 2))
+        cut = np.array([(x.at(self.kept + 0.5), y) for y in (top - 0.8, bottom)])
+        canvas.stroke([cut], INK, 0.6, DOTTED)
+        canvas.write(axes.centred(canvas, self.cut_label, cut[0, 0], LINE_MM / 2))
         curve = np.column_stack([middles, total(self.percents.cumsum())])
-        if is_flat:  # It runs over the bars.
-            canvas.stroke([curve], "white", 2)
+        canvas.stroke([[(plot.left, total.start), (plot.right, total.start)]], PALE, 0.4)
         canvas.stroke([curve], INK, 0.8)
         canvas.fill([point + 0.5 * DISC for point in curve if slot > 2], INK, "white")
 
-        ticks = axes.ticks_across(0.5, count + 0.5, slot * count, self.write, least=1)
+        ticks = axes.ticks_across(0.5, count + 0.5, 1.2 * slot * count, self.write, least=1)
         axes.draw_x_axis(canvas, plot, x, {1: self.write(1, 0), **ticks}, self.x_title)
-        axes.draw_y_axis(canvas, plot, share, share_ticks, self.share_title)
-        if is_flat:
-            axes.draw_y_axis(canvas, plot, total, total_ticks, self.total_title, on_right=True)
-        drawn = [curve, *lines, *(bar.corners[[3, 0, 1, 2]] for bar in bars)]
-        self._label_bars(canvas, plot, bars, drawn)
+        axes.draw_y_axes(canvas, plot, scales, self.share_title)
+        drawn = [curve, cut, *(bar.corners[[3, 0, 1, 2]] for bar in bars)]
+        avoid = np.vstack([along(line) for line in drawn])
+        self._label_bars(canvas, plot, bars, avoid)
         if self.level:
             y = (total if self.level.is_for_total else share).at(self.level.percent)
-            _draw_level(canvas, plot, y, self.level.label, drawn)
+            avoid = np.vstack([avoid, _draw_level(canvas, plot, y, self.level.label, avoid)])
+        spots = along(curve)[::5]
+        spots = spots[np.argsort(np.abs(np.linspace(-0.35, 0.65, len(spots))))]
+        choices = (one for spot in spots for one in around(self.total_title, *spot))
+        canvas.write_where_free(choices, avoid, replace(plot, bottom=total.start))
         return canvas
 
     def _label(self, at: int) -> str:
         return self.write(self.percents[at], 1)
 
-    def _label_bars(self, canvas: Canvas, plot: Box, bars: list[Box], drawn: list[Floats]) -> None:
-        """Every bar that has room for its share, and always the first."""
-        avoid, room = np.vstack([along(line) for line in drawn]), plot.grown(0, LINE_MM)
+    def _label_bars(self, canvas: Canvas, plot: Box, bars: list[Box], avoid: Floats) -> None:
+        """From the first, up to one that has no room for its share."""
         for at, bar in enumerate(bars):
-            text, middle = self._label(at), (bar.left + bar.right) / 2
-            if at and text_width([text]) > bar.width / 0.78 - 0.3:
-                continue
-            choices = [Label(text, middle, bar.top - LINE_MM / 2 - 0.1, "centre")]
-            if not at:  # The running total starts on top of it.
-                inside = Label(text, middle, bar.top + LINE_MM / 2 + 0.7, "centre", "white")
-                choices = [inside, *choices] if bar.holds(inside.box.corners).all() else choices
-                choices.append(Label(text, middle - 0.4, bar.top - LINE_MM / 2 - 0.4, "right"))
-            canvas.write_where_free(choices, avoid, room)
+            text, middle, y = self._label(at), (bar.left + bar.right) / 2, bar.top - LINE_MM / 2
+            above = Label(text, middle, y - 0.1, "centre")
+            # The running total may start on top of the first.
+            inside = Label(text, middle, y + LINE_MM + 0.7, "centre", "white")
+            choices = [above, *[inside] * bool(bar.holds(inside.box.corners).all())]
+            choices += [Label(text, middle - 0.4, y - 0.4, "right")] * (at == 0)
+            # The text gives the leading shares, so those may reach over the lower bars.
+            choices += [replace(above, x=bar.left + 0.1, align="left")] * (at < LEADING_BARS)
+            if not canvas.write_where_free(choices, avoid, plot.grown(0, LINE_MM)):
+                return
 
 
-def _draw_level(canvas: Canvas, plot: Box, y: float, text: str, drawn: list[Floats]) -> None:
-    """A dashed line that stops short of the labels in its way."""
+def _draw_level(canvas: Canvas, plot: Box, y: float, text: str, avoid: Floats) -> Floats:
+    """A dashed line that stops short of the labels in its way. Returns points along it."""
     ends = [plot.left, plot.right]
     for box in (label.box.grown(0.4, 0.5) for label in canvas.labels):
         if box.top < y < box.bottom and plot.left < box.left < box.right < plot.right:
@@ -127,4 +132,5 @@ def _draw_level(canvas: Canvas, plot: Box, y: float, text: str, drawn: list[Floa
         for back in np.arange(0, plot.width, 2)
         for side in (1, -1)
     )
-    canvas.write_where_free(choices, np.vstack([along(line) for line in drawn]), plot)
+    canvas.write_where_free(choices, avoid, plot)
+    return along(np.array([(plot.left, y), (plot.right, y)]))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from kddreport.report.figures.loadings import Form
 from kddreport.report.figures.projection import ELLIPSE_SHARE, Scatter
 from kddreport.report.statement import (
     Level,
@@ -27,7 +26,7 @@ def caption(run: Run, key: str, facts: Sequence[object], scatter: Scatter | None
     if scatter is None:
         return
     if len(scatter.planes) > 1 and (second := run.analysis.second_plane):
-        yield say(f".second.{second.reason}", axes=axes(second.axes))
+        yield say(".second", axes=axes(second.axes))
     if scatter.has_centres:
         yield say(
             ".ellipses" if scatter.has_ellipses else ".centres", share=Share(ELLIPSE_SHARE, 0)
@@ -99,8 +98,8 @@ def level(run: Run, label: str) -> Level:
 
 
 @passage
-def loadings_caption(run: Run, form: Form, has_categories: bool) -> Statements:
-    yield say(f".{form}")
+def loadings_caption(run: Run, has_categories: bool) -> Statements:
+    yield say(".correlations")
     if has_categories:
         yield say(".categories")
     if not run.analysis.pca.centred:

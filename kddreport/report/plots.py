@@ -1,0 +1,120 @@
+"""The plane's two charts, from the analysis and its words: the rows, and the loadings."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from kddreport.analysis.points import Points
+from kddreport.core.arrays import Floats, Indices, Mask
+from kddreport.core.text import visible
+from kddreport.report.figures.axes import Format
+from kddreport.report.figures.legend import ByClass, ByNumber, Colouring
+from kddreport.report.figures.loadings import LoadingsChart
+from kddreport.report.figures.projection import MOST_ELLIPSES, Plane
+from kddreport.report.statements.axes import named_leaders
+from kddreport.report.wording import Wording
+from kddreport.results import Components
+from kddreport.tables.ratings import worded_ratings
+
+MOST_NAMED_CLASSES = 4
+
+
+def plane(words: Wording, points: Points, axes: Sequence[int]) -> Plane:
+    return Plane(points.scores, _axis_titles(words, axes), _axis_names(words, axes))
+
+
+def by_target(words: Wording, points: Points, write: Format) -> Colouring:
+    target, score = points.colour, words.analysis.projection.score
+    title = words.label(words.analysis.data.target or "")
+    if target.classes is None:
+        return ByNumber(title, target.values, write)
+    order = _class_order(target.classes, points)
+    labels = [target.classes[code] for code in order]
+    overlapping = ((score.overlap if score else None) or ())[:MOST_NAMED_CLASSES]
+    return ByClass(
+        title,
+        np.argsort(order)[target.values],
+        lambda code: words.plain("figures.level", labels[code]),
+        partial(words.plain, "figures.other_classes"),
+        points.scores[:, :2],
+        [at for at, label in enumerate(labels) if label in overlapping],
+    )
+
+
+def by_segment(words: Wording, points: Points) -> ByClass:
+    title, codes = words.plain("figures.segment"), points.colour.values
+    return ByClass(title, codes, lambda code: str(code + 1), str, points.scores[:, :2])
+
+
+def _class_order(classes: Sequence[str], points: Points) -> Indices:
+    """The order that the labels imply or, for a few mere names, that in which they lie."""
+    if steps := worded_ratings({"": classes}).get(""):
+        return np.argsort([steps.get(label, np.inf) for label in classes], kind="stable")
+    is_numbered = all(len(label) < 3 or any(map(str.isdigit, label)) for label in classes)
+    if is_numbered or not 2 < len(classes) <= MOST_ELLIPSES:
+        return np.arange(len(classes))
+    codes = points.colour.values
+    scores = points.scores[:, points.colour.explained(points.scores[:, :2]).argmax()]
+    sizes = np.maximum(np.bincount(codes, minlength=len(classes)), 1)
+    return np.argsort(np.bincount(codes, scores, len(classes)) / sizes, kind="stable")
+
+
+def row_names(ids: pd.Series | None) -> Callable[[int], str]:
+    """A row's number would tell the reader nothing."""
+
+    def name(row: int) -> str:
+        value = None if ids is None else ids.iloc[row]
+        return visible(value) if isinstance(value, str) else ""
+
+    return name
+
+
+def is_level(pca: Components) -> Mask:
+    """The indicators of categories with more than two levels."""
+    return np.asarray(pd.Index(pca.sources).duplicated(keep=False) & (pca.level_shares > 0))
+
+
+def loadings(words: Wording, axes: Sequence[int]) -> LoadingsChart:
+    """A category's indicators are summed up as one row; any other column has its own."""
+    analysis, pca = words.analysis, words.analysis.pca
+    sources, is_summed = pd.Index(pca.sources), is_level(pca)
+    shown = np.flatnonzero(~(is_summed & sources.duplicated()))
+    names, own = np.where(is_summed, sources, pca.columns)[shown], pca.loadings[np.add(axes, -1)]
+    values = own.copy()
+    for row, axis in enumerate(axes if is_summed.any() else ()):
+        values[row, is_summed] = sources[is_summed].map(pca.by_candidate(axis))
+    places = {name: at for kind in (sources[shown], names) for at, name in enumerate(kind)}
+
+    leaders = [named_leaders(words.run, number) for number in analysis.projection.numbers]
+    named = [link.column for links in leaders for link in links]
+    named += [tree.column] if (tree := analysis.projection.tree) else []
+    named += [one.columns[0] for one in analysis.findings if one.code == "noise-column"][:1]
+    levels: dict[int, dict[str, Floats]] = {}
+    for link in (link for links in leaders for link in links[:1] if link.is_category):
+        for column in (f"{link.column}={level}" for level in link.levels):
+            if column in pca.columns:
+                rows = levels.setdefault(places[link.column], {})
+                rows[words.label(column)] = own[:, pca.columns.index(column)]
+    return LoadingsChart(
+        [words.label(name) for name in names],
+        values[:, shown],
+        is_summed[shown],
+        _axis_names(words, axes),
+        _axis_titles(words, axes),
+        title=words.plain("figures.correlation"),
+        more=partial(words.plain, "figures.more"),
+        write=words.numbers.num,
+        named=list(dict.fromkeys(places[name] for name in named if name in places)),
+        levels=levels,
+    )
+
+
+def _axis_names(words: Wording, axes: Sequence[int]) -> list[str]:
+    return [words.plain("terms.axis", number) for number in axes]
+
+
+def _axis_titles(words: Wording, axes: Sequence[int]) -> list[str]:
+    shares = words.analysis.pca.axis_shares
+    return [words.plain("appendix.axis_label", number, shares[number - 1]) for number in axes]
