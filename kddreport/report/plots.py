@@ -14,11 +14,10 @@ from kddreport.report.figures.legend import ByClass, ByNumber, Colouring
 from kddreport.report.figures.loadings import LoadingsChart
 from kddreport.report.figures.projection import MOST_ELLIPSES, Plane
 from kddreport.report.statements.axes import named_leaders
+from kddreport.report.statements.projection import MOST_OVERLAPPING
 from kddreport.report.wording import Wording
 from kddreport.results import Components
 from kddreport.tables.ratings import worded_ratings
-
-MOST_NAMED_CLASSES = 4
 
 
 def plane(words: Wording, points: Points, axes: Sequence[int]) -> Plane:
@@ -32,7 +31,7 @@ def by_target(words: Wording, points: Points, write: Format) -> Colouring:
         return ByNumber(title, target.values, write)
     order = _class_order(target.classes, points)
     labels = [target.classes[code] for code in order]
-    overlapping = ((score.overlap if score else None) or ())[:MOST_NAMED_CLASSES]
+    overlapping = score.overlap if score and len(score.overlap) <= MOST_OVERLAPPING else ()
     return ByClass(
         title,
         np.argsort(order)[target.values],

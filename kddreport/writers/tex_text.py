@@ -37,7 +37,7 @@ _SYMBOLS = (
     | {a: rf"\textsuperscript{{{b}}}" for a, b in zip("⁰⁴⁵⁶⁷⁸⁹⁺⁻", "0456789+-", strict=True)}
     | {chr(ord("₀") + n): rf"\textsubscript{{{n}}}" for n in range(10)}
     | {"−": r"\textminus{}", "‐": "-", "‑": r"\mbox{-}", "ŀ": "l·", "Ŀ": "L·", "\xad": "", "�": "?"}
-    | {"\xa0": r"\nobreakspace{}", "\u202f": r"\,", "\u2009": r"\,"}
+    | {"\xa0": "~{}", "\u202f": r"\,", "\u2009": r"\,"}
 )
 # What pdfLaTeX sets with no package. Of these, its oldest encoding lacks the second group.
 _EIGHT_BIT = re.compile(r"(?![ĦħĸŉŦŧſ])[ -~¡-ſȘ-ț–—‘’‚“”„†‡•…‰‹›€™]")

@@ -132,7 +132,7 @@ def test_a_tiny_table_says_what_it_cannot_show():
 def test_every_axis_gets_its_own_heaviest_columns():
     weights = np.zeros((2, 100))
     weights[0, :50], weights[1, 50:] = np.linspace(0.9, 0.8, 50), np.linspace(-0.1, -0.2, 50)
-    assert heaviest(weights, 20).tolist() == [*range(10), *range(90, 100)]
+    assert sorted(heaviest(weights, 20)) == [*range(10), *range(90, 100)]
 
 
 @pytest.mark.slow

@@ -176,7 +176,7 @@ class LoadingsChart:
         size = np.abs(self.values[:, shown])
         rows = []
         for at in shown[np.lexsort((-size.max(axis=0), size.argmax(axis=0)))]:
-            rows.append((self.names[at], self.values[:, at], self.is_category[at]))
+            rows.append((self.names[at], self.values[:, at], bool(self.is_category[at])))
             rows += [(name, values, False) for name, values in levels.get(at, {}).items()]
         names, values, is_category = map(list, zip(*rows, strict=True))
         left_out = len(self.names) - len(shown)
