@@ -59,7 +59,8 @@ def test_latex_reads_as_it_prints_and_includes_nothing(tmp_path):
     It holds 84.2\% % no
     of $\lambda > 1$ in \textbf{{a\_b}}.\input{{{tmp_path / "other.tex"}}}\iffalse no\fi
 
-    \includegraphics[width=3cm]{{img/scree_plot.png}}\caption[no]{{Shares}}\end{{document}}"""
+    \includegraphics[width=3cm]{{img/scree_plot.png}}\def\figurename{{no}}
+    \caption[no]{{Shares}}\end{{document}}"""
     assert seen(source, ".tex") == [
         ("heading", "Proyección"),
         ("text", "It holds 84.2% of λ> 1 in a_b."),

@@ -25,13 +25,8 @@ def pages(passages: Sequence[Passage]) -> tuple[float, bool]:
     """The length, and whether it was measured on a layout or only estimated."""
     if spans := [passage.span for passage in passages if passage.span]:
         return max(span[1] for span in spans) - min(span[0] for span in spans), True
-    return sum(map(_room, passages)), False
-
-
-def _room(passage: Passage) -> float:
-    if passage.height is not None:
-        return passage.height
-    return (UNSTATED.for_heading() if passage.kind == "heading" else UNSTATED).room(passage.text)
+    rooms = (UNSTATED.room(one.text) if one.height is None else one.height for one in passages)
+    return sum(rooms), False
 
 
 def _without_list_of_columns(passages: Sequence[Passage]) -> Sequence[Passage]:

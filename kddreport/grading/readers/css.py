@@ -2,17 +2,13 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from functools import cache
+from typing import NamedTuple
 
 from lxml import etree
 
-from kddreport.grading.readers.typesetting import (
-    POINTS,
-    SINGLE_SPACING,
-    Setting,
-    Size,
-    is_monospace,
-)
+from kddreport.grading.readers import typesetting
+from kddreport.grading.readers.typesetting import POINTS, SINGLE_SPACING, Setting, Size
 
 BROWSER = Setting(width=520, height=750, size=12, leading=SINGLE_SPACING, gap=12)
 _DEFAULTS = """
@@ -27,14 +23,10 @@ _FONT = re.compile(r"(?<!\S)([\d.]+(?:pt|px|r?em|%))(?:/(\S+))? (.*)")
 Declarations = dict[str, str]
 
 
-@dataclass(frozen=True)
-class Look:
+class Look(NamedTuple):
     setting: Setting
-    share: float = 1
-    """Of the page's width, which the element and those around it leave to its content."""
-    size: Size = (None, None)
-    floats: bool = False
-    is_row: bool = False
+    size: Size
+    is_row: bool
     """Whether its children stand side by side."""
 
 
@@ -44,7 +36,7 @@ class Sheet:
     def __init__(self, root: etree._Element, page: Setting) -> None:
         self._page = page
         self._rules: dict[str, Declarations] = defaultdict(dict)
-        self._known: dict[tuple[object, ...], Look] = {}
+        self._look = cache(self._applied)
         text = "".join([_DEFAULTS, *(style.text or "" for style in root.iter("style"))])
         depth, selectors = 0, ""
         for part, brace in re.findall(
@@ -57,40 +49,30 @@ class Sheet:
                     self._rules[one] |= _declarations(part)
             depth = max(depth + (1 if brace == "{" else -1), 0)
 
-    def look(self, element: etree._Element, around: Look) -> Look:
-        tag, classes, inline = element.tag, element.get("class", ""), element.get("style", "")
-        sides = {side: element.get(side, "") for side in ("width", "height")}
-        if (key := (around, tag, classes, inline, *sides.values())) not in self._known:
-            stated = sides | {"font-family": element.get("face", "")}
-            names = [f"{one}.{name}" for one in ("", tag) for name in classes.split()]
-            for selector in (tag, *names):
-                stated |= self._rules.get(selector, {})
-            self._known[key] = self._applied(stated | _declarations(inline), around)
-        return self._known[key]
+    def look(self, element: etree._Element, around: Setting) -> Look:
+        names = ("class", "style", "face", "width", "height")
+        return self._look(around, element.tag, *(element.get(name, "") for name in names))
 
-    def _applied(self, stated: Declarations, around: Look) -> Look:
-        old = around.setting
-        size = _points(stated.get("font-size", ""), old.size, old.size) or old.size
-        size = min(size, 100)
+    def _applied(self, old: Setting, tag: str, classes: str, inline: str, *attributes: str) -> Look:
+        stated = dict(zip(("font-family", "width", "height"), attributes, strict=True))
+        for selector in (tag, *(f"{one}.{name}" for one in ("", tag) for name in classes.split())):
+            stated |= self._rules.get(selector, {})
+        stated |= _declarations(inline)
+        size = min(_points(stated.get("font-size", ""), old.size, old.size) or old.size, 100)
         line = _points(stated.get("line-height", ""), size, size, bare=size)
-        family = stated["font-family"].partition(",")
-        setting = replace(
-            old,
-            size=size,
-            leading=line / size if line else old.leading,
-            gap=self._gap(stated, size, old.gap),
-            is_monospace=is_monospace(family[0]) or family[2].endswith("monospace")
-            if family[0]
-            else old.is_monospace,
+        family, _, fallback = stated["font-family"].partition(",")
+        is_typed = typesetting.is_monospace(family) or fallback.endswith("monospace")
+        width = _points(stated["width"], size, old.column)
+        column = min(width or old.column, old.column)
+        # Text flows beside a float, so it takes only its share of the width.
+        columns = old.columns * (
+            old.column / column if stated.get("float", "none") != "none" else 1
         )
-        width = _points(stated["width"], size, around.share * old.width)
-        return Look(
-            setting,
-            min((width or old.width) / old.width, around.share),
-            (width, _points(stated["height"], size, 0)),
-            around.floats or stated.get("float") in ("left", "right"),
-            stated.get("display") == "flex" and stated.get("flex-direction", "row") == "row",
-        )
+        leading, gap = line / size if line else old.leading, self._gap(stated, size, old.gap)
+        is_typed = is_typed if family else old.is_monospace
+        setting = Setting(column * columns, old.height, columns, size, leading, gap, is_typed)
+        is_row = stated.get("display") == "flex" and stated.get("flex-direction", "row") == "row"
+        return Look(setting, (width, _points(stated["height"], size, 0)), is_row)
 
     def _gap(self, stated: Declarations, size: float, inherited: float) -> float:
         def sides(box: str) -> list[float]:

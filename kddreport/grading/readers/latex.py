@@ -1,35 +1,45 @@
-"""LaTeX source, read as it would print. No macro is run and no file is included."""
+"""LaTeX source, read as the HTML that would print the same. Nothing is run or included."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache
+from html import escape
 from typing import Any
 
-from kddreport.grading.passages import Passage, Source, prose, tidy
+from kddreport.grading.passages import Source
 from kddreport.grading.readers.assembly import report
-from kddreport.grading.readers.markup import picture
+from kddreport.grading.readers.markup import html_passages
 from kddreport.grading.readers.plain import decode
-from kddreport.grading.readers.typesetting import POINTS, UNSTATED, Setting, sharing
+from kddreport.grading.readers.typesetting import POINTS, UNSTATED, Setting
 
-_LEVELS = {"chapter": 0, "section": 1, "subsection": 2, "subsubsection": 3}
-CHAPTER_OPENING = 150
-"""The space around a chapter's title, in points."""
 _TEXT_WIDTHS = {10: 345.0, 11: 360.0, 12: 390.0}
 _SPACINGS = {"onehalfspacing": 1.25, "doublespacing": 1.65}
 _LISTINGS = ("verbatim", "lstlisting", "minted")
 _UNPRINTED = re.compile(
     r"(?s)(?P<kept>\\begin\{verbatim\}.*?\\end\{verbatim\}|\\[\\%]|%[^\n]*)|\\end\{document\}.*"
+    r"|\\(?:kern|[hv]skip) ?-?[\d.]+ ?[a-z]{2}"
     r"|\\iffalse\b.*?(?:\\fi\b|\Z)|\\makeatletter\b.*?(?:\\makeatother\b|(?=\\begin\{document)|\Z)"
 )
 """In a listing or a comment, these commands do nothing."""
-_DRAWINGS = ("tikzpicture", "picture")
+_BREAK = "<hr>"
+_AS_HTML = {
+    "chapter": "<h1 style='margin: 165pt'>{}</h1>",
+    "section": "<h2>{}</h2>",
+    "subsection": "<h3>{}</h3>",
+    "subsubsection": "<h4>{}</h4>",
+    "paragraph": _BREAK + "{} ",
+    "kddrow": _BREAK + "{}",
+    **dict.fromkeys(("caption", "captionof"), "<figcaption style='margin: 2em'>{}</figcaption>"),
+    **dict.fromkeys(("item", "par", "\\", "newline"), _BREAK),
+}
 # Arguments that pylatexenc must be told about. Those of the silent macros are not printed.
 _SILENT = {
     "label": "{", "setcounter": "{{", "addtocounter": "{{", "setlength": "{{", "vspace": "*{",
     "hspace": "*{", "fontsize": "{{", "captionsetup": "*[{", "graphicspath": "{", "input": "{",
     "include": "{", "phantom": "{", "newcommand": "*{[[{", "renewcommand": "*{[[{",
     "providecommand": "*{[[{", "addcontentsline": "{{{", "usepackage": "[{", "color": "[{",
+    "def": "{{",
 }  # fmt: skip
 _PRINTED = {
     "caption": "*[{", "captionof": "*{[{", "paragraph": "*[{", "includegraphics": "*[{",
@@ -51,14 +61,12 @@ def read(name: str, data: bytes) -> Source:
     text = decode(data)
     listing = rf"(?s)\\begin\{{({'|'.join(_LISTINGS)})\}}[^\n]*(.*?)(?:\\end\{{\1\}}|\Z)"
     text = re.sub(listing, r"\\begin{verbatim}\2\\end{verbatim}", text)
-    text = re.sub(r"\\(kern|[hv]skip) ?-?[\d.]+ ?[a-z]{2}", "", text)
     text = _UNPRINTED.sub(lambda found: found["kept"] or "\n" * found[0].count("\n"), text)
     walker = LatexWalker(text, latex_context=_grammar(), tolerant_parsing=True)
     start = max(text.find(r"\begin{document}"), 0)
-    walk = _Walk(walker, _setting(text[:start]))
-    walk.visit(walker.get_latex_nodes(pos=start)[0])
-    walk.close()
-    return report(name, walk.passages)
+    page = _setting(text[:start])
+    html = _Translator(walker, page.column).html(walker.get_latex_nodes(pos=start)[0])
+    return report(name, html_passages(html, page))
 
 
 def _setting(preamble: str) -> Setting:
@@ -114,113 +122,60 @@ def _printer() -> Any:
     return LatexNodes2Text(latex_context=symbols, strict_latex_spaces="macros")
 
 
-def _last(node: Any) -> list[Any]:
-    """The last argument, if there is one."""
-    return list(filter(None, node.nodeargd.argnlist if node.nodeargd else ()))[-1:]
+@dataclass(frozen=True)
+class _Translator:
+    walker: Any
+    column: float
+
+    def html(self, nodes: Iterable[Any]) -> str:
+        return "".join(self._line(node.pos) + self._node(node) for node in nodes if node)
+
+    def _line(self, position: int) -> str:
+        return f"<i data-line={self.walker.pos_to_lineno_colno(position)[0]}></i>"
+
+    def _node(self, node: Any) -> str:
+        if hasattr(node, "macroname"):
+            return self._macro(node.macroname, node)
+        if hasattr(node, "environmentname"):
+            return self._environment(node.environmentname, node)
+        if hasattr(node, "chars"):
+            pieces = re.finditer(r"(?s)(?:(?!\n\s*\n)\s)*(.*?)(\n\s*\n|\Z)", node.chars)
+            return "".join(
+                self._line(node.pos + one.start(1)) + escape(one[0]) + _BREAK * bool(one[2])
+                for one in pieces
+            )
+        if hasattr(node, "nodelist"):
+            return self.html(node.nodelist)
+        return "" if hasattr(node, "comment") else escape(_printer().node_to_text(node))
+
+    def _macro(self, name: str, node: Any) -> str:
+        last = _arguments(node)[-1:]
+        if name in ("includegraphics", "kddpicture"):
+            sides = {s: _length(s, node.latex_verbatim(), self.column) for s in ("width", "height")}
+            asked = " ".join(f"{side}={size:.1f}pt" for side, size in sides.items() if size)
+            return f'<img src="{escape(_source(last))}" {asked}>'
+        if name == "kddglyph":
+            return f"&#x{escape(_source(last))};"
+        is_style = name.startswith(("text", "emph", "mbox", "math", "underline", "kdd"))
+        if name in _AS_HTML or (is_style and last):
+            return _AS_HTML.get(name, "{}").format(self.html(last))
+        return "" if name in _SILENT else escape(_printer().node_to_text(node))
+
+    def _environment(self, name: str, node: Any) -> str:
+        if name == "verbatim" and node.nodeargd:
+            return f"<pre>{escape(node.nodeargd.verbatim_text)}</pre>"
+        if name in ("tikzpicture", "picture", "comment"):
+            return _BREAK if name == "comment" else "<img>"
+        head = _arguments(node)[1:] if name == "kddtable" else []
+        width = _length("width", f"width={_source(_arguments(node)[-1:])}", self.column)
+        is_abreast = width and name in ("minipage", "subfigure")
+        style = f" style='float: left; width: {width:.1f}pt'" if is_abreast else ""
+        return f"<div{style}>{self.html([*head, *node.nodelist])}</div>"
 
 
-def _argument(node: Any) -> str:
-    return "".join(one.latex_verbatim() for one in _last(node)).strip("{}")
+def _arguments(node: Any) -> list[Any]:
+    return list(filter(None, node.nodeargd.argnlist if node.nodeargd else ()))
 
 
-class _Walk:
-    def __init__(self, walker: Any, setting: Setting) -> None:
-        self.walker, self.setting = walker, setting
-        self.passages: list[Passage] = []
-        self.pending: list[str] = []
-        self.start = 0
-
-    def place(self, position: int) -> str:
-        return f"line {self.walker.pos_to_lineno_colno(position)[0]}"
-
-    def visit(self, nodes: list[Any]) -> None:
-        for node in filter(None, nodes):
-            if hasattr(node, "macroname"):
-                self.macro(node)
-            elif hasattr(node, "environmentname"):
-                self.environment(node)
-            elif hasattr(node, "chars"):
-                self.characters(node.chars, node.pos)
-            elif hasattr(node, "nodelist"):
-                self.visit(node.nodelist)
-            elif getattr(node, "specials_chars", "") == "&":
-                self.add(" ", node.pos)
-            elif not hasattr(node, "comment"):
-                self.add(_printer().node_to_text(node), node.pos)
-
-    def characters(self, text: str, position: int) -> None:
-        for part in re.split(r"(\n[^\S\n]*\n\s*)", text):
-            if part.count("\n") > 1 and not part.strip():
-                self.close()
-            else:
-                self.add(part.replace("\n", " "), position)
-            position += len(part)
-
-    def macro(self, node: Any) -> None:
-        name = node.macroname
-        last = _last(node)
-        place = self.place(node.pos)
-        if name in _LEVELS:
-            title = self.words(last)
-            room = self.setting.for_heading().room(title)
-            room += self.setting.pages(CHAPTER_OPENING) * (name == "chapter")
-            self.close(Passage("heading", title, place, _LEVELS[name], height=room))
-        elif name in ("caption", "captionof"):
-            title = self.words(last)
-            room = replace(self.setting, gap=3 * self.setting.size).room(title)
-            self.close(Passage("caption", title, place, height=room))
-        elif name in ("includegraphics", "kddpicture"):
-            options, line = node.latex_verbatim(), self.setting.column
-            asked = _length("width", options, line), _length("height", options, line)
-            self.close(picture("", _argument(node), place, self.setting.picture(asked)))
-        elif name == "kddglyph":
-            self.add(chr(int(self.words(last), 16)), node.pos)
-        elif name in ("item", "par", "\\", "newline", "kddrow"):
-            self.close()
-            self.visit(last if name == "kddrow" else [])
-        elif name == "paragraph":
-            self.close()
-            self.add(f"{self.words(last)} ", node.pos)
-        elif name.startswith(("text", "emph", "mbox", "math", "underline", "kdd")) and last:
-            self.visit(last)
-        elif name not in _SILENT:
-            self.add(_printer().node_to_text(node), node.pos)
-
-    def environment(self, node: Any) -> None:
-        self.close()
-        if node.environmentname == "verbatim" and node.nodeargd:
-            code = node.nodeargd.verbatim_text
-            room = replace(self.setting.for_code(), gap=self.setting.size).room(code)
-            self.close(Passage("code", code, self.place(node.pos), height=room))
-        elif node.environmentname in _DRAWINGS:
-            self.close(picture("", "", self.place(node.pos), self.setting.picture()))
-        elif node.environmentname != "comment":
-            if node.environmentname == "kddtable":
-                self.visit(node.nodeargd.argnlist[1:])
-            around = self.setting
-            if node.environmentname in ("minipage", "subfigure"):  # They stand side by side.
-                width = _length("width", f"width={_argument(node)}", around.column)
-                abreast = max(round(around.column / (width or around.column)), 1)
-                self.setting = replace(around, columns=around.columns * abreast)
-            self.visit(node.nodelist)
-            self.close()
-            self.setting = around
-
-    def words(self, nodes: list[Any]) -> str:
-        inner = _Walk(self.walker, self.setting)
-        inner.visit(nodes)
-        inner.close()
-        return tidy(" ".join(passage.text for passage in inner.passages))
-
-    def add(self, text: str, position: int) -> None:
-        if self.pending or text.strip():
-            self.start = self.start if self.pending else position
-            self.pending.append(text)
-
-    def close(self, *following: Passage) -> None:
-        self.passages += [*self.paragraph(), *following]
-        self.pending = []
-
-    def paragraph(self) -> Iterator[Passage]:
-        text = "".join(self.pending)
-        return sharing(self.setting.room(tidy(text)), prose(text, self.place(self.start)))
+def _source(nodes: list[Any]) -> str:
+    return "".join(one.latex_verbatim() for one in nodes).strip("{}")

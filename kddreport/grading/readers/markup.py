@@ -1,10 +1,8 @@
 """HTML and Markdown."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable
 from functools import cache
-from itertools import pairwise
 from pathlib import PurePosixPath
 
 from lxml import etree
@@ -13,7 +11,7 @@ from markdown_it import MarkdownIt
 from kddreport.errors import InputError
 from kddreport.grading.passages import Passage, Source, is_caption, prose, tidy, under_headings
 from kddreport.grading.readers.assembly import report
-from kddreport.grading.readers.css import BROWSER, Look, Sheet
+from kddreport.grading.readers.css import BROWSER, Sheet
 from kddreport.grading.readers.listings import Monospaced
 from kddreport.grading.readers.plain import decode
 from kddreport.grading.readers.typesetting import NOTEBOOK, UNSTATED, Setting, png_size, sharing
@@ -21,12 +19,12 @@ from kddreport.grading.readers.typesetting import NOTEBOOK, UNSTATED, Setting, p
 LONGEST_LINK = 3000
 _LINK = re.compile(r"http-equiv\W+refresh|This submission was a url", re.I)
 """What Canvas saves of a URL that was handed in."""
-_UNSEEN = {"head", "script", "style", "template", "noscript", "nav", "annotation"}
+_UNSEEN = {"head", "script", "style", "template", "noscript", "nav", "annotation", "s", "del"}
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|font-size\s*:\s*0(?![.\d])", re.I)
 _PICTURES = {"img", "svg", "canvas", "object", "embed"}
 _BLOCKS = re.compile(
     "p|div|h[1-6]|li|tr|td|dd|dt|pre|section|article|main|header|footer|aside|blockquote|"
-    "figure|figcaption|caption|table|ul|ol|body"
+    "figure|figcaption|caption|table|ul|ol|body|hr"
 )
 
 
@@ -34,15 +32,15 @@ def read_html(name: str, data: bytes) -> Source:
     text = decode(data)
     if len(text) < LONGEST_LINK and _LINK.search(text):
         raise InputError("It is only a link. Download what it points to, and check that.")
-    return under_headings(report(name, _html(text, BROWSER)))
+    return under_headings(report(name, html_passages(text, BROWSER)))
 
 
 def read_markdown(name: str, data: bytes) -> Source:
     return report(name, markdown(decode(data), UNSTATED))
 
 
-def markdown(text: str, page: Setting) -> Iterator[Passage]:
-    return _html(markdown_as_html(text), page, keeps_lines=True)
+def markdown(text: str, page: Setting) -> list[Passage]:
+    return html_passages(markdown_as_html(text), page, keeps_lines=True)
 
 
 def markdown_as_html(text: str) -> str:
@@ -70,14 +68,14 @@ def picture(description: str, path: str, place: str, height: float) -> Passage:
     )
 
 
-def _html(text: str, page: Setting, keeps_lines: bool = False) -> Iterator[Passage]:
+def html_passages(text: str, page: Setting, keeps_lines: bool = False) -> list[Passage]:
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
     root = etree.fromstring(f"{text}<p>".encode(errors="replace"), parser)
     if root.find("body[@data-jp-theme-name]") is not None:
         page = NOTEBOOK
     walk = _Walk(Sheet(root, page), keeps_lines)
-    walk.visit(root, Look(page))
-    return iter(walk.passages)
+    walk.visit(root, page)
+    return walk.passages
 
 
 def _whole(attribute: str, default: int) -> int:
@@ -86,15 +84,11 @@ def _whole(attribute: str, default: int) -> int:
 
 def _is_data_row(element: etree._Element) -> bool:
     """Editors put a paragraph in each cell, which must not break the row up."""
-    inside = ([one.tag for one in cell.iter("p", "div", "tr", "pre", "li")] for cell in element)
+    inside = (
+        [one.tag for one in cell.iter("p", "div", "tr", "pre", "li", "img")] for cell in element
+    )
     holds_captions = is_caption(tidy("".join(map(str, element.itertext()))[:200]))
     return len(element) > 1 and not holds_captions and all(tags in ([], ["p"]) for tags in inside)
-
-
-def _picture_room(element: etree._Element, look: Look) -> float:
-    natural = png_size(element.get("src", "")[:100].partition("base64,")[2])
-    room = look.setting.picture(look.size, natural)
-    return room * look.share if look.floats else room  # Text flows beside it.
 
 
 class _Walk:
@@ -105,88 +99,65 @@ class _Walk:
         self.keeps_lines = keeps_lines
         self.passages: list[Passage] = []
         self.pending: list[str] = []
-        self.settings: list[tuple[int, Setting]] = []
-        """Of each piece of the pending text, with its length."""
+        self.inked: list[tuple[str, Setting, int]] = []
+        """The pending pieces that are not blank, each with its setting and its line."""
         self.line = 1
         self.marker = ""
 
-    @property
-    def place(self) -> str:
-        return f"line {self.line}"
-
-    def visit(self, element: etree._Element, around: Look, in_row: bool = False) -> None:
+    def visit(self, element: etree._Element, around: Setting, in_row: bool = False) -> None:
         tag = str(element.tag)
         hidden = element.get("hidden") is not None or _HIDDEN.search(element.get("style", ""))
-        if hidden or tag in _UNSEEN or tag in ("s", "del"):
+        if hidden or tag in _UNSEEN:
             return
-        look = self.sheet.look(element, around)
-        if tag in _PICTURES:
-            self.close()
-            described = element.get("alt") or element.get("aria-label") or ""
-            room = _picture_room(element, look)
-            self.passages.append(picture(described, element.get("src", ""), self.place, room))
-            return
-        if is_block := not in_row and _BLOCKS.fullmatch(tag):
+        setting, size, is_row = self.sheet.look(element, around)
+        if is_block := tag in _PICTURES or (not in_row and _BLOCKS.fullmatch(tag)):
             self.close()
         self.line = _whole(element.get("data-line", ""), self.line)
+        place, source = f"line {self.line}", element.get("src", "")
+        if tag in _PICTURES:
+            described = element.get("alt") or element.get("aria-label") or ""
+            room = setting.picture(size, png_size(source[:100].partition("base64,")[2]))
+            self.passages.append(picture(described, source, place, room))
+            return
         if tag == "pre":
             code = "".join(map(str, element.itertext()))
-            self.passages.append(Passage("code", code, self.place, height=look.setting.room(code)))
+            self.passages.append(Passage("code", code, place, height=setting.room(code)))
             return
         self.pending.append({"br": "\n", "td": " ", "th": " "}.get(tag, ""))
-        self.add(element.text, look)
+        self.add(element.text, setting)
         in_row = in_row or (tag == "tr" and _is_data_row(element))
-        starts = []
+        cells = len(element) if is_row or (tag == "tr" and not in_row) else 1
         for number, child in enumerate(element, _whole(element.get("start", ""), 1)):
-            starts.append(len(self.passages))
             # Markdown takes a plain "4. Data transformation" for a list.
             if tag == "ol":
                 self.marker = f"{_whole(child.get('value', ''), number)}. "
-            self.visit(child, look, in_row)
-            self.add(child.tail, look)
-        if look.is_row or tag == "tr":
-            self.set_abreast(starts)
+            self.visit(child, setting.abreast(cells) if cells > 1 else setting, in_row)
+            self.add(child.tail, setting)
         if is_block:
             self.close(tag)
 
-    def set_abreast(self, starts: list[int]) -> None:
-        """The pictures of cells that begin at these passages take the room of the tallest cell."""
-        cells = [
-            {at: self.passages[at] for at in range(*ends) if self.passages[at].kind == "picture"}
-            for ends in pairwise([*starts, len(self.passages)])
-        ]
-        cells.sort(key=lambda cell: sum(one.height or 0 for one in cell.values()))
-        for cell in cells[:-1]:
-            for at, one in cell.items():
-                self.passages[at] = replace(one, height=0)
-
-    def add(self, text: str | None, look: Look) -> None:
+    def add(self, text: str | None, setting: Setting) -> None:
         if text:
-            if text.strip():
-                self.settings.append((len(text), look.setting))
+            self.inked += [(text, setting, self.line)] if text.strip() else []
             self.pending.append(text if self.keeps_lines else text.replace("\n", " "))
 
     def close(self, tag: str = "") -> None:
-        text, settings = "".join(self.pending), self.settings
-        self.pending, self.settings = [], []
-        if not settings:
+        text, inked = "".join(self.pending), self.inked
+        self.pending, self.inked = [], []
+        if not inked:
             return
         if self.marker:
             text, self.marker = self.marker + text.lstrip(), ""
-        _, setting = max(settings, key=lambda piece: piece[0])
+        _, setting, _ = max(inked, key=lambda piece: len(piece[0]))
         shown = tidy(text) if self.keeps_lines else "\n".join(map(tidy, text.split("\n")))
-        is_monospace = all(one.is_monospace for _, one in settings)
-        self.passages += sharing(setting.room(shown), self.classify(text, tag, is_monospace))
+        is_monospace = all(one.is_monospace for _, one, _ in inked)
+        self.passages += sharing(setting.room(shown), _told(text, tag, is_monospace, inked[0][2]))
 
-    def classify(self, text: str, tag: str, is_monospace: bool) -> Iterator[Passage]:
-        whole = Passage("text", tidy(text).rstrip("¶"), self.place)
-        if re.fullmatch("h[1-6]", tag):
-            yield replace(whole, kind="heading", level=int(tag[1]))
-        elif tag == "figcaption":
-            yield replace(whole, kind="caption")
-        elif tag == "tr":
-            yield whole
-        elif is_monospace:
-            yield Monospaced("text", text.lstrip(" "), self.place)
-        else:
-            yield from prose(text, self.line)
+
+def _told(text: str, tag: str, is_monospace: bool, line: int) -> Iterable[Passage]:
+    whole, place = tidy(text).rstrip("¶"), f"line {line}"
+    if re.fullmatch("h[1-6]", tag):
+        return [Passage("heading", whole, place, int(tag[1]))]
+    if tag in ("figcaption", "tr"):
+        return [Passage("text" if tag == "tr" else "caption", whole, place)]
+    return [Monospaced("text", text.lstrip(" "), place)] if is_monospace else prose(text, line)

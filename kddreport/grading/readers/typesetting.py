@@ -27,7 +27,7 @@ class Setting:
 
     width: float = 451
     height: float = 698
-    columns: int = 1
+    columns: float = 1
     size: float = 11
     leading: float = 1.3
     """As a multiple of the size."""
@@ -58,11 +58,11 @@ class Setting:
         height = asked[1] or down * width / across
         return self.pages(min(height * min(self.column / width, 1), self.height) + self.gap)
 
+    def abreast(self, count: int) -> "Setting":
+        return replace(self, columns=self.columns * count)
+
     def for_code(self) -> "Setting":
         return replace(self, size=0.85 * self.size, is_monospace=True)
-
-    def for_heading(self) -> "Setting":
-        return replace(self, size=1.35 * self.size, gap=1.5 * self.size)
 
 
 UNSTATED = Setting(size=10, leading=1.2, gap=6)

@@ -9,15 +9,7 @@ from dataclasses import dataclass, replace
 from lxml import etree
 
 from kddreport.errors import InputError
-from kddreport.grading.passages import (
-    LONGEST_HEADING,
-    Passage,
-    Source,
-    count_words,
-    prose,
-    tidy,
-    under_headings,
-)
+from kddreport.grading.passages import Passage, Source, count_words, prose, tidy, under_headings
 from kddreport.grading.readers.assembly import report
 from kddreport.grading.readers.listings import Monospaced
 from kddreport.grading.readers.typesetting import Setting, sharing
@@ -36,6 +28,8 @@ EMU = 12_700
 """To a point."""
 FULLEST_PAGE = 1.5
 """Where more than this seems to fit on one page, Word has left out a mark."""
+LONGEST_OUTLINED = 28
+"""In words. Pasted body text often keeps an outline level that nobody sees."""
 _STRICT = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
 """Word's "Strict Open XML" has the same elements in a namespace of its own."""
 _PAGE_MARK = f"{W}lastRenderedPageBreak"
@@ -53,7 +47,7 @@ def read(name: str, data: bytes) -> Source:
     sections = (page_setting(one) for one in body.iter(f"{W}sectPr"))
     page = next(sections, Setting())
     for block, abreast in _blocks(body):
-        walk.visit(block, replace(page, columns=page.columns * abreast))
+        walk.visit(block, page.abreast(abreast))
         if block.find(f"{W}pPr/{W}sectPr") is not None:
             page = next(sections, page)
             walk.pages[-1].is_cut_short = True
@@ -220,8 +214,7 @@ def _words(paragraph: _Paragraph, is_row: bool, place: str) -> Iterator[Passage]
     text, role, level = paragraph.text, paragraph.look.get("role"), paragraph.look.heading_level
     if role == "contents":
         return
-    # Pasted body text often keeps an outline level that nobody sees.
-    if level is not None and not is_row and (role or count_words(text) <= 2 * LONGEST_HEADING):
+    if level is not None and not is_row and (role or count_words(text) <= LONGEST_OUTLINED):
         yield Passage("heading", tidy(text), place, level=level)
     elif role == "caption" and not is_row:
         yield Passage("caption", tidy(text), place)

@@ -71,11 +71,11 @@ class Styles:
     def __init__(self, part: Element) -> None:
         self._styles = {style.get(f"{W}styleId", ""): style for style in part.iter(f"{W}style")}
         self._normal = next((key for key, one in self._styles.items() if _is_normal(one)), "")
-        self._defaults = dict(_stated(*part.iterfind(f"{W}docDefaults/*/*")))
+        self._defaults = dict(stated(*part.iterfind(f"{W}docDefaults/*/*")))
         self._resolved: dict[str, dict[str, str]] = {}
 
     def of_paragraph(self, paragraph: Element) -> Properties:
-        own = dict(_stated(paragraph.find(f"{W}pPr")))
+        own = dict(stated(paragraph.find(f"{W}pPr")))
         table = next(paragraph.iterancestors(f"{W}tbl"), None)
         style = self._style(own.get("pStyle.val", self._normal))
         return Properties(
@@ -83,7 +83,7 @@ class Styles:
         )
 
     def of_run(self, run: Element, paragraph: Properties) -> Properties:
-        own = dict(_stated(run.find(f"{W}rPr")))
+        own = dict(stated(run.find(f"{W}rPr")))
         if not own:
             return paragraph
         return Properties(paragraph | self._style(own.get("rStyle.val", "")) | own)
@@ -101,7 +101,7 @@ class Styles:
                 found["role"] = name
             elif name.startswith(("toc", "table of figures")):
                 found["role"] = "contents"
-            found |= _stated(style.find(f"{W}pPr"), style.find(f"{W}rPr"))
+            found |= stated(style.find(f"{W}pPr"), style.find(f"{W}rPr"))
             if value(style, "pPr/numPr/numId"):
                 found["numbered-style"] = key
             self._resolved[key] = found
@@ -112,12 +112,12 @@ def _is_normal(style: Element) -> bool:
     return style.get(f"{W}type") == "paragraph" and style.get(f"{W}default", "0") not in OFF
 
 
-def _stated(*groups: Element | None) -> Iterator[tuple[str, str]]:
+def stated(*groups: Element | None) -> Iterator[tuple[str, str]]:
     for group in groups:
         for element in () if group is None else group.iterchildren(f"{W}*"):
             name = element.tag[len(W) :]
             if name == "numPr":
-                yield from _stated(element)
+                yield from stated(element)
                 continue
             yield from ((name, ""), (f"{name}.val", ""))
             for attribute, text in element.items():
