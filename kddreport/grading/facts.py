@@ -14,7 +14,7 @@ from kddreport.grading.statements import Stance, Statement
 from kddreport.grading.verdict import Status, Verdict
 
 KINDS = frozenset({"@sentence", "@heading", "@code", "@output", "@figure", "@drawing", "@unnamed"})
-OUTSIDE = frozenset({"@earlier", "@earlier_step", "@elsewhere"})
+OUTSIDE = frozenset({"@earlier", "@earlier_step"})
 
 
 @dataclass(frozen=True)

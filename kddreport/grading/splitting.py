@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from kddreport.grading.cues import Cues, fold, of_all_languages
+from kddreport.grading.cues import Cues, of_all_languages
 from kddreport.grading.figures import figures
 from kddreport.grading.passages import BULLET, Passage, count_words
 from kddreport.grading.section import Section
@@ -38,12 +38,11 @@ def split(section: Section, cues: Cues) -> list[Statement]:
         tags = frozenset({whole, half} | style)
         found += chain(_statements(part, cues, tags), figures(part, cues, tags))
     if section.is_step:
-        found = _tag_lost_figures(found, cues)
         code = [passage for passage in section.before if passage.kind == "code"]
         return [*found, *_statements(code, cues, frozenset({"earlier_step"}))]
     found += _statements(section.before, cues, frozenset({"earlier"}))
-    tags = frozenset({"elsewhere"})
-    for part in section.elsewhere:
+    tags = frozenset({"part", "on_pca"})
+    for part in (one for one in section.stretches if one != passages):
         found += chain(_statements(part, cues, tags), figures(part, cues, tags))
     return found
 
@@ -60,19 +59,6 @@ def _label(passage: Passage) -> str:
     """Such as "Route." before a paragraph, which is then its heading."""
     said = list(sentences(passage.text[:200])) if passage.kind == "text" else []
     return said[0] if len(said) > 1 and said[0][0].isalpha() and count_words(said[0]) <= 3 else ""
-
-
-def _tag_lost_figures(found: Sequence[Statement], cues: Cues) -> list[Statement]:
-    """Tag what cites a figure that is not among the captioned ones, since words are no plot."""
-    label = re.compile(cues.pattern("figure_label").pattern + r"\.? ?(\d+(?:[.-]\d+)?)")
-    captions = (label.match(fold(said.text)) for said in found if said.passage.kind == "caption")
-    shown = {one.groups()[-1] for one in captions if one}
-
-    def is_lost(said: Statement) -> bool:
-        cited = {one.groups()[-1] for one in label.finditer(fold(said.text))}
-        return bool(shown and cited and not cited & shown)
-
-    return [replace(one, tags=one.tags | {"lost"}) if is_lost(one) else one for one in found]
 
 
 def _statements(

@@ -8,8 +8,8 @@ from typing import Literal
 from kddreport.errors import InputError
 from kddreport.grading import cues
 from kddreport.grading.passages import Passage
-from kddreport.grading.section.by_content import FEWEST_POINTS, densest_run, scattered
-from kddreport.grading.section.by_heading import Candidate, step_four, titled
+from kddreport.grading.section.by_content import stretches
+from kddreport.grading.section.by_heading import step_four, titled
 from kddreport.grading.section.outline import Heading, outline, substance
 
 FoundBy = Literal["grader", "heading", "content", "guess", "nothing"]
@@ -18,6 +18,8 @@ ABOUT_A_PAGE = 700
 """In words."""
 LONGEST_UNTITLED = 4
 """In pages. A file this short, in which no section is found, is marked as a whole."""
+FEWEST_POINTS = 6
+"""Of a stretch on PCA that is surely the section. Half will do if there is no other choice."""
 _RANGE = re.compile(
     r"(?:(page|cell|line)s? ?|pp?\.? ?)?(\d{1,6})(?: ?(?:-|to) ?(?:\1 )?(\d{1,6}))?"
 )
@@ -35,8 +37,8 @@ class Section:
     """It is Step 4 of the nine, which is judged apart from the steps before it."""
     is_on_pca: bool = False
     """The report has a part on PCA instead, whichever pages the grader names."""
-    elsewhere: tuple[tuple[Passage, ...], ...] = ()
-    """What else tells of the PCA, if the section was found by its content."""
+    stretches: tuple[tuple[Passage, ...], ...] = ()
+    """All that is marked, in order: the passages, and any other results of the PCA."""
 
     @property
     def is_found(self) -> bool:
@@ -44,7 +46,8 @@ class Section:
 
     @property
     def whereabouts(self) -> str:
-        places = " to ".join(dict.fromkeys((self.passages[0].place, self.passages[-1].place)))
+        ends = ((one[0].place, one[-1].place) for one in self.stretches)
+        places = " and ".join(dict.fromkeys(" to ".join(dict.fromkeys(one)) for one in ends))
         how = {
             "grader": " (named by the grader)",
             "content": " (found by its content)",
@@ -58,41 +61,38 @@ def find_section(passages: Sequence[Passage], named: str = "") -> Section:
     """`named` is the grader's choice: "12-14", "cells 3-9", "lines 40-90" or a heading's words."""
     passages = _without_running_heads(passages)
     headings = outline(passages)
-    step = step_four(passages, headings)
-    found_by, extent = _choose(passages, headings, step)
+    found_by, (extent, *others) = _choose(passages, headings)
     is_step, is_on_pca = found_by == "heading", found_by == "content"
     if named:
-        found_by, extent = "grader", _named(passages, headings, named)
+        found_by, extent, others = "grader", _named(passages, headings, named), []
     marked = _with_headings(passages, headings)
     after = marked[extent.stop :]
     is_appendix = after and cues.of_all_languages().find("appendix_title", after[0].text[:100])
     appendix = after if is_appendix and is_step else ()
     section = marked[extent.start : extent.stop]
-    others = scattered(passages, headings, extent) if found_by == "content" else ()
-    elsewhere = tuple(marked[one.start : one.stop] for one in others)
+    parts = tuple(marked[one.start : one.stop] for one in sorted([extent, *others], key=min))
     before = marked[: extent.start]
-    return Section(section, found_by, before, appendix, is_step, is_on_pca, elsewhere)
+    return Section(section, found_by, before, appendix, is_step, is_on_pca, parts)
 
 
 def _choose(
-    passages: Sequence[Passage], headings: Sequence[Heading], step: Candidate | None
-) -> tuple[FoundBy, range]:
+    passages: Sequence[Passage], headings: Sequence[Heading]
+) -> tuple[FoundBy, list[range]]:
+    step = step_four(passages, headings)
     if step and step.is_sure:
-        return "heading", step.extent
-    words, run = sum(map(substance, passages)), densest_run(passages, headings)
+        return "heading", [step.extent]
+    words = sum(map(substance, passages))
     is_long = words > ABOUT_A_PAGE or len({one.page for one in passages}) > LONGEST_UNTITLED
-    is_elsewhere = step and run and run.stop > step.extent.stop
-    if run and (is_long or is_elsewhere):
-        return "content", run
+    for best, *others in filter(None, [stretches(passages, headings)]):
+        is_elsewhere = step and best.extent.stop > step.extent.stop
+        if best.points >= FEWEST_POINTS / (1 if step else 2) and (is_long or is_elsewhere):
+            return "content", [best.extent, *(one.extent for one in others if one.has_result)]
     if step:
-        return "heading", step.extent
-    if is_long and (run := densest_run(passages, headings, fewest_points=FEWEST_POINTS / 2)):
-        return "content", run
-    if words > 3 * ABOUT_A_PAGE and (
-        run := densest_run(passages, headings, "selector transformation")
-    ):
-        return "guess", run
-    return "nothing", range(len(passages))
+        return "heading", [step.extent]
+    guesses = stretches(passages, headings, "selector transformation")
+    if words > 3 * ABOUT_A_PAGE and guesses and guesses[0].points >= FEWEST_POINTS:
+        return "guess", [guesses[0].extent]
+    return "nothing", [range(len(passages))]
 
 
 def _without_running_heads(passages: Sequence[Passage]) -> list[Passage]:

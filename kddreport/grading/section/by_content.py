@@ -1,137 +1,99 @@
-"""Find the run of passages that is densest in a method's terms."""
+"""Find the stretches of a report that tell of a method, by how dense they are in its terms."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from dataclasses import dataclass
+from math import inf
 
 from kddreport.grading import cues
 from kddreport.grading.passages import Passage
-from kddreport.grading.section.outline import Heading, Topic, substance
+from kddreport.grading.section.outline import Heading, substance
 
-Topics = Mapping[int, Topic | None]
-"""Of the headings, by position."""
+Titles = Mapping[int, Heading]
+"""By position."""
 
 PCA_TERMS = "latent pca_call running_total variance_name"
 
-# What a passage adds to a run. One that names the method once adds 1.
+# What a passage adds to its stretch. One that names the method once adds 1.
 MOST_MENTIONS = 3
 RESULT = 4
 """So that the student's own PCA outweighs a chapter on its theory."""
-WORDS_A_POINT = 60
-"""A passage on something else costs a point for this many words."""
-MOST_COST = 2
-OTHER_METHOD = -2.5
-OTHER_HEADING = -20
 UNDER_OTHER = 1 / 3
 """What a mention is worth under the heading of another method, which may use the components."""
-FEWEST_POINTS = 6
-NEAR = 6
-"""A run grows by at most this many passages, to reach a heading."""
+
+# How far a passage leads away from the method, in words of prose.
+REACH = 400
+"""A stretch goes on this far without naming it, as when a plot is discussed."""
+OTHER_METHOD = 150
+
+_IMPORT = re.compile(r"(?m)^(?:import |from \S+ import |library\().*")
 
 
-def densest_run(
-    passages: Sequence[Passage],
-    headings: Sequence[Heading],
-    terms: str = PCA_TERMS,
-    fewest_points: float = FEWEST_POINTS,
-) -> range | None:
-    topics = _topics(headings)
-    scores = list(_scores(passages, topics, terms))
-    run = _best_sum(scores)
-    if sum(scores[n] for n in run) < fewest_points:
-        return None
-    # A plot and its reading may follow the last passage that names the method.
-    below = range(run.stop, min(run.stop + NEAR, len(passages)))
-    stop = next((n for n in below if n in topics or scores[n] <= -MOST_COST), below.stop)
-    return _whole_part(range(_opening(passages, topics, scores, run), stop), headings, scores)
+@dataclass(frozen=True)
+class Stretch:
+    extent: range
+    points: float
+    has_result: bool
 
 
-def _whole_part(run: range, headings: Sequence[Heading], scores: Sequence[float]) -> range:
-    """The run, with the rest of any part on PCA that it lies in, up to another method."""
-    start, stop = run.start, run.stop
-    titles = [one for one in headings if not one.runs_on]
-    for n, title in enumerate(titles):
-        if title.topic == "pca" and NEAR < title.position < run.stop:
-            ends = (one.position for one in titles[n + 1 :] if one.ends(title))
-            part = range(title.position, next(ends, len(scores)))
-            others = [m for m in part if scores[m] <= OTHER_METHOD and m not in run]
-            if (end := min(others, default=part.stop)) > run.start:
-                start, stop = min(start, part.start), max(stop, end)
-    return range(start, stop)
+def stretches(
+    passages: Sequence[Passage], headings: Sequence[Heading], terms: str = PCA_TERMS
+) -> list[Stretch]:
+    """The one with the most points first."""
+    titles = {one.position: one for one in headings if not one.runs_on}
+    points, distance = zip(*_weighed(passages, titles, terms), strict=True)
+    chains: list[list[int]] = []
+    for n in (n for n, its in enumerate(points) if its):
+        if not chains or sum(distance[chains[-1][-1] : n]) > REACH:
+            chains.append([])
+        chains[-1].append(n)
+    found = []
+    for chain in chains:
+        results = [n for n in chain if points[n] > RESULT]
+        start = _opening(chain[0], (results or chain)[0], titles, distance)
+        extent = range(start, _closing(start, chain[-1], titles, distance))
+        found.append(Stretch(extent, sum(points[n] for n in chain), bool(results)))
+    return sorted(found, key=lambda one: -one.points)
 
 
-def scattered(passages: Sequence[Passage], headings: Sequence[Heading], run: range) -> list[range]:
-    """The other stretches on PCA, such as a summary of its results or a listing of its code."""
-    scores = list(_scores(passages, _topics(headings), PCA_TERMS, under_other=0))
-    groups = groupby(range(len(passages)), lambda n: n not in run and scores[n] > 0)
-    stretches = (list(group) for is_on_pca, group in groups if is_on_pca)
-    return [range(one[0], one[-1] + 1) for one in stretches]
+def _opening(first: int, result: int, titles: Titles, distance: Sequence[float]) -> int:
+    """The introduction names the method too, but the heading over its first result opens it."""
+    above = [n for n in titles if n <= result and sum(distance[n:first]) < REACH / 4]
+    return max(above, key=lambda n: (titles[n].topic == "pca", n), default=first)
 
 
-def _topics(headings: Sequence[Heading]) -> Topics:
-    return {one.position: one.topic for one in headings if not one.runs_on}
+def _closing(start: int, last: int, titles: Titles, distance: Sequence[float]) -> int:
+    """At the next heading that is not one of its own, or where the text has wandered off."""
+    own = [titles[n] for n in titles if start <= n <= last and titles[n].topic == "pca"][-1:]
+    for n in range(last + 1, len(distance)):
+        is_over = n in titles and all(titles[n].ends(one) for one in own)
+        if is_over or sum(distance[last : n + 1]) > REACH / 2:
+            return n
+    return len(distance)
 
 
-def _opening(
-    passages: Sequence[Passage], topics: Topics, scores: Sequence[float], run: range
-) -> int:
-    """The introduction names the method too, but its own heading opens the part."""
-    known = cues.of_all_languages()
-    for n in run:
-        if known.find("pca_call", passages[n].text):
-            break
-        if topics.get(n) in ("pca", "reduce") and n > NEAR:
-            follows_result = max(scores[n - NEAR // 2 : n]) > RESULT
-            if sum(scores[n : run.stop]) > sum(scores[run.start : n]) and not follows_result:
-                return n
-            break
-    above = range(run.start, max(run.start - NEAR, 0) - 1, -1)
-    return next((n for n in above if n in topics), run.start)
-
-
-def _scores(
-    passages: Sequence[Passage], topics: Topics, terms: str, under_other: float = UNDER_OTHER
-) -> Iterator[float]:
-    topic = None
+def _weighed(
+    passages: Sequence[Passage], titles: Titles, terms: str
+) -> Iterator[tuple[float, float]]:
+    """The points of each passage, and how far it leads away."""
+    known, topic = cues.of_all_languages(), None
     for n, passage in enumerate(passages):
-        topic = topics.get(n, topic)
-        if topics.get(n) in ("other", "appendix"):
-            yield OTHER_HEADING
+        topic = titles[n].topic if n in titles else topic
+        text = _IMPORT.sub("", cues.fold(passage.text[:2000]))
+        words = substance(passage) if passage.kind == "text" else 0
+        mentions, others = (
+            len(known.pattern(one).findall(text)) for one in (terms, "other_method")
+        )
+        is_share = mentions and known.find("percent", text) and known.find("variance", text)
+        if (n in titles and topic in ("other", "appendix")) or known.find("sources_title", text):
+            yield 0, inf
+        elif passage.kind == "text" and not words and n not in titles:
+            yield 0, 0
+        elif others and others >= mentions / 2 and not is_share:
+            yield 0, max(words, OTHER_METHOD)
+        elif mentions:
+            is_result = is_share or known.find("scree biplot pca_call", text)
+            points = min(mentions, MOST_MENTIONS) + RESULT * bool(is_result)
+            yield points * (UNDER_OTHER if topic == "other" else 1), 0
         else:
-            score = _score(passage, terms)
-            yield score * under_other if topic == "other" and score > 0 else score
-
-
-def _score(passage: Passage, terms: str) -> float:
-    known, text = cues.of_all_languages(), passage.text[:2000]
-    words = substance(passage)
-    if known.find("sources_title", text):
-        return OTHER_HEADING
-    if passage.kind == "code" and all(map(_is_import, text.splitlines())):
-        return 0
-    if passage.kind == "picture" or (passage.kind == "text" and not words):
-        return 0
-    mentions = len(known.pattern(terms).findall(cues.fold(text)))
-    others = len(known.pattern("other_method").findall(cues.fold(text)))
-    is_share = known.find("percent", text) and known.find("variance", text)
-    if others and others >= mentions / 2 and not (mentions and is_share):
-        return OTHER_METHOD
-    if not mentions:
-        return -min(words / WORDS_A_POINT, MOST_COST if passage.kind == "text" else 0.3)
-    is_result = is_share or known.find("scree biplot pca_call", text)
-    return min(mentions, MOST_MENTIONS) + RESULT * bool(is_result)
-
-
-def _is_import(line: str) -> bool:
-    return not line.strip() or line.startswith(("import ", "from ", "library("))
-
-
-def _best_sum(scores: Sequence[float]) -> range:
-    """Kadane's maximum subarray."""
-    best, most, start, total = range(0), 0.0, 0, 0.0
-    for n, score in enumerate(scores):
-        if total <= 0:
-            start, total = n, 0
-        total += score
-        if total > most:
-            best, most = range(start, n + 1), total
-    return best
+            yield 0, words

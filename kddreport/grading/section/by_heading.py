@@ -21,8 +21,7 @@ class Candidate:
 
 def step_four(passages: Sequence[Passage], headings: Sequence[Heading]) -> Candidate | None:
     """Contents pages and summaries repeat the headings, so take the likeliest of all candidates."""
-    known = cues.of_all_languages()
-    of_course = [one for one in headings if known.find("course_title", passages[one.position].text)]
+    of_course = [one for one in headings if one.is_of_course]
     starts = [n for n, heading in enumerate(headings) if _may_open(heading)]
     best, found = 0.0, None
     for n in starts[:MOST_STARTS]:
@@ -107,7 +106,7 @@ def _closes(start: Heading, heading: Heading) -> bool:
         # Among numbered headings, a bare "Interpretation" is a label inside the section.
         is_plain = start.level is None and not start.number
         return heading.topic == "next" and (
-            is_plain or heading.level is not None or bool(heading.number)
+            is_plain or heading.is_of_course or heading.level is not None or bool(heading.number)
         )
     if heading.level == start.level:
         return (heading.topic in ("next", "other") and (is_whole_step or not start.number)) or (

@@ -29,6 +29,8 @@ class Heading:
     """None if it is not styled as a heading."""
     runs_on: bool
     """The paragraph's text follows on the same line."""
+    is_of_course: bool
+    """It has the title that the course's template gives to another step."""
     is_stray: bool = False
     """Its number breaks the report's sequence."""
 
@@ -120,7 +122,8 @@ def _heading(position: int, passage: Passage) -> Heading | None:
             return None
         topic = None
     level = passage.level if is_styled else None
-    return Heading(position, number, topic, level, runs_on=is_sentence and words > 4)
+    is_of_course = bool(known.find("course_title", title))
+    return Heading(position, number, topic, level, is_sentence and words > 4, is_of_course)
 
 
 def _method(title: str) -> Topic | None:
