@@ -160,7 +160,8 @@ def _verdict(stump: Stump, plane: Score, closeness: float, axis_carries: bool) -
     if tree.value - plane.value > margin and not confirms:
         return "tree-better"
     # Two leaves cannot tell many classes apart, so the tree is judged against what it could reach.
-    if grade(plane) == "little" and tree.value < PARTIAL + CLEAR_LEAD:
+    is_weak = grade(plane) == "little" or (not axis_carries and plane.value < APART)
+    if is_weak and tree.value < PARTIAL + CLEAR_LEAD:
         nears_ceiling = tree.value > max(plane.value, PARTIAL, stump.ceiling / 2)
         return "tree-better" if nears_ceiling else "both-weak"
     lags = tree.value / stump.ceiling < plane.value / 2 and plane.value - tree.value > margin

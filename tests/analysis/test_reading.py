@@ -107,3 +107,13 @@ def test_a_plane_that_could_not_be_scored_is_unmeasured():
     report = kddreport.build(PENGUINS, "species", split="group:island", seed=0)
     projection = report.to_dict()["projection"]
     assert (projection["score"], projection["separability"]) == (None, "unmeasured")
+
+
+def test_a_tree_cannot_agree_along_an_axis_that_carries_nothing():
+    rng = np.random.default_rng(0)
+    size = rng.normal(size=3000)
+    table = pd.DataFrame({name: size + 0.3 * rng.normal(size=3000) for name in "abc"})
+    table["y"] = np.where(rng.random(3000) < np.where(np.abs(size) > 0.7, 0.7, 0.3), "p", "q")
+    projection = whole(table).analysis.projection
+    assert (projection.carried_by, projection.separability) == ("neither", "partial")
+    assert projection.tree.verdict == "both-weak"

@@ -191,7 +191,7 @@ def test_every_sign_has_words_of_its_own(lang):
 
 def test_class_labels_name_the_classes():
     report = regions_report().with_options(class_label={"met": "On target"})
-    assert "with class On target)" in page(report)
+    assert "relation to class On target (r =" in page(report)
     with pytest.raises(kddreport.InputError, match="Did you mean 'met'"):
         prose(report.with_options(class_label={"mett": "On target"}))
 

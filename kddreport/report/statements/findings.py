@@ -46,32 +46,31 @@ def clear_noise(noise: usefulness.NoiseColumn) -> list[str]:
 @passage
 def noise_column(run: Run, noise: usefulness.NoiseColumn) -> Statements:
     pca, prepared, column = run.analysis.pca, run.analysis.preparation, Name(noise.columns[0])
-    others = say(".numeric" if leaves_out_labels(run) else ".others", r=noise.closest)
-    if clear := clear_noise(noise):
-        key = ".tentative" if noise.is_tentative else ".clear"
-        named = listing(map(Name, clear), MOST_NOISE, gives_way=run.brevity.names < 3)
-        yield say(key, columns=named, others=others)
-        # A faint relation that the selection finds useful is probably real.
-        kept = run.analysis.selection.kept if run.analysis.selection else ()
-        if (faint := [name for name in noise.faint if name not in kept]) and run.brevity.detail:
-            yield say(".also_faint", columns=names(faint, 3))
-    else:
-        yield say(".faint", columns=names(noise.faint, 3), others=others)
-    is_whole = pca.sources.count(noise.columns[0]) == 1
+    is_whole, clear = pca.sources.count(noise.columns[0]) == 1, clear_noise(noise)
+    # A faint relation that the selection finds useful is probably real.
+    kept = run.analysis.selection.kept if run.analysis.selection else ()
+    faint = [name for name in noise.faint if name not in kept and clear and run.brevity.detail]
+    is_alone = is_whole and not pca.factors and not faint and len(clear or noise.faint) == 1
+    relation = "classes" if noise.r is None else "class" if run.has_classes else "r"
+    link = {
+        "r": Number(noise.r or 0, 3),
+        "label": Level([*(prepared.classes or [""])][-1]),
+        "explained": Share(noise.explained),
+    }
+    yield say(
+        ".faint" if not clear else ".tentative" if noise.is_tentative else ".clear",
+        columns=listing(map(Name, clear or noise.faint), MOST_NOISE, run.brevity.names < 3),
+        goal=say(".target", by=relation if is_alone else None, **link),
+        others=say(".numeric" if leaves_out_labels(run) else ".others", r=noise.closest),
+    )
+    if faint:
+        yield say(".also_faint", columns=names(faint, 3))
     if noise.level is not None and not is_whole:
         subject = say(".level", column=column, level=Level(noise.level, is_class=False))
     else:
-        relation = "classes" if noise.r is None else "class" if run.has_classes else "r"
-        subject = say(
-            ".column",
-            by=relation if is_whole else None,
-            column=column,
-            r=Number(noise.r or 0, 3),
-            label=Level([*(prepared.classes or [""])][-1]),
-            explained=Share(noise.explained),
-        )
+        subject = say(".column", by=relation if is_whole else None, column=column, **link)
     yield say(
-        ".loading" if pca.factors else ".prominent" if noise.is_prominent else ".minor",
+        ".loading" if pca.factors else ".alone" if is_alone else ".weighs",
         subject=subject,
         weight=Number(noise.weight, 3),
         axis=say("terms.axis", noise.component),
