@@ -5,13 +5,12 @@ from itertools import combinations
 import numpy as np
 
 from kddreport.report.figures.canvas import Box
-from kddreport.report.figures.painting import lettering
+from kddreport.report.figures.outlines import lettering
 
 
 def ink(label):
     """The box round a label's real outlines, which owes nothing to the layout's own estimate."""
-    (path := lettering(label)).should_simplify = False
-    points = np.vstack(path.to_polygons())
+    points = np.vstack([np.add(one.outline.points, (one.x, one.y)) for one in lettering(label)])
     return Box(*points.min(axis=0), *points.max(axis=0))
 
 

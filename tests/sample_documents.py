@@ -1,8 +1,6 @@
 """Documents made without a table, for testing the writers."""
 
-import io
 import string
-from functools import cache
 from pathlib import Path
 
 from hypothesis import strategies as st
@@ -20,6 +18,8 @@ from kddreport.core.document import (
 )
 from kddreport.core.options import Options
 from kddreport.core.recipe import Recipe
+from kddreport.report.figures import Picture
+from kddreport.report.figures.canvas import PALE, Canvas
 from kddreport.report.one_page import filled
 
 AWKWARD = (
@@ -45,17 +45,11 @@ SENTENCE = "The first two components keep 84.2% of the variance, with λ ≥ 1 a
 CHINESE = "前两个主成分保留了“84.2%”的方差，说明各列之间存在较强的共线性（见图 1）。"
 
 
-@cache
-def _draw(width_mm, height_mm, image_format):
-    if image_format == "svg":
-        size = f'width="{width_mm}mm" height="{height_mm}mm"'
-        return f'<svg xmlns="http://www.w3.org/2000/svg" {size}/>'.encode()
-    from PIL import Image
-
-    picture = Image.new("RGB", (int(width_mm), int(height_mm)), "lightsteelblue")
-    result = io.BytesIO()
-    picture.save(result, image_format)
-    return result.getvalue()
+@Picture
+def _draw(width_mm, height_mm):
+    canvas = Canvas(width_mm, height_mm)
+    canvas.fill([canvas.box], PALE)
+    return canvas
 
 
 def figure(name, number, label="Figure", size=(85.5, 52)):

@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 ImageFormat = Literal["png", "svg", "pdf"]
-LETTERING_ID = "lettering-"
-"""In a figure's SVG, the group of the letters of one colour has this id and that colour in hex."""
 
 # The page that every format follows, so that what fits in one fits in all.
 PAPER_MM = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kddreport.core import document as model
 from kddreport.core import fonts, languages
-from kddreport.core.document import Document
+from kddreport.core.document import Document, Figure
 from kddreport.core.options import Options
 from kddreport.core.templating import render
 
@@ -20,7 +20,10 @@ def _data_url(kind: str, content: bytes) -> str:
 
 
 def page(
-    document: Document, options: Options, address: Callable[[str, bytes], str] = _data_url
+    document: Document,
+    options: Options,
+    address: Callable[[str, bytes], str] = _data_url,
+    svg: Callable[[Figure], bytes] = lambda figure: figure.render("svg"),
 ) -> str:
     """`address` gives the URL of a font or a picture, from its media type and its content."""
     text = " ".join([document.author or "", *document.texts()])
@@ -33,7 +36,7 @@ def page(
         document=document,
         language=languages.load(document.lang, options.templates),
         blocks=[(type(block).__name__.lower(), block) for block in document.blocks],
-        images={one.name: address("image/svg+xml", one.render("svg")) for one in document.figures},
+        images={one.name: address("image/svg+xml", svg(one)) for one in document.figures},
         faces=faces,
         families=list(dict.fromkeys(face.family for face, _ in faces)),
         styles=model.STYLES,

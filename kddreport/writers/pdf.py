@@ -12,7 +12,7 @@ from kddreport.core.document import Document
 from kddreport.core.options import Options
 from kddreport.errors import InputError
 from kddreport.writers.html import page
-from kddreport.writers.pdf_lettering import Lettering
+from kddreport.writers.pdf_figures import StandIns
 
 INSTALL_PANGO = {
     "conda": "conda install --channel conda-forge pango glib",
@@ -45,10 +45,9 @@ def write(document: Document, path: Path, options: Options) -> dict[Path, bytes]
         ) from error
     # Fonts and pictures are handed over as they are: parsing data: URLs is a sixth of the work.
     parts: dict[str, tuple[str, bytes]] = {}
-    lettering = Lettering()
+    stand_ins = StandIns()
 
     def address(kind: str, content: bytes) -> str:
-        content = lettering.taken_from(content) if kind == "image/svg+xml" else content
         parts[url := f"report:{len(parts)}"] = kind, content
         return url
 
@@ -62,9 +61,9 @@ def write(document: Document, path: Path, options: Options) -> dict[Path, bytes]
     fetcher = Fetcher(allowed_protocols={"data"}, fail_on_errors=True)
     fonts = FontConfiguration()
     try:
-        html = HTML(string=page(document, options, address), url_fetcher=fetcher)
+        html = HTML(string=page(document, options, address, stand_ins.svg_for), url_fetcher=fetcher)
         with _fixed_clock():
-            return {path: html.write_pdf(font_config=fonts, finisher=lettering.put_back)}
+            return {path: html.write_pdf(font_config=fonts, finisher=stand_ins.replace)}
     except FatalURLFetchingError as error:
         raise InputError(
             f"A template refers to an outside file, and reports fetch nothing ({error}). "

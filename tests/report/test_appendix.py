@@ -67,7 +67,7 @@ def test_every_finding_has_its_remedy():
 def test_penguins_get_every_figure_and_a_better_plane():
     figures = {figure.name: figure for figure in appendix_of(penguins()).figures}
     assert list(figures) == ["correlations", "weights", "relevance"]
-    assert all(figure.render("svg").count(b"\nz") > 100 for figure in figures.values())
+    assert all(figure.render("svg").count(b"<use") > 100 for figure in figures.values())
     assert re.search(
         r"plane of PC\d and PC\d \(Figure 3\) separates species better", text_of(penguins())
     )

@@ -11,7 +11,7 @@ from drawing import assert_legible, ink, texts
 from matplotlib.path import Path
 from PIL import Image
 
-from kddreport.report.figures.canvas import ACCENT, DARK, INK, along
+from kddreport.report.figures.canvas import ACCENT, DARK, INK, WHITE, along
 from kddreport.report.figures.legend import COLOURS, ByClass, ByNumber, rgb
 from kddreport.report.figures.loadings import GREY, LoadingsChart
 from kddreport.report.figures.painting import DPI, paint
@@ -148,7 +148,7 @@ def test_a_projection_is_legible_and_loses_no_row(seed):
     canvas = plot.draw(88 if count == 1 else 108, PROJECTION_MM + random.choice(GROWTH))
     assert_legible(canvas)
     assert colouring.title in texts(canvas)
-    heads = [one for one in canvas.shapes if one.stroke == INK and one.fill not in (None, "white")]
+    heads = [one for one in canvas.shapes if one.stroke == INK and one.fill not in (None, WHITE)]
     assert sum(len(dots.centres) for dots in canvas.dots) + len(heads) == rows * count
 
 

@@ -15,6 +15,7 @@ from kddreport.report.figures.canvas import (
     INK,
     LINE_MM,
     PALE,
+    WHITE,
     Box,
     Canvas,
     Label,
@@ -71,7 +72,7 @@ class HeatMap:
             canvas.fill(cells, as_hex(blend(SHADES, np.array([shade]))[0]))
         if self.is_numbered(width):
             for (y, x), r in zip(product(ys, xs), self.values.flat, strict=True):
-                colour = "white" if r > 0.68 or r < -0.85 else "black"
+                colour = WHITE if r > 0.68 or r < -0.85 else INK
                 canvas.write(Label(self.write(r, 2), x, y, "centre", colour))
         else:  # In grey, only its sign tells a negative correlation from a positive one.
             negative = np.argwhere(self.values <= NEGATIVE_MARK)

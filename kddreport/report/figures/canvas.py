@@ -22,7 +22,7 @@ TYPE_PT = 8
 LINE_MM = 3.0
 """The height of a label's box, and so the closest that two rows of labels may stand."""
 
-INK, MUTED, GUIDE = "#222222", "#666666", "#e3e6ea"
+INK, MUTED, GUIDE, WHITE = "#222222", "#666666", "#e3e6ea", "#ffffff"
 DARK, PALE, WASH, ACCENT = "#1f4e79", "#b9c6d3", "#f0f3f7", "#b4450e"
 DASHED, DOTTED = (3.0, 1.8), (0.8, 1.2)
 
@@ -97,7 +97,7 @@ class Shapes:
 
 @dataclass(frozen=True)
 class Dots:
-    """Many small markers, painted in this order as pixels: as shapes they would take seconds."""
+    """Many small markers, painted in this order."""
 
     centres: Floats
     markers: Indices

@@ -1,140 +1,126 @@
-"""Painting a canvas as PNG, SVG or PDF, with the same bytes every time.
+"""Painting a canvas as SVG, PDF or PNG, with the same bytes every time.
 
-Lettering becomes outlines, so a figure needs no font where it is shown, and adds no words to a
-count of the page's. No `Axes` are made: they would cost more than all the rest.
+The marks are written out directly: a plotting library would take longer to load than a whole
+analysis takes to run.
 """
 
 import io
-import warnings
-from collections.abc import Iterator
-from functools import cache, lru_cache
-from typing import Any
+import threading
+import zlib
+from functools import cache
+from html import escape
+from itertools import accumulate, groupby
 
-import matplotlib
-import numpy as np
-from matplotlib.artist import Artist
-from matplotlib.collections import PathCollection
-from matplotlib.colors import to_hex
-from matplotlib.figure import Figure
-from matplotlib.font_manager import FontEntry, FontProperties, fontManager
-from matplotlib.patches import PathPatch
-from matplotlib.path import Path
-from matplotlib.textpath import text_to_path
-from matplotlib.transforms import Affine2D, Transform
-
-from kddreport.core import fonts
-from kddreport.core.document import LETTERING_ID, POINTS_PER_MM, ImageFormat
-from kddreport.report.figures.canvas import (
-    MARKERS,
-    SHARE_BEFORE,
-    TYPE_PT,
-    Canvas,
-    Dots,
-    Label,
-    Shapes,
-)
+from kddreport.core.document import POINTS_PER_MM, ImageFormat
+from kddreport.report.figures.canvas import Canvas
+from kddreport.report.figures.outlines import UNITS_PER_MM, Outline, Pen, marks
 
 DPI = 300
-BASELINE_MM = 0.85
-"""Below the middle of a label, which centres its digits."""
+UNITS_PER_PT = UNITS_PER_MM / POINTS_PER_MM
+_SVG_STEPS = str.maketrans({"M": "M%d %d", "L": "L%d %d", "C": "C%d %d %d %d %d %d"})
+_PDF_STEPS = str.maketrans(
+    {"M": "%d %d m ", "L": "%d %d l ", "C": "%d %d %d %d %d %d c ", "Z": "h "}
+)
+_PDFIUM = threading.Lock()
 
 
 def paint(canvas: Canvas, format: ImageFormat) -> bytes:
-    # From the defaults, so that a notebook's theme changes nothing; the context restores it.
-    settings: Any = {**matplotlib.rcParamsDefault, "svg.hashsalt": "kddreport"}
-    del settings["backend"]
+    return {"svg": _svg, "pdf": _pdf, "png": _png}[format](canvas)
+
+
+def _svg(canvas: Canvas) -> bytes:
+    """Its description holds the labels' text, which can then be searched for."""
+    ids: dict[Outline, int] = {}
+    body = []
+    for pen, own in groupby(marks(canvas), lambda mark: mark.pen):
+        uses = "".join(
+            f'<use xlink:href="#m{ids.setdefault(outline, len(ids))}" '
+            f'x="{x * UNITS_PER_MM:.0f}" y="{y * UNITS_PER_MM:.0f}"/>'
+            for outline, _, x, y in own
+        )
+        body.append(f"<g {_svg_pen(pen)}>{uses}</g>")
+    width, height = canvas.width, canvas.height
+    lines = [
+        '<?xml version="1.0" encoding="utf-8"?>',
+        '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
+        f'width="{width:.2f}mm" height="{height:.2f}mm" stroke-linejoin="round" '
+        f'viewBox="0 0 {width * UNITS_PER_MM:.0f} {height * UNITS_PER_MM:.0f}"><desc>',
+        *(escape(label.text) for label in canvas.labels),
+        "</desc><defs>",
+        *(
+            f'<path id="m{at}" d="{outline.steps.translate(_SVG_STEPS) % outline.numbers}"/>'
+            for outline, at in ids.items()
+        ),
+        "</defs>",
+        *body,
+        "</svg>\n",
+    ]
+    return "\n".join(lines).encode(errors="replace")
+
+
+def _svg_pen(pen: Pen) -> str:
+    text = f'fill="{pen.fill or "none"}"' + f' fill-opacity="{pen.opacity:g}"' * (pen.opacity < 1)
+    if pen.stroke:
+        text += f' stroke="{pen.stroke}" stroke-width="{_lengths(pen.weight_pt)}"'
+    return text + (f' stroke-dasharray="{_lengths(*pen.dashes)}"' if pen.dashes else "")
+
+
+def _pdf(canvas: Canvas) -> bytes:
+    """One page with one stream, which `writers.pdf_figures` can lift into a report."""
+
+    @cache
+    def path(outline: Outline) -> str:
+        return outline.steps.translate(_PDF_STEPS) % outline.numbers
+
+    width, height = canvas.width * POINTS_PER_MM, canvas.height * POINTS_PER_MM
+    lines = [f"{1 / UNITS_PER_PT:.8f} 0 0 {-1 / UNITS_PER_PT:.8f} 0 {height:.3f} cm 1 j"]
+    states, pens = {}, cache(_pdf_pen)
+    for pen, own in groupby(marks(canvas), lambda mark: mark.pen):
+        states[pen.opacity] = f"/A{pen.opacity:g}<</ca {pen.opacity:g}>>"
+        operator = "B" if pen.fill and pen.stroke else "f" if pen.fill else "S"
+        lines.append(pens(pen))
+        lines += (
+            f"q 1 0 0 1 {x * UNITS_PER_MM:.0f} {y * UNITS_PER_MM:.0f} cm {path(one)}{operator} Q"
+            for one, _, x, y in own
+        )
+    stream = zlib.compress("\n".join(lines).encode(), 4)
+    return _pdf_file(
+        b"<</Type/Catalog/Pages 2 0 R>>",
+        b"<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 {width:.3f} {height:.3f}]"
+        f"/Resources<</ExtGState<<{''.join(states.values())}>>>>/Contents 4 0 R>>".encode(),
+        b"<</Filter/FlateDecode/Length %d>>\nstream\n%s\nendstream" % (len(stream), stream),
+    )
+
+
+def _pdf_pen(pen: Pen) -> str:
+    text = f"/A{pen.opacity:g} gs"
+    for colour, operator in ((pen.fill, "rg"), (pen.stroke, "RG")):
+        if colour:
+            text += "".join(f" {one / 255:.3f}" for one in bytes.fromhex(colour[1:]))
+            text += f" {operator}"
+    if pen.stroke:
+        text += f" {_lengths(pen.weight_pt)} w [{_lengths(*pen.dashes or ())}] 0 d"
+    return text
+
+
+def _pdf_file(*objects: bytes) -> bytes:
+    """The first object is the catalogue."""
+    parts = [b"%PDF-1.4\n", *(b"%d 0 obj\n%s\nendobj\n" % one for one in enumerate(objects, 1))]
+    *starts, end = accumulate(map(len, parts))
+    table = "".join(f"{start:010} 00000 n \n" for start in starts)
+    trailer = f"trailer\n<</Size {len(parts)}/Root 1 0 R>>\nstartxref\n{end}\n%%EOF\n"
+    return b"".join(parts) + f"xref\n0 {len(parts)}\n{0:010} 65535 f \n{table}{trailer}".encode()
+
+
+def _png(canvas: Canvas) -> bytes:
+    import pypdfium2
+
     image = io.BytesIO()
-    with matplotlib.rc_context(settings):
-        figure = Figure(figsize=(canvas.width / 25.4, canvas.height / 25.4))
-        to_inches = Affine2D().translate(0, -canvas.height).scale(1 / 25.4, -1 / 25.4)
-        for artist in _artists(canvas, to_inches + figure.dpi_scale_trans):
-            figure.add_artist(artist)
-        figure.savefig(image, format=format, dpi=DPI, metadata=_metadata(canvas, format))
+    with _PDFIUM, pypdfium2.PdfDocument(_pdf(canvas)) as document:
+        document[0].render(DPI / 72).to_pil().save(image, "png", dpi=(DPI, DPI), compress_level=3)
     return image.getvalue()
 
 
-def _metadata(canvas: Canvas, format: ImageFormat) -> dict[str, str | None]:
-    """No dates; and in SVG the labels' text, which can then be searched for."""
-    if format == "svg":
-        text = "\n".join(label.text for label in canvas.labels)
-        return {"Date": None, "Creator": None, "Format": None, "Type": None, "Description": text}
-    return {"CreationDate": None} if format == "pdf" else {}
-
-
-def _artists(canvas: Canvas, to_page: Transform) -> Iterator[Artist]:
-    for dots in canvas.dots:
-        yield _dots(dots, to_page)
-    for shapes in canvas.shapes:
-        yield _shapes(shapes, to_page)
-    for colour in dict.fromkeys(label.colour for label in canvas.labels):
-        letters = [lettering(label) for label in canvas.labels if label.colour == colour]
-        name = LETTERING_ID + to_hex(colour)[1:]
-        yield _patch(letters, to_page, facecolor=colour, linewidth=0, snap=False, gid=name)
-
-
-def _dots(dots: Dots, to_page: Transform) -> PathCollection:
-    markers = [_closed(marker * (1, -1)) for marker in MARKERS]
-    return PathCollection(
-        [markers[marker] for marker in dots.markers],
-        (dots.radii * POINTS_PER_MM) ** 2,
-        offsets=dots.centres,
-        offset_transform=to_page,
-        transform=Affine2D(),
-        facecolors=dots.colours,
-        linewidths=0,
-        rasterized=True,
-        snap=False,
-    )
-
-
-def _shapes(shapes: Shapes, to_page: Transform) -> PathPatch:
-    weight = shapes.weight_pt
-    return _patch(
-        [_closed(outline) if shapes.fill else Path(outline) for outline in shapes.outlines],
-        to_page,
-        facecolor=shapes.fill or "none",
-        edgecolor=shapes.stroke or "none",
-        linewidth=weight,
-        linestyle=(0, [dash / weight for dash in shapes.dashes]) if shapes.dashes else "solid",
-        joinstyle="round",
-    )
-
-
-def _closed(outline: np.ndarray) -> Path:
-    return Path(np.vstack([outline, outline[:1]]), closed=True)
-
-
-def _patch(paths: list[Path], to_page: Transform, **look: Any) -> PathPatch:
-    whole = Path.make_compound_path(*paths)
-    # Hundredths of a point are finer than any printer, and halve the size of the file.
-    vertices = np.round(np.asarray(whole.vertices) * POINTS_PER_MM, 2) / POINTS_PER_MM
-    return PathPatch(Path(vertices, whole.codes), transform=to_page, **look)
-
-
-def lettering(label: Label) -> Path:
-    """The outlines of a label, at its place on the canvas."""
-    vertices, codes = _outlines(label.text, label.style)
-    ahead = vertices[:, 0] - vertices[:, 0].max(initial=0) * SHARE_BEFORE[label.align]
-    below = BASELINE_MM - vertices[:, 1]
-    x, y = (below, -ahead) if label.is_turned else (ahead, below)
-    return Path(np.column_stack([label.x + x, label.y + y]), codes)
-
-
-@lru_cache(maxsize=1024)
-def _outlines(text: str, style: fonts.FontStyle) -> tuple[np.ndarray, np.ndarray]:
-    fallbacks = fonts.faces_for(text)[len(fonts.TEXT_FACES) :]
-    font = FontProperties(family=[_family(face) for face in (fonts.TEXT_FACES[style], *fallbacks)])
-    with warnings.catch_warnings():
-        if fonts.missing(text):  # The terminal summary names those characters once.
-            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
-        vertices, codes = text_to_path.get_text_path(font, text)
-    scale = TYPE_PT / POINTS_PER_MM / text_to_path.FONT_SCALE
-    return np.asarray(vertices) * scale, np.asarray(codes, Path.code_type)
-
-
-@cache
-def _family(face: fonts.Face) -> str:
-    """A family name that finds this very file, whatever fonts the machine has."""
-    family = f"kddreport {face.family} {face.style}"
-    fontManager.ttflist.append(FontEntry(fname=str(face.path), name=family, size="scalable"))
-    return family
+def _lengths(*points: float) -> str:
+    return " ".join(f"{length * UNITS_PER_PT:.0f}" for length in points)

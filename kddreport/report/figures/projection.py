@@ -16,6 +16,7 @@ from kddreport.report.figures.canvas import (
     MARKERS,
     PALE,
     RING,
+    WHITE,
     Box,
     Canvas,
     Dots,
@@ -183,7 +184,7 @@ class _View:
             canvas.stroke((line for line in zeros if plot.holds(np.array(line)).all()), PALE, 0.3)
         canvas.dots.append(self._dots(points, plot))
         rings = {look: placed(ring) for look, ring in self.ellipses.items()}
-        canvas.stroke(rings.values(), "white", 1.5)
+        canvas.stroke(rings.values(), WHITE, 1.5)
         for look, ring in rings.items():
             canvas.stroke([ring], COLOURS[look], 0.8)
         self._draw_centres(canvas, points)
@@ -220,7 +221,7 @@ class _View:
             for look, rows in self.scatter.classes.items()
             if len(near := rows[~self.is_far[rows]])
         }
-        canvas.fill((centre + 1.5 * marker for centre, marker in centres.values()), "white", INK)
+        canvas.fill((centre + 1.5 * marker for centre, marker in centres.values()), WHITE, INK)
         for look, (centre, marker) in centres.items():
             canvas.fill([centre + marker], COLOURS[look])
 

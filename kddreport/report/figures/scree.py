@@ -16,6 +16,7 @@ from kddreport.report.figures.canvas import (
     INK,
     LINE_MM,
     PALE,
+    WHITE,
     Box,
     Canvas,
     Label,
@@ -84,7 +85,7 @@ class Scree:
         curve = np.column_stack([middles, total(self.percents.cumsum())])
         canvas.stroke([[(plot.left, total.start), (plot.right, total.start)]], PALE, 0.4)
         canvas.stroke([curve], INK, 0.8)
-        canvas.fill([point + 0.5 * DISC for point in curve if slot > 2], INK, "white")
+        canvas.fill([point + 0.5 * DISC for point in curve if slot > 2], INK, WHITE)
 
         ticks = axes.ticks_across(0.5, count + 0.5, 1.2 * slot * count, self.write, least=1)
         axes.draw_x_axis(canvas, plot, x, {1: self.write(1, 0), **ticks}, self.x_title)
@@ -110,7 +111,7 @@ class Scree:
             text, middle, y = self._label(at), (bar.left + bar.right) / 2, bar.top - LINE_MM / 2
             above = Label(text, middle, y - 0.1, "centre")
             # The running total may start on top of the first.
-            inside = Label(text, middle, y + LINE_MM + 0.7, "centre", "white")
+            inside = Label(text, middle, y + LINE_MM + 0.7, "centre", WHITE)
             choices = [above, *[inside] * bool(bar.holds(inside.box.corners).all())]
             choices += [Label(text, middle - 0.4, y - 0.4, "right")] * (at == 0)
             # The text gives the leading shares, so those may reach over the lower bars.

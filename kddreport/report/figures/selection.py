@@ -18,6 +18,7 @@ from kddreport.report.figures.canvas import (
     LINE_MM,
     MUTED,
     PALE,
+    WHITE,
     Box,
     Canvas,
     Label,
@@ -146,7 +147,7 @@ def _draw_path(canvas: Canvas, plot: Box, points: Floats, is_named: Mask, cut: f
     canvas.stroke([points[is_kept]] if is_kept.any() else [], DARK, 1)
     discs = points[:, None] + 0.75 * DISC
     canvas.fill(discs[is_named & is_kept], DARK)
-    canvas.fill(discs[is_named & ~is_kept], "white", MUTED)
+    canvas.fill(discs[is_named & ~is_kept], WHITE, MUTED)
     return along(points)
 
 
