@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from kddreport.core.decision import Decision
 from kddreport.steps.encode.famd import STEP as FAMD
-from kddreport.steps.measures import Measures
+from kddreport.steps.transform.log import mended_tails
 from kddreport.training import Training
 
 CATEGORICAL_SHARE = 1 / 3
@@ -19,9 +19,11 @@ def settled(training: Training) -> tuple[Training, tuple[Decision, ...]]:
         options = replace(options, encode=FAMD.name if found else "none")
         decisions.append(found)
     if options.transform == "auto":
-        logged = replace(options, transform="log", long_tail=options.long_tail or LONG_TAIL)
-        found = _long_tails(replace(training, options=logged))
-        options = logged if found else replace(options, transform="none", long_tail=None)
+        limit = options.long_tail or LONG_TAIL
+        found = _long_tails(training, limit)
+        options = replace(
+            options, transform="log" if found else "none", long_tail=limit if found else None
+        )
         decisions.append(found)
     return replace(training, options=options), tuple(filter(None, decisions))
 
@@ -37,10 +39,9 @@ def _categories_matter(training: Training) -> Decision | None:
     )
 
 
-def _long_tails(training: Training) -> Decision | None:
-    options = replace(training.options, polynomial=None)
-    columns = tuple(Measures.fit(training.frame, training.measures, options).parameters)
-    if not columns:
-        return None
-    evidence = {"skewness_above": options.long_tail or LONG_TAIL}
-    return Decision("log", "long-tail", columns, evidence, True, {"transform": "none"})
+def _long_tails(training: Training, limit: float) -> Decision | None:
+    measures = training.measures
+    tails = mended_tails(training.frame[list(measures)].to_numpy(float), limit)
+    columns, evidence = tuple(measures[at] for at in tails), {"skewness_above": limit}
+    decision = Decision("log", "long-tail", columns, evidence, True, {"transform": "none"})
+    return decision if columns else None

@@ -135,7 +135,7 @@ def divide(opened: Opened, test: Data | None, progress: Progress) -> Loaded:
         training = replace(training, schema=structure.schema, options=structure.options)
     training, found = screened(training)
     decisions = tuple(superseded(structure.decisions, found))
-    if any(one.topic == "code" for one in found):
+    if any(one.topic in ("code", "calendar") for one in found):
         test_rows = test_rows.then(training.schema.conform)
 
     rows = split.train + split.test

@@ -63,8 +63,9 @@ def _reshaped(fit: Fit) -> tuple[Reshaped, ...]:
     measures = fit.model.preparation.measures
     if not measures.parameters:
         return ()
-    before = skewness(measures.filled(fit.training.frame))
-    after = skewness(fit.matrix[:, : len(measures.columns)])
+    observed = fit.training.frame[list(measures.columns)].to_numpy(float)
+    before = skewness(observed)
+    after = skewness(np.where(np.isnan(observed), np.nan, fit.matrix[:, : len(measures.columns)]))
     return tuple(
         Reshaped(measures.columns[at], float(before[at]), float(after[at]))
         for at in np.argsort(-np.abs(before), kind="stable")

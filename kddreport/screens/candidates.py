@@ -1,18 +1,21 @@
 """Which columns are candidates, and as what, on the evidence of the training rows alone."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from kddreport.core.arrays import Floats
 from kddreport.core.decision import Decision
 from kddreport.core.options import Names
 from kddreport.errors import InputError
-from kddreport.screens.codes import codes_by_target
-from kddreport.screens.fields import Fields
+from kddreport.screens.codes import codes_by_target, lone_years
+from kddreport.screens.fields import MOST_FIELDS, Fields
 from kddreport.screens.leaks import Context, find_leaks
 from kddreport.screens.repeats import find_repeats
 from kddreport.screens.roles import chosen_by_user
+from kddreport.screens.series import drifts
 from kddreport.screens.sparse import find_sparse
 from kddreport.stats.sampling import thinned
 from kddreport.tables.schema import Column
@@ -37,13 +40,14 @@ def screened(training: Training) -> tuple[Training, tuple[Decision, ...]]:
         sparse = [_overruled(one, one.columns) for one in sparse]
     training = training.without(_set_aside(sparse))
 
+    codes = _codes(training, rows)
+    dates = [column for column in codes if column.role == "date"]
+    training = training.without(dates).relabelled([one for one in codes if one not in dates])
+
     repeats = list(find_repeats(training))
     repeats = repeats if _leaves_enough(training, repeats) else []
     training = training.without(_set_aside(repeats))
-
-    codes = _codes(training, rows)
-    training = training.relabelled(list(codes))
-    return training, (*decisions, *sparse, *repeats, *codes.values())
+    return training, (*decisions, *sparse, *codes.values(), *repeats, *_undated_series(training))
 
 
 def _leaves_enough(training: Training, decisions: list[Decision]) -> bool:
@@ -52,13 +56,26 @@ def _leaves_enough(training: Training, decisions: list[Decision]) -> bool:
 
 
 def _codes(training: Training, rows: pd.DataFrame) -> dict[Column, Decision]:
-    """The rows of a subject or a season differ from others in any column, so they show nothing."""
     schema, options = training.schema, training.options
-    if schema.target is None or schema.subject or options.split_method == "time":
-        return {}
+    fields = Fields.of(rows, schema, 1.0)
+    found = list(lone_years(fields, schema.target))
+    if len(training.measures + training.labels) - len(found) < FEWEST_COLUMNS:
+        found = []
+    # The rows of a subject or a season differ from others in any column, so they show nothing.
+    if schema.target and not schema.subject and options.split_method != "time":
+        found += codes_by_target(fields, schema.target)
     chosen = chosen_by_user(schema, options)
-    found = codes_by_target(Fields.of(rows, schema, 1.0), schema.target)
     return {column: decision for column, decision in found if column.name not in chosen}
+
+
+def _undated_series(training: Training) -> Iterator[Decision]:
+    """No column can split such rows by time, so this is only a doubt."""
+    schema = training.schema
+    is_random = training.options.split_method not in ("group", "time") and not schema.subject
+    if is_random and schema.task == "regression" and not training.stream:
+        numbers = training.frame[[schema.target, *training.measures[:MOST_FIELDS]]]
+        if drifts(numbers[:JUDGED_ROWS]):
+            yield Decision("series", "undated", (), taken=False)
 
 
 def _refuse_to_keep(training: Training) -> None:
@@ -81,7 +98,11 @@ def _leaks(training: Training, rows: pd.DataFrame) -> list[Decision]:
     subjects = len(rows)
     if options.split_method == "group":
         subjects = rows[split_columns(training.schema, options)[0]].nunique()
-    context = Context(subjects, is_series=options.split_method == "time")
+    neighbours: tuple[Floats, ...] = ()
+    if not training.classes and not training.stream:
+        values = training.frame[target]
+        neighbours = tuple(values.shift(by)[rows.index].to_numpy() for by in (1, -1))
+    context = Context(subjects, options.split_method == "time", neighbours)
     return find_leaks(rows, (*training.measures, *training.labels), target, context)
 
 
@@ -106,11 +127,8 @@ def _overruled(decision: Decision, kept: Names) -> Decision:
         return decision
     if not going:
         return replace(decision, taken=False, overrule={"exclude": decision.columns})
-    if decision.sign == "formula":
-        decision = replace(
-            decision, sign="total", evidence={**decision.evidence, "other": staying[0]}
-        )
-    return replace(decision, columns=going, overrule={"keep_column": going})
+    sign = "total" if decision.sign == "formula" else decision.sign
+    return replace(decision, sign=sign, columns=going, overrule={"keep_column": going})
 
 
 def _set_aside(decisions: list[Decision]) -> list[Column]:
@@ -122,5 +140,5 @@ def _column(name: str, decision: Decision) -> Column:
     if decision.topic == "sparse":
         return Column(name, "sparse", f"{evidence['empty']:.0%} missing in the training rows")
     if decision.topic == "repeat":
-        return Column(name, "repeat", f"one-to-one with '{evidence['other']}'")
+        return Column(name, "repeat", f"it repeats '{evidence['other']}'")
     return Column(name, "leak", f"it gives the target away ({decision.sign})")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ from kddreport.tables.roles import Column
 FEWEST_ROWS = 30
 MOST_ROWS = 3_000
 FEW_LEVELS = 12
+FEW_YEARS = 6
 MOST_JUDGED = 24
 MOST_OF_ONE_RANGE = 3
 """More columns than this on one scale are the items of a questionnaire."""
@@ -69,19 +71,24 @@ def unordered(values: Floats, others: Floats, columns: int, strength: float) -> 
     up to `strength`. Their sums of squares between the levels are compared with the part that a
     line or parabola explains, each less what chance would give.
     """
+    between, along, chance = _sums_of_squares(values, others)
+    differ = between > 4 * np.sqrt(2 * chance) + 8
+    if differ.sum() < columns or between[differ].sum() < strength * np.isfinite(values).sum():
+        return False
+    return bool(along[differ].sum() < 0.45 * between[differ].sum())
+
+
+def _sums_of_squares(values: Floats, others: Floats) -> tuple[Floats, Floats, int]:
+    """Between the levels and along their order, each less chance; and the degrees of freedom."""
     known = ~np.isnan(values)
     _, level, sizes = np.unique(values[known], return_inverse=True, return_counts=True)
     means = pd.DataFrame(others[known] - others[known].mean(axis=0)).groupby(level).mean()
     weighted, chance = np.sqrt(sizes)[:, None] * means.to_numpy(), len(sizes) - 1
-    between = (weighted**2).sum(axis=0) - chance
-    differ = between > 4 * np.sqrt(2 * chance) + 8
-    if differ.sum() < columns or between[differ].sum() < strength * len(level):
-        return False
     degree = 1 if np.nanmin(values) == 1 and len(sizes) <= 4 else 2
     ranks = (np.cumsum(sizes) - sizes / 2) / len(level)
     curves = np.linalg.qr(np.sqrt(sizes)[:, None] * np.vander(ranks, degree + 1))[0]
     along = ((curves.T @ weighted) ** 2).sum(axis=0) - degree
-    return bool(along[differ].sum() < 0.45 * between[differ].sum())
+    return (weighted**2).sum(axis=0) - chance, along, chance
 
 
 SIGNS: dict[str, tuple[Callable[[Field, Fields], Field | None], str]] = {
@@ -148,18 +155,41 @@ def codes_by_target(fields: Fields, target: str) -> Iterator[tuple[Column, Decis
     listed = [one for one in _lists(fields) if one.levels <= MOST_CODES]
     if not listed:
         return
-    values = fields.frame[target]
-    if values.dtype == "float64":
-        outputs = _standardised(values.rank().to_frame())
-    else:
-        common = values.value_counts().index[:MOST_JUDGED]
-        outputs = _standardised(pd.DataFrame({name: values == name for name in common}))
+    outputs = _outputs(fields.frame[target])
     for field in listed[:MOST_JUDGED]:
         assert field.numbers is not None
         if unordered(field.numbers, outputs, columns=1, strength=0.03):
             reason = "its values differ in the target, but not in their order"
             column = Column(field.name, "category", reason)
             yield column, role_decision(column, "code", "unordered-target", levels=field.levels)
+
+
+def lone_years(fields: Fields, target: str | None) -> Iterator[tuple[Column, Decision]]:
+    """A year that says nothing of the target only dates the rows, and a few years are no scale.
+
+    What is left is a quantity, as a car's year is.
+    """
+    for field in fields:
+        if field.column.rule != "lone-year" or field.role != "measure" or field.levels < 3:
+            continue
+        assert field.numbers is not None
+        is_related = field.levels > FEW_YEARS
+        if target:
+            between, along, chance = _sums_of_squares(field.numbers, _outputs(fields.frame[target]))
+            is_related = between.mean() > 2 * np.sqrt(2 * chance) or along.mean() > 4
+        if not is_related:
+            column = Column(field.name, "date", "only tells when a row was observed")
+            yield column, role_decision(column, "calendar", "idle-year")
+        elif field.levels <= FEW_YEARS:
+            column = Column(field.name, "category", "a few years")
+            yield column, role_decision(column, "calendar", "year")
+
+
+def _outputs(target: "pd.Series[Any]") -> Floats:
+    if target.dtype == "float64":
+        return _standardised(target.rank().to_frame())
+    common = target.value_counts().index[:MOST_JUDGED]
+    return _standardised(pd.DataFrame({name: target == name for name in common}))
 
 
 def role_decision(column: Column, topic: Topic, sign: str, **evidence: float | str) -> Decision:

@@ -26,6 +26,8 @@ class EqualRows:
     content: pd.DataFrame
     numbers: Indices
     """The same for rows that are equal."""
+    names: pd.DataFrame
+    """The ids that are words, which a copy would have copied too."""
 
     @cached_property
     def sizes(self) -> Indices:
@@ -38,12 +40,21 @@ class EqualRows:
 
     @cached_property
     def codes(self) -> Indices:
-        """One row a column. Coarse ones that restate each other, as squares do, count once."""
-        coded, coarse = {}, self.numbers.max() / 2
-        for place, (_, cells) in enumerate(self.content.items()):
-            codes = pd.factorize(cells)[0]
-            coded[codes.tobytes() if codes.max() < coarse else place] = codes
-        return np.array(list(coded.values()), np.int32)
+        """One row a column. A coarse one that another determines, as a square is, is left out."""
+        coded = [pd.factorize(cells, use_na_sentinel=False)[0] for _, cells in self.content.items()]
+        kept: list[Indices] = []
+        probes = thinned(np.flatnonzero(~self.is_repeat), MOST_NEIGHBOURS, 0)
+        for codes in sorted(coded, key=lambda codes: -codes.max()):
+            coarse = (one for one in kept if one.max() < self.numbers.max() / 2)
+            if not any(_determines(one[probes], codes[probes]) for one in coarse):
+                kept.append(codes)
+        return np.array(kept, np.int32)
+
+
+def _determines(one: Indices, other: Indices) -> bool:
+    image = np.zeros(one.max() + 1, int)
+    image[one] = other
+    return bool((image[one] == other).all())
 
 
 def common_row(rows: EqualRows) -> bool:
@@ -58,6 +69,12 @@ def equal_in_gaps(rows: EqualRows) -> bool:
     lacks = np.asarray(gaps[:, gaps.mean(axis=0) < 0.5].any(axis=1))
     complete = rows.is_repeat[~lacks].mean() if not lacks.all() else np.inf
     return bool(complete < 0.25 * rows.is_repeat.mean() and lacks[rows.is_repeat].mean() >= 0.75)
+
+
+def named_apart(rows: EqualRows) -> bool:
+    """Each has a name of its own, as two species with the same traits have."""
+    pairs = (pd.DataFrame({0: rows.numbers, 1: names.array}) for _, names in rows.names.items())
+    return any(one.duplicated().sum() <= (1 - NEARLY_ALL) * rows.is_repeat.sum() for one in pairs)
 
 
 def by_chance(rows: EqualRows) -> bool:
@@ -107,6 +124,7 @@ def _repeats(keys: Keys) -> int:
 # Each explains equal rows without copying.
 EXCUSES: dict[str, Callable[[EqualRows], bool]] = {
     "equal-in-gaps": equal_in_gaps,
+    "named-apart": named_apart,
     "by-chance": by_chance,
     "common-row": common_row,
 }
@@ -117,7 +135,9 @@ def judge_copies(frame: pd.DataFrame, schema: Schema) -> Decision | None:
     numbers, distinct = pd.factorize(content_keys(frame, schema))
     if len(distinct) == len(frame) or len(schema.row_labels) == frame.shape[1]:
         return None
-    rows = EqualRows(frame.drop(columns=schema.row_labels), numbers)
+    ids = frame[schema.row_labels].select_dtypes(exclude="number")
+    worded = [name for name in ids if ids[name][:PROBES].str.contains(r"\d").mean() < 0.5]
+    rows = EqualRows(frame.drop(columns=schema.row_labels), numbers, ids[worded])
     evidence = {"repeats": len(frame) - len(distinct)}
     if excuse := next((sign for sign, holds in EXCUSES.items() if holds(rows)), None):
         return Decision("copies", excuse, (), evidence, False, {"split": "distinct"})

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from kddreport.core.arrays import Floats, Indices
 from kddreport.core.options import Names
@@ -112,6 +113,21 @@ def years_of_dates(fields: Fields) -> Iterator[Field]:
 
     events = {month.said.event for month in named("month") if month.levels <= 12}
     return (year for year in named("year") if year.is_whole and year.said.event in events)
+
+
+def drifts(numbers: pd.DataFrame) -> bool:
+    """The first column and half of the others stray further over three rows than over one.
+
+    Rows that are sorted by class or size scatter about as much over either.
+    """
+    leading = numbers.iloc[:, 0]
+    is_sorted = leading.is_monotonic_increasing or leading.is_monotonic_decreasing
+    if is_sorted or len(numbers) < 2 * FEWEST_PERIODS:
+        return False
+    steps = (numbers.diff(lag) for lag in (1, 3))
+    near, far = ((one - one.median()).abs().mean().to_numpy() for one in steps)
+    first, *others = near < 0.8 * far
+    return bool(first and sum(others) >= max(len(others) / 2, 2))
 
 
 def _tells_time(field: Field) -> bool:

@@ -91,7 +91,7 @@ def proposals(
 ) -> Iterator[Decision]:
     """The best first. Subjects come before time, since a panel's rows depend most on them."""
     many = [one for one in subjects if one.field.levels >= FEWEST_SUBJECTS]
-    by_subject = [_by_subject(one, fields) for one in many[:MOST_SUBJECTS_TRIED]]
+    by_subject = [_by_subject(one) for one in many[:MOST_SUBJECTS_TRIED]]
     if series and series[1] == "one-row-a-period" and not any(one.other for one in many):
         yield _by_time(*series, test_size)
     yield from by_subject
@@ -104,14 +104,12 @@ def proposals(
         yield _by_time(*series, test_size)
     for one in subjects:
         if one not in many and one.field.said.is_person and one.field.role == "id":
-            yield _by_subject(one, fields)
+            yield _by_subject(one)
 
 
-def _by_subject(subject: Subject, fields: Fields) -> Decision:
+def _by_subject(subject: Subject) -> Decision:
     field = subject.field
     evidence: dict[str, float | str] = {"other": subject.other.name} if subject.other else {}
-    if fields.share == 1:
-        evidence |= {"subjects": field.levels, "rows_each": field.filled / field.levels}
     return Decision("subject", subject.sign, (field.name,), evidence, overrule={"split": "plain"})
 
 
@@ -127,6 +125,10 @@ def settle_split(proposed: Iterator[Decision], trial: Trial) -> tuple[Options, D
     best, options = _best(proposed, trial), trial.options
     if best is None:
         return options, None
+    if best.topic == "subject" and not trial.is_sample:
+        sizes = trial.rows[best.columns[0]].value_counts()
+        counted = {"subjects": len(sizes), "rows_each": float(sizes.sum() / max(len(sizes), 1))}
+        best = replace(best, evidence={**best.evidence, **counted})
     if options.split == "auto" and best.taken:
         options = replace(options, split=split_for(best))
     return options, _as_asked(best, trial.schema, options)

@@ -97,7 +97,12 @@ class Overlap:
 
 
 def skewness(columns: Floats) -> Floats:
-    centred = columns - columns.mean(axis=0)
-    deviation = centred.std(axis=0)
+    """Of each column's cells that are not missing."""
+    gaps = np.isnan(columns)
+    counts = np.maximum(len(columns) - gaps.sum(axis=0), 1)
+    centred = np.where(gaps, 0, columns)
+    centred -= centred.sum(axis=0) / counts
+    centred[gaps] = 0
+    deviation = np.sqrt(np.einsum("ij,ij->j", centred, centred) / counts)
     centred /= np.where(deviation > 0, deviation, 1)
-    return np.asarray(np.einsum("ij,ij,ij->j", centred, centred, centred) / len(centred))
+    return np.asarray(np.einsum("ij,ij,ij->j", centred, centred, centred) / counts)

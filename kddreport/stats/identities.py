@@ -1,5 +1,6 @@
 """Find a few columns that give a number exactly, but for rounding: a sum, mean or product."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,7 @@ CLOSE_FIT = 0.995  # below this, only a plain mean is believed
 MOST_REFITS = 8
 EVERYWHERE = 0.95  # the agreement that an identity needs
 MOSTLY = 0.7  # or this, if it holds to the digit, which no luck gives: the other rows are errors
+OFTEN = 0.5  # or this, for a plain sum or difference of two
 TO_THE_DIGIT = 0.02  # of the result's median absolute deviation
 SLACK = 1.25  # on the error of rounding, for the error of the fitted weights
 SINGLE_PRECISION = 1e-6
@@ -32,9 +34,10 @@ class Identity:
 
 
 def weighted_sum(columns: Floats, total: Floats) -> Identity | None:
-    fit = _sparse_fit(columns, total)
-    if fit is None:
-        return None
+    return next(filter(None, (_as_sum(fit, columns, total) for fit in _fits(columns, total))), None)
+
+
+def _as_sum(fit: "_Fit", columns: Floats, total: Floats) -> Identity | None:
     terms, total = columns[fit.rows][:, fit.columns], total[fit.rows]
     allowed = resolution(total) / 2 + SINGLE_PRECISION * (np.abs(total) + total.std())
     if fit.r_squared < CLOSE_FIT:
@@ -44,6 +47,12 @@ def weighted_sum(columns: Floats, total: Floats) -> Identity | None:
             if len(np.unique(total)) > 2
             else None
         )
+    signs = fit.weights.round()
+    if len(signs) == 2 and (np.abs(signs) == 1).all():
+        # Wins are games less losses, but for ties. Where a term is 0, that says nothing.
+        exact = np.isclose(total, terms @ signs)[terms.all(axis=1)]
+        if len(exact) >= FEWEST_ROWS and OFTEN <= exact.mean() < MOSTLY:
+            return Identity(fit.columns, signs, float(exact.mean()))
     steps, sizes = np.array([resolution(term) for term in terms.T]), np.abs(fit.weights)
     # Whole numbers may be exact counts, so a large weight on them excuses no error.
     allowed += np.where(steps >= 1, np.minimum(sizes, 1), sizes * steps).sum() / 2
@@ -59,17 +68,19 @@ def product(columns: Floats, result: Floats, whole: float | None = None) -> Iden
     """
     rest = np.full(len(result), np.inf) if whole is None else whole - result
     logarithm = _logarithm(result) - (0 if whole is None else _logarithm(rest))
-    fit = _sparse_fit(_logarithm(columns), logarithm)
-    if fit is None or fit.r_squared < CLOSE_FIT:
-        return None
-    exponents = fit.weights.round()
-    if not exponents.all() or np.abs(fit.weights - exponents).max() > 0.05:
-        return None
-    factors, result = columns[fit.rows][:, fit.columns], result[fit.rows]
-    steps = np.array([resolution(factor) for factor in factors.T])
-    allowed = resolution(result) * (1 / result + 1 / rest[fit.rows])
-    allowed += (steps * (steps < 1) / factors) @ np.abs(exponents)
-    return fit.checked(logarithm[fit.rows], fit.residuals, SLACK * allowed / 2 + LOG_PRECISION)
+    for fit in _fits(_logarithm(columns), logarithm):
+        exponents = fit.weights.round()
+        is_whole = exponents.all() and np.abs(fit.weights - exponents).max() <= 0.05
+        if fit.r_squared < CLOSE_FIT or not is_whole:
+            continue
+        factors, values = columns[fit.rows][:, fit.columns], result[fit.rows]
+        steps = np.array([resolution(factor) for factor in factors.T])
+        allowed = resolution(values) * (1 / values + 1 / rest[fit.rows])
+        allowed += (steps * (steps < 1) / factors) @ np.abs(exponents)
+        allowed = SLACK * allowed / 2 + LOG_PRECISION
+        if found := fit.checked(logarithm[fit.rows], fit.residuals, allowed):
+            return found
+    return None
 
 
 def resolution(values: Floats) -> float:
@@ -108,9 +119,28 @@ def _logarithm(values: Floats) -> Floats:
     return np.log(np.where(values > 0, values, np.nan))
 
 
-def _sparse_fit(columns: Floats, result: Floats) -> _Fit | None:
-    """Least squares on as few columns as fit about as well as all, if all fit well."""
-    chosen, rows = _complete(columns, result)
+def _fits(columns: Floats, result: Floats) -> Iterator[_Fit]:
+    """From all columns, and from the best two, since few rows leave no room for all."""
+    for start in (_complete, _best_pair):
+        if fit := _sparse_fit(columns, result, *start(columns, result)):
+            yield fit
+
+
+def _best_pair(columns: Floats, result: Floats) -> tuple[Indices, Mask]:
+    """The two full columns that fit best, if they fit closely."""
+    rows = ~np.isnan(result)
+    full = np.flatnonzero(~np.isnan(columns[rows]).any(axis=0))
+    if len(full) < 2 or rows.sum() < FEWEST_ROWS + 2 * ROWS_A_TERM:
+        return full[:0], rows
+    unit = unit_rows(columns[rows][:, full].T)
+    r, between = unit @ unit_rows(result[rows]), unit @ unit.T
+    fits = r**2 + (r[:, None] - between * r) ** 2 / np.maximum(1 - between**2, 1e-9)
+    pair = np.unique(np.unravel_index(fits.argmax(), fits.shape))
+    return full[pair] if fits.max() >= CLOSE_FIT else full[:0], rows
+
+
+def _sparse_fit(columns: Floats, result: Floats, chosen: Indices, rows: Mask) -> _Fit | None:
+    """Least squares on as few of those chosen as fit about as well as all, if all fit well."""
     # With fewer columns more rows are complete, and errors stand out that a spare column hid.
     while len(chosen) >= 2:
         terms, wanted = columns[:, chosen][rows], result[rows]

@@ -37,10 +37,12 @@ class Measures:
 
     @classmethod
     def fit(cls, training: pd.DataFrame, columns: Names, options: Options) -> "Measures":
-        measures = cls(columns, _medians(training[list(columns)].to_numpy(float)))
+        values = training[list(columns)].to_numpy(float)
+        measures = cls(columns, _medians(values))
         if columns:
             transform = Transform.chosen(options)
-            fitted = transform.fit(measures.filled(training), options)
+            values = values if transform.skips_gaps else measures.filled(training)
+            fitted = transform.fit(values, options)
             by_name = {columns[at]: parameters for at, parameters in fitted.items()}
             measures = replace(measures, method=transform.name, parameters=by_name)
         if options.polynomial:

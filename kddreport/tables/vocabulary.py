@@ -88,7 +88,7 @@ _WORD_IN_ID = (
 )
 _QUANTITY = (
     r"\b(years?|yrs?|age|time|days?|weeks?|months?|hours?|minutes?|temp\w*|dose|height|weight|length"
-    r"|depth|size|price|income|salary|score|count|total|amount|distance|speed|rate|population|pop"
+    r"|depth|size|price|income|salary|wages?|score|count|total|amount|distance|speed|rate|population|pop"
     r"|level|rating|rank|per|pct|percent|share|ratio|mean|avg|sum|max|min|mpg|cost|tax|overall"
     r"|\w*(cile|ntile|rtile)|educ\w*|exper|experience\w*|schooling|tenure|\w*hrs"
     r"|ano|any|edad|edat|dias?|peso|pes|precio|preu|altura|nivel|nivell)\b|年|价|量|率|度|数"

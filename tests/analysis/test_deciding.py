@@ -43,6 +43,8 @@ def tails():
         rating=np.repeat([1, 2, 3, 5], [400, 170, 20, 10]),
         mild=rng.gamma(4, size=600),
         signed=rng.lognormal(0, 1, 600) - 1,
+        gappy=np.where(rng.random(600) < 0.45, np.nan, rng.gamma(1.6, size=600)),
+        slips=np.append(rng.normal(0.14, 0.03, 598), [1.13, 0.52]),
         claims=np.where(rng.random(600) < 0.95, 0, rng.lognormal(8, 1, 600)),
     )
 
@@ -66,7 +68,7 @@ def test_a_new_value_with_no_logarithm_counts_as_the_lowest_seen(tmp_path):
 
 
 def test_the_resolved_options_repeat_the_run_and_one_option_undoes_each_decision():
-    table = pd.concat([tails()[:300], with_flags(0, 5).drop(columns="y")], axis=1)
+    table = pd.concat([tails()[:300], with_flags(0, 7).drop(columns="y")], axis=1)
     report = kddreport.build(table, "y")
     results = report.to_dict()
     assert "auto" not in report.recipe.line()

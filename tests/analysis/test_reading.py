@@ -47,7 +47,7 @@ def test_a_leak_that_stays_is_named_at_every_length():
     report = whole(table.assign(y=np.where(table["x1"] > 0, "high", "low")), keep_column=["x1"])
     for document in report.documents():
         text = " ".join(document.texts())
-        assert "still uses x1 (perhaps a leak" in text
+        assert "x1 was used, but may leak the target" in text
         assert "should do" not in text
 
 

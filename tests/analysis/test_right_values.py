@@ -48,8 +48,9 @@ def test_worked_example_in_words():
         assert sentence in text
 
 
-def test_penguins_year_is_the_second_axis_and_noise():
-    report = kddreport.build(PENGUINS, "species")
+def test_penguins_year_is_set_aside_or_else_is_the_second_axis_and_noise():
+    assert "year (only dates the rows)" in prose(kddreport.build(PENGUINS, "species"))
+    report = kddreport.build(PENGUINS, "species", role=["year=measure"])
     noise = findings(report)["noise-column"]
     assert (noise["columns"], noise["component"]) == (["year"], 2)
     assert noise["share"] == pytest.approx(0.2, abs=0.01)

@@ -118,12 +118,12 @@ def test_a_suggested_target_gives_the_librarys_own_page(drop, tmp_path):
 
 @pytest.mark.parametrize("answer, role", [("Yes, set it aside", "date"), ("No", "measure")])
 def test_either_answer_settles_a_question_on_the_page_too(drop, answer, role):
-    student = drop().edit(["target", "species"])
+    table = measures()
+    student = drop(table.assign(year=1990 + (4 * table.a).round())).edit(["target", "outcome"])
     assert "Is year only a date?" in student.text("question")
-    assert "not a mere date" in words(student.page())
     student.press(answer)
     assert student.state["choices"]["role"] == {"year": role} and not student.text("question")
-    assert "not a mere date" not in words(student.page())
+    assert f"role=year={role}" in words(student.page())
     assert "year" in student.act("undo").text("question")
 
 

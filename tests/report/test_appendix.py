@@ -20,7 +20,7 @@ def build(data, target="y", **options):
 
 @cache
 def penguins():
-    return build(PENGUINS, "species")
+    return build(PENGUINS, "species", role=["year=measure"])
 
 
 def appendix_of(report):
@@ -91,7 +91,7 @@ def test_numbers_follow_on_from_the_page_and_every_mention_exists():
         ({"method": "fa"}, "Rotated factor matrix", r"[Cc]omponent matrix|\bPC\d|PCA"),
         ({"method": "svd", "scale": "none"}, "cosine", r"[Cc]omponent matrix|\bPC\d|PCA"),
         ({"scale": "none"}, "covariance matrix", "of the correlation matrix|standardised units"),
-        ({"route": "pca"}, "Used in the PCA (5)", "Selected columns"),
+        ({"route": "pca"}, "Used in the PCA (4)", "Selected columns"),
         ({"route": "select"}, "keeps no components", "fixed in advance"),
         ({"components": 2}, "K = 2 was fixed in advance", "that choice"),
         ({"encode": "onehot"}, "is singular", "Significance|no part of the projected"),

@@ -142,11 +142,11 @@ def test_each_decision_is_on_the_page_and_in_the_json():
     )
     report = kddreport.build(table.assign(again=table["y"]), "y")
     decisions = {one["topic"]: one for one in report.to_dict()["decisions"]}
-    assert decisions["leak"]["message"].startswith("The analysis set aside again (a leak")
+    assert decisions["leak"]["message"].startswith("To avoid leaking the target, again (")
     assert decisions["leak"]["remedy"].endswith("--keep-column again")
     for document in report.documents():
         text = " ".join(document.texts()).replace("\xa0", " ")
-        assert "again (a leak: equal to the target" in text
+        assert "again (a copy of it) was set aside" in text
         assert re.search(r"rarely \(at least \d\d% empty\)", text)
         assert re.search(r"income \(skewness \d\.\d → −?0\.\d\)", text)
         assert "patient_id are not independent (50 subjects, about 6 rows each)" in text
@@ -155,16 +155,17 @@ def test_each_decision_is_on_the_page_and_in_the_json():
 SIGNS = {
     "id": "named numbers-rows numbers-subjects counter-within-groups numbers-labels partition",
     "code": "named labelled unordered unordered-target balanced",
-    "calendar": "cycle date-part year",
+    "calendar": "cycle date-part year idle-year",
     "ordered": "worded-scale",
     "subject": "repeating-id",
-    "series": "one-row-a-period few-subjects in-time-order",
-    "copies": "beyond-chance by-chance equal-in-gaps common-row",
+    "series": "one-row-a-period few-subjects in-time-order undated",
+    "copies": "beyond-chance by-chance equal-in-gaps common-row named-apart",
     "leak": (
         "copy transform cut banded recoded twin merged siblings kinds formula total gaps zeros near"
+        " change namesake part follow-up chosen"
     ),
     "sparse": "mostly-empty",
-    "repeat": "one-to-one",
+    "repeat": "one-to-one indicator",
 }
 
 
@@ -180,7 +181,7 @@ def test_every_sign_has_words_of_its_own(lang):
     ]
     decisions += [
         Decision(topic, "new", ("spend",), evidence, False)
-        for topic in ("id", "code", "calendar", "leak", "sparse")
+        for topic in ("code", "calendar", "leak", "sparse")
     ]
     decisions += [
         Decision("subject", "repeating-id", ("spend",), {"obstacle": obstacle}, False)
@@ -380,7 +381,7 @@ def test_ids_are_set_aside_only_where_there_are_some():
 def test_a_doubt_is_stated_as_the_assumption_that_was_made():
     report = regions_report()
     words = Wording(report.analysis, report.options)
-    for topic in ("id", "code", "calendar", "leak", "sparse"):
+    for topic in ("code", "calendar", "leak", "sparse"):
         assert "check" not in words.note(Decision(topic, "new", ("spend",), {}, False)).message
 
 

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from samples import factor_table, findings
 from streaming import small_limits
+from structures import decision
 
 import kddreport
 from kddreport.cli.inspect import describe
@@ -65,7 +66,7 @@ def test_a_term_that_is_kept_stays_while_the_other_goes():
     table["y"] = table["x0"] + table["x2"]
     decisions = kddreport.build(table, "y", keep_column=["x0"]).analysis.decisions
     (found,) = (one for one in decisions if one.topic == "leak")
-    assert (found.sign, found.columns, found.evidence["other"]) == ("total", ("x2",), "x0")
+    assert (found.sign, found.columns) == ("total", ("x2",))
 
 
 def test_keeping_what_is_no_candidate_is_refused():
@@ -107,6 +108,41 @@ def test_of_labels_that_are_one_to_one_the_first_in_words_stays():
     assert found == {("branch",): {"other": "city"}, ("near",): {"other": "far"}}
     assert report.analysis.preparation.encoding == "none"
     assert "near" in kddreport.build(branches(), "y", keep_column=["near"]).analysis.selection.kept
+
+
+def test_the_indicators_of_a_category_go_but_a_lone_trait_stays():
+    table = branches().drop(columns=["branch", "near"])
+    assert roles(kddreport.build(table, "y").to_dict()["data"])["far"] == "flag"
+    report = kddreport.build(table.assign(pyay=table["city"] == "Pyay"), "y")
+    found = {one.columns: one.sign for one in report.analysis.decisions}
+    assert found == {("far",): "indicator", ("pyay",): "indicator"}
+
+
+@pytest.mark.parametrize(
+    ("years", "effect", "role"), [(3, 0, "date"), (3, 1, "category"), (15, 1, "measure")]
+)
+def test_a_year_is_a_quantity_only_if_there_are_many_and_they_predict(years, effect, role):
+    table, year = factor_table(classes=0), np.random.default_rng(1).integers(years, size=300)
+    report = kddreport.build(table.assign(year=2000 + year, y=table["y"] + effect * year), "y")
+    assert roles(report.to_dict()["data"])["year"] == role
+    assert ("year" in report.analysis.pca.columns) == (role == "measure")
+    assert ("year" in report.analysis.selection.kept) == bool(effect)
+
+
+def test_a_series_without_dates_is_doubted_but_a_sorted_table_is_not():
+    def signs(table):
+        return [one.sign for one in kddreport.build(table, "y").analysis.decisions]
+
+    table = factor_table(classes=0)
+    assert "undated" in signs(table.cumsum())
+    assert not signs(table.sort_values("y")) + signs(table.sort_values("x0"))
+
+
+def test_subjects_are_counted_among_the_rows_with_a_target():
+    table = factor_table(classes=0).assign(patient=np.arange(300) // 6)
+    table.loc[240:, "y"] = np.nan
+    found = decision(kddreport.build(table, "y").analysis, "subject")
+    assert found.evidence == {"subjects": 40, "rows_each": 6}
 
 
 def coded(means, rows=400):

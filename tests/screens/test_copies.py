@@ -75,3 +75,17 @@ def test_the_equal_rows_of_two_subjects_are_not_repeats():
     report = kddreport.build(table, "y")
     assert report.analysis.split.repeats == 0
     assert decision(report.analysis, "copies") is None
+
+
+def test_rows_with_names_of_their_own_are_no_copies():
+    table = resampled().reset_index(drop=True)
+    names = ["".join(letters) for letters in random.choice(list("abcdefgh"), (300, 9))]
+    assert decision(structure(table.assign(animal=names), target="y"), "copies").taken is False
+    codes = [f"row {at}" for at in range(300)]
+    assert decision(structure(table.assign(code=codes), target="y"), "copies").taken
+
+
+def test_columns_that_another_determines_make_no_copies():
+    table = pd.DataFrame(np.random.default_rng(1).integers(9, size=(300, 3)), columns=list("aby"))
+    table = table.assign(c=table["a"] // 2, d=table["a"] % 4, e=table["b"] // 3, f=table["b"] % 5)
+    assert decision(structure(table, target="y"), "copies").sign == "by-chance"

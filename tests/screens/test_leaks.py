@@ -33,7 +33,8 @@ def judged(y, is_series=False, subjects=None, target="y", **columns):
         is_number = column.dtype.kind == "i"
         table[name] = column.astype(float) if is_number else column.map(str, "ignore").astype(TEXT)
     names = tuple(table.columns.drop(target))
-    return find_leaks(table, names, target, Context(subjects or len(y), is_series))
+    neighbours = (table[target].shift().to_numpy(),) * (table[target].dtype == float)
+    return find_leaks(table, names, target, Context(subjects or len(y), is_series, neighbours))
 
 
 def leaks(y, **columns):
@@ -151,7 +152,7 @@ def test_what_marks_a_few_of_many_classes_is_only_doubted(rng, score):
     disease = rng.choice(list("cdefghijk"), ROWS)
     signs = {"rain": only_where(score, disease > "d"), "spots": disease == "k"}
     assert not leaks(disease, **signs)
-    assert doubts(disease, **signs) == {"rain": "gaps", "spots": "merged"}
+    assert doubts(disease, **signs) == {"rain": "gaps"}
     disease = rng.choice(list("cdefghijklmnopqrstuv"), ROWS)
     assert not judged(disease, rain=only_where(score, disease > "d"))
 
@@ -198,8 +199,67 @@ def test_a_bill_that_adds_up_to_the_cent_in_most_rows(rng):
 
 def test_a_change_that_is_often_zero(rng):
     before, after = rng.gamma(4, 2, (2, ROWS)) * (rng.random(ROWS) < 0.5)
-    found = leaks(after - before, before=before, after=after)
-    assert found == {"before": "formula", "after": "formula"}
+    assert leaks(after - before, u=before, v=after) == {"u": "formula", "v": "formula"}
+
+
+@pytest.fixture
+def prices(rng):
+    return pd.Series(100 * np.exp(rng.normal(0, 0.03, ROWS).cumsum())).round(2)
+
+
+def test_the_targets_change_goes_and_its_lag_stays(prices):
+    changes = {"u": prices.diff(), "v": np.log(prices).diff(), "w": 100 * prices.pct_change()}
+    found = leaks(prices, is_series=True, x=prices.shift(), z=changes["u"].shift(), **changes)
+    assert found == dict.fromkeys("uvw", "change")
+
+
+def test_of_a_formula_the_earlier_value_stays(prices):
+    terms = {"price": prices, "price_1": prices.shift(), "rise": prices.diff()}
+    found = leaks(prices.pct_change().bfill(), is_series=True, **terms)
+    assert found == {"price": "total", "rise": "total"}
+    gain = (prices - 90).to_numpy()
+    wt71 = np.random.default_rng(2).normal(70, 9, ROWS)
+    assert leaks(gain, target="wt82_71", wt71=wt71, wt82=wt71 + gain) == {"wt82": "total"}
+
+
+def test_a_part_and_a_namesake_of_the_target(rng):
+    crashes = rng.poisson(rng.gamma(9, 50, ROWS))
+    near = (crashes * rng.normal(1, 0.02, (3, ROWS))).round()
+    honest = {"cars": near[0], "previous_crashes": near[1], "fines": rng.binomial(crashes, 0.1)}
+    named = {"adjcrashes": near[2], "night_crashes": rng.binomial(crashes, 0.1)}
+    found = leaks(crashes, target="crashes", **honest, **named)
+    assert found == {"adjcrashes": "namesake", "night_crashes": "part"}
+    assert not leaks(crashes, target="length", head_length=honest["fines"])
+
+
+def test_a_leak_on_another_scale_goes_with_it(rng):
+    u, v = rng.gamma(4, 20, (2, ROWS)).round(2)
+    assert leaks(u + v, u=u, v=v, w=np.log(u)) == {"u": "formula", "v": "formula", "w": "twin"}
+
+
+def test_follow_up_time_beside_a_status(rng):
+    died, time = rng.random(ROWS) < 0.3, rng.integers(4, 285, ROWS)
+    assert leaks(died, target="DEATH_EVENT", time=time) == {"time": "follow-up"}
+    assert not leaks(died, target="fraud", time=time)
+    assert not leaks(died, target="status", time=time // 48 * 12)
+
+
+def test_the_price_of_the_chosen_option(rng):
+    prices, mode = rng.gamma(3, 20, (3, ROWS)).round(2), rng.integers(3, size=ROWS)
+    offered = dict(zip("uvw", prices, strict=True), x=prices[0])
+    assert leaks(mode.astype(str), paid=np.choose(mode, prices), **offered) == {"paid": "chosen"}
+
+
+def test_a_difference_that_is_exact_in_most_rows(rng):
+    games = rng.integers(100, 165, ROWS)
+    wins = rng.binomial(games, rng.beta(9, 9, ROWS))
+    losses = games - wins - (rng.random(ROWS) < 0.4)
+    assert leaks(wins, games=games, losses=losses) == {"games": "formula", "losses": "formula"}
+
+
+def test_a_product_among_more_columns_than_a_short_table_can_fit(rng):
+    others = pd.DataFrame(rng.gamma(9, 3, (30, 20))).add_prefix("x")
+    assert leaks(others["x17"] * others["x19"], **others).keys() == {"x17", "x19"}
 
 
 def test_a_rating_that_is_the_rounded_mean_of_others(rng):

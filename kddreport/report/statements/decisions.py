@@ -26,6 +26,11 @@ from kddreport.steps.encode.famd import POOL
 
 passage = passages_of("decisions")
 MOST_NAMED = 12
+MOST_REASONS = 2
+SELF_EVIDENT = {
+    ("calendar", "lone-year"), ("calendar", "date-part"),
+    ("id", "named"), ("id", "numbers-rows"), ("id", "numbers-subjects"),
+}  # fmt: skip
 ABOUT_ROWS = ("subject", "series", "copies")
 
 
@@ -52,6 +57,8 @@ def about_columns(run: Run) -> Statements:
         for one in run.analysis.decisions
         if one.topic not in ABOUT_ROWS and (_sets_aside(one) or not moot.issuperset(one.columns))
     ]
+    # A year that predicts is used as any number is, and most ids need no more said than that.
+    decisions = [one for one in decisions if (one.topic, one.sign) not in SELF_EVIDENT]
     explained = {name for one in decisions if _sets_aside(one) for name in one.columns}
     plain = {
         role: rest
@@ -74,7 +81,7 @@ def _most(run: Run, columns: Iterable[str]) -> Listing:
 
 
 def _sets_aside(decision: Decision) -> bool:
-    is_date = decision.sign == "date-part"
+    is_date = decision.sign in ("date-part", "idle-year")
     return decision.taken and (is_date or decision.topic in ("id", "leak", "sparse", "repeat"))
 
 
@@ -89,21 +96,28 @@ def _about_columns(
         say("decisions.item", columns=listed(columns), reason=say("terms.role", role, len(columns)))
         for role, columns in plain.items()
     ]
-    aside += [_item(run, one, listed(one.columns)) for one in merged if _sets_aside(one)]
-    if aside:
+    leaks = [one for one in merged if one.topic == "leak" and one.taken]
+    others = (one for one in merged if _sets_aside(one) and one not in leaks)
+    if aside := aside + [_item(run, one, listed(one.columns)) for one in others]:
         yield say("decisions.aside", items=listing(aside))
+    leaked = [name for one in leaks for name in one.columns]
+    if len(leaks) > MOST_REASONS:
+        yield say("decisions.many_leaks", columns=listed(leaked))
+    elif leaks:
+        items = [_item(run, one, listed(one.columns)) for one in leaks]
+        yield say("decisions.leaks", items=listing(items), count=len(leaked))
     codes = [one for one in merged if one.topic in ("code", "calendar") and not _sets_aside(one)]
     if items := [_item(run, one, listed(one.columns)) for one in codes if one.taken]:
         yield say("decisions.categories", items=listing(items))
     yield from _ratings([one for one in merged if one.topic == "ordered"])
     for one in merged:
         if not one.taken:
-            key, columns = f"decisions.doubt.{one.topic}", names(one.columns, 4)
+            key, columns = f"decisions.doubt.{one.topic}", _most(run, one.columns)
             yield say(key, by=one.sign, columns=columns, reason=_reason(run, one))
 
 
 def _ratings(scales: Sequence[Decision]) -> Statements:
-    columns = names((name for one in scales for name in one.columns), 3)
+    columns = names((name for one in scales for name in one.columns), 5)
     if len(scales) > 1:
         yield say("decisions.several_scales", columns=columns)
     elif scales:
@@ -161,6 +175,9 @@ def _about_rows(run: Run, decision: Decision) -> Statements:
         key = "overruled" if obstacle else decision.sign
         yield say(f"decisions.copies.{key}", by=run.analysis.split.method, rows=rows, count=count)
         return
+    if decision.sign == "undated":
+        yield say("decisions.series.undated")
+        return
     yield say(
         f"decisions.{decision.topic}.found",
         by="counted" if "subjects" in evidence else decision.sign,
@@ -176,23 +193,26 @@ def _about_rows(run: Run, decision: Decision) -> Statements:
 
 
 def logged(run: Run) -> Statement:
-    """The most skewed come with their figures, and the others by name."""
-    reshaped, most = run.analysis.preparation.reshaped, max(run.brevity.names, 2)
-    changes = [
+    """Two come each with its figures; more, with the range of theirs."""
+    reshaped = run.analysis.preparation.reshaped
+    if len(reshaped) > MOST_REASONS:
+        return say(
+            "decisions.log.many" if len(reshaped) > MOST_NAMED else "decisions.log.several",
+            count=len(reshaped),
+            columns=_most(run, (one.column for one in reshaped)),
+            before=Number(reshaped[0].skew_before, 1),
+            after=Number(max(abs(one.skew_after) for one in reshaped), 1),
+        )
+    changes = (
         say(
             "decisions.log.change" if at else "decisions.log.first",
             column=Name(one.column),
             before=Number(one.skew_before, 1),
             after=Number(one.skew_after, 1),
         )
-        for at, one in enumerate(reshaped[:most])
-    ]
-    others = (Name(one.column) for one in reshaped[most:])
-    return say(
-        "decisions.log.tails",
-        count=len(reshaped),
-        changes=listing([*changes, *others], MOST_NAMED if most > 2 else 6),
+        for at, one in enumerate(reshaped)
     )
+    return say("decisions.log.tails", count=len(reshaped), changes=listing(changes))
 
 
 def weighted(run: Run) -> Statements:

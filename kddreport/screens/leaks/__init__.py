@@ -9,9 +9,9 @@ import pandas as pd
 from kddreport.core.decision import Decision
 from kddreport.core.options import Names
 from kddreport.screens.leaks import several, single
+from kddreport.screens.leaks.names import is_earlier
 from kddreport.screens.leaks.several import Together
 from kddreport.screens.leaks.variables import EXACT, Context, Variable
-from kddreport.stats.identities import MOSTLY
 from kddreport.stats.target import Target
 from kddreport.tables.cells import places_of
 
@@ -19,7 +19,9 @@ __all__ = ["Context", "find_leaks"]
 
 MOST_SUSPECTS = 60
 MOST_FORMULAS = 3
+MOST_TWINNED = 12
 TWIN = 0.95
+Test = Callable[[Variable, Variable, Context], float]
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Sign:
     """A sign that one column is a leak."""
 
     name: str
-    test: Callable[[Variable, Variable, Context], float]
+    test: Test
     least: float
     """The agreement that it needs."""
     told: Callable[[Variable, Variable], float] | None = None
@@ -40,6 +42,8 @@ class Sign:
 LEAKS = (
     Sign("copy", single.copy, EXACT),
     Sign("transform", single.transform, 0.95),
+    Sign("change", single.change, 0.6),
+    Sign("follow-up", single.follow_up, 1.0),
     Sign("cut", single.cut, 0.98),
     Sign("banded", single.banded, 0.98),
     Sign("recoded", single.recoded, EXACT),
@@ -47,17 +51,20 @@ LEAKS = (
     Sign("gaps", single.gaps, 0.9, single.told_by_gaps, much=0.15),
     Sign("zeros", single.zeros, 0.9),
 )
+# These wait for the formulas, in which such a column may be one term of several.
+NAMED = (Sign("namesake", single.namesake, 0.95), Sign("part", single.part, EXACT))
 DOUBTS = (
     Sign("near", single.near, 0.98),
-    *(replace(sign, much=0.1) for sign in LEAKS if sign.told),
+    Sign("gaps", single.gaps, 0.9, single.told_by_gaps, much=0.1),
     Sign("zeros", single.one_sided, 0.9, single.told_by_zeros, much=0.4),
 )
-SEVERAL: tuple[tuple[str, Callable[[list[Variable], Variable], Together | None], float], ...] = (
-    ("siblings", several.siblings, 1.0),
-    ("kinds", several.kinds, 0.9),
-    ("formula", several.summed, MOSTLY),
-    ("formula", several.multiplied, MOSTLY),
-    ("formula", several.shared, MOSTLY),
+SEVERAL: tuple[tuple[str, Callable[[list[Variable], Variable], Together | None]], ...] = (
+    ("siblings", several.siblings),
+    ("kinds", several.kinds),
+    ("chosen", several.chosen),
+    ("formula", several.summed),
+    ("formula", several.multiplied),
+    ("formula", several.shared),
 )
 
 
@@ -66,64 +73,70 @@ def find_leaks(rows: pd.DataFrame, names: Names, target: str, context: Context) 
     outcome = Variable.of(rows[target])
     if not outcome.telling:
         return []
-    waiting = {name: Variable.of(rows[name]) for name in _suspects(rows[list(names)], outcome)}
-    leaks, forms, finer = [], [outcome], []
-    for column in list(waiting.values()):
-        if leak := _first(LEAKS, column, outcome, context):
-            leaks.append(leak)
-            del waiting[column.name]
-            # What adds up to the score gives the class that is cut from the score.
-            forms += [column] if leak.sign == "cut" else []
-            finer += [column] if leak.sign == "recoded" and column.levels > outcome.levels else []
-    for leaked in finer[:MOST_FORMULAS]:
-        leaks += _twins(waiting, leaked, context)
-    for form in forms[:MOST_FORMULAS]:
-        leaks += _joint_leaks(waiting, form)
-    doubts = filter(None, (_first(DOUBTS, one, outcome, context) for one in waiting.values()))
+    columns = {name: Variable.of(rows[name]) for name in _suspects(rows[list(names)], outcome)}
+    waiting, earlier = dict(columns), {one for one in columns if is_earlier(one, target, columns)}
+    leaks = [*_single(LEAKS, waiting, outcome, context), *_joint(waiting, outcome, earlier)]
+    # What gives the score that the classes are cut from, or the target's change, gives the target.
+    for name in (_named(leaks, "cut") + _named(leaks, "total") * bool(earlier))[:MOST_FORMULAS]:
+        leaks += _joint(waiting, columns[name], earlier)
+    waiting = {name: one for name, one in waiting.items() if name not in earlier}
+    leaks += _single(NAMED, waiting, outcome, context)
+    for name in _named(leaks)[:MOST_TWINNED]:
+        is_finer = name in _named(leaks, "recoded") and columns[name].levels > outcome.levels
+        signs = (single.recoded,) if is_finer else (single.transform, single.namesake)
+        leaks += _twins(waiting, columns[name], signs, context)
+    doubts = _single(DOUBTS, waiting, outcome, context)
     return leaks + [replace(one, taken=False, overrule={"exclude": one.columns}) for one in doubts]
 
 
-def _first(
-    signs: tuple[Sign, ...], column: Variable, target: Variable, context: Context
-) -> Decision | None:
-    for sign in signs:
-        evidence = {"agreement": sign.test(column, target, context)}
-        if evidence["agreement"] < sign.least:
-            continue
-        if sign.told:
-            evidence["explained"] = sign.told(column, target)
-        if evidence.get("explained", 1.0) >= sign.much:
-            names = (column.name,)
-            return Decision("leak", sign.name, names, evidence, True, {"keep_column": names})
-    return None
+def _named(leaks: list[Decision], *signs: str) -> list[str]:
+    return [name for one in leaks if not signs or one.sign in signs for name in one.columns]
 
 
-def _twins(waiting: dict[str, Variable], leak: Variable, context: Context) -> Iterator[Decision]:
-    """The codes of a leak's labels, which a few dirty rows hide from the exact signs."""
+def _single(
+    signs: tuple[Sign, ...], waiting: dict[str, Variable], target: Variable, context: Context
+) -> Iterator[Decision]:
+    """Here and below, each leak leaves `waiting`."""
     for name, column in list(waiting.items()):
-        if (agreement := single.recoded(column, leak, context)) >= TWIN:
-            del waiting[name]
-            evidence: dict[str, float | str] = {"agreement": agreement, "other": leak.name}
-            yield Decision("leak", "twin", (name,), evidence, True, {"keep_column": (name,)})
-
-
-def _joint_leaks(waiting: dict[str, Variable], target: Variable) -> Iterator[Decision]:
-    """Each leak leaves `waiting`, and the search is repeated, for there may be another."""
-    for sign, test, least in SEVERAL:
-        for _ in range(MOST_FORMULAS):
-            found = test(list(waiting.values()), target)
-            if found is None or found.agreement < least:
+        for sign in signs:
+            evidence = {"agreement": sign.test(column, target, context)}
+            if evidence["agreement"] < sign.least:
+                continue
+            if sign.told:
+                evidence["explained"] = sign.told(column, target)
+            if evidence.get("explained", 1.0) >= sign.much:
+                del waiting[name]
+                yield _leak(sign.name, (name,), **evidence)
                 break
-            yield _leak(sign, found)
-            for name in found.columns:
+
+
+def _twins(
+    waiting: dict[str, Variable], leak: Variable, tests: tuple[Test, ...], context: Context
+) -> Iterator[Decision]:
+    """A leak in another form: its logarithm, or the codes of its labels but for a few rows."""
+    for name in list(waiting):
+        if (agreement := max(test(waiting[name], leak, context) for test in tests)) >= TWIN:
+            del waiting[name]
+            yield _leak("twin", (name,), agreement=agreement, other=leak.name)
+
+
+def _joint(waiting: dict[str, Variable], target: Variable, earlier: set[str]) -> Iterator[Decision]:
+    """The search is repeated, for there may be another."""
+    for sign, test in SEVERAL:
+        for _ in range(MOST_FORMULAS):
+            if (found := test(list(waiting.values()), target)) is None:
+                break
+            # Last year's price is honest. The change since then is what holds this year's.
+            later = tuple(name for name in found.columns if name not in earlier)
+            names = later if sign == "formula" and len(later) == 1 else found.columns
+            holds_target = found.holds_target or names != found.columns
+            yield _leak("total" if holds_target else sign, names, agreement=found.agreement)
+            for name in names:
                 del waiting[name]
 
 
-def _leak(sign: str, found: Together) -> Decision:
-    evidence: dict[str, float | str] = {"agreement": found.agreement}
-    if found.helpers:
-        sign, evidence["other"] = "total", found.helpers[0]
-    return Decision("leak", sign, found.columns, evidence, True, {"keep_column": found.columns})
+def _leak(sign: str, columns: Names, **evidence: float | str) -> Decision:
+    return Decision("leak", sign, columns, evidence, True, {"keep_column": columns})
 
 
 def _suspects(rows: pd.DataFrame, outcome: Variable) -> list[str]:

@@ -1,14 +1,15 @@
 """Signs that several columns together are a leak."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 
 from kddreport.core.arrays import Floats, Mask
 from kddreport.core.options import Names
-from kddreport.screens.leaks.variables import EXACT, Variable, agreement
-from kddreport.stats.identities import Identity, product, resolution, weighted_sum
+from kddreport.screens.leaks.variables import EXACT, FEWEST_TELLING, Variable, agreement
+from kddreport.stats.identities import MOSTLY, Identity, product, resolution, weighted_sum
 
 RARE = 0.25  # a class this small is an event, which flags may be kinds of
 FEWEST_EXPECTED = 5  # rows that two flags would share by chance, for none to be remarkable
@@ -19,8 +20,8 @@ _LEVEL_SUFFIX = re.compile(r"(?<=.)([_.=: ][^_.=:]*|\d+)$")
 class Together:
     columns: Names
     agreement: float
-    helpers: Names = ()
-    """Honest columns that the leak needs to give the target. They stay."""
+    holds_target: bool = False
+    """They were computed from the target and from honest columns, which stay."""
 
 
 def summed(columns: list[Variable], target: Variable) -> Together | None:
@@ -35,7 +36,7 @@ def summed(columns: list[Variable], target: Variable) -> Together | None:
     if not target.is_measure and not (is_plain and found.agreement >= EXACT):
         return None
     adds = found.weights > 0
-    is_part = adds.sum() == 1 and np.nanmin(target.numbers) >= 0
+    is_part = adds.sum() == 1 and np.nanmin(target.numbers) >= 0 and found.agreement >= MOSTLY
     return _together(columns, found, adds if is_part else np.ones_like(adds))
 
 
@@ -82,7 +83,31 @@ def kinds(columns: list[Variable], target: Variable) -> Together | None:
     flags = {one.name: one.values == one.counts[:2].argmin() for one in columns if one.is_flag}
     within = {name: on for name, on in flags.items() if on.sum() > 2 and event[on].all()}
     covered = np.any([*within.values(), np.zeros_like(event)], axis=0)
-    return Together(tuple(within), agreement(event.sum() - covered.sum(), int(event.sum())))
+    found = agreement(event.sum() - covered.sum(), int(event.sum()))
+    return Together(tuple(within), found) if found >= 0.9 else None
+
+
+def chosen(columns: list[Variable], target: Variable) -> Together | None:
+    """In each class it equals another column, as the price paid does the chosen option's."""
+    measures = [one for one in columns if one.is_measure and one.levels > FEWEST_TELLING]
+    classes = np.flatnonzero(target.counts >= FEWEST_TELLING)
+    if target.is_measure or not 2 <= len(classes) < len(measures):
+        return None
+    copied = defaultdict(list)
+    for rows in (np.flatnonzero(target.codes == one) for one in classes):
+        alike = defaultdict(list)
+        for one in measures:
+            if np.ptp(cells := one.values[rows]) > 0:
+                alike[cells.tobytes()].append(one.name)
+        for names in alike.values():
+            for name in names:
+                copied[name].append(frozenset(names) - {name})
+    names = [
+        name
+        for name, sources in copied.items()
+        if sum(map(bool, sources)) == len(classes) and not frozenset.intersection(*sources)
+    ]
+    return Together(tuple(names), 1.0) if names else None
 
 
 def _quantities(columns: list[Variable]) -> tuple[list[Variable], Floats]:
@@ -91,7 +116,5 @@ def _quantities(columns: list[Variable]) -> tuple[list[Variable], Floats]:
 
 
 def _together(columns: list[Variable], found: Identity, is_leak: Mask) -> Together:
-    leaks, helpers = (
-        tuple(columns[at].name for at in found.columns[m]) for m in (is_leak, ~is_leak)
-    )
-    return Together(leaks, found.agreement, helpers)
+    names = tuple(columns[at].name for at in found.columns[is_leak])
+    return Together(names, found.agreement, not is_leak.all())

@@ -6,16 +6,20 @@ from itertools import pairwise
 import numpy as np
 
 from kddreport.core.arrays import Floats, Indices, Mask
+from kddreport.screens.leaks.names import is_follow_up, is_named_after
 from kddreport.screens.leaks.variables import Context, Variable, agreement
 from kddreport.stats.correlation import unit_rows
 from kddreport.tables.identifiers import MOST_CODES
 from kddreport.tables.names import is_named_as_target, words_of
+from kddreport.tables.vocabulary import Name
 
 FEWEST_ROWS = 30  # with fewer, an honest column can put the rows in the target's order
 ROWS_A_LEVEL = 4  # levels with fewer name rows or subjects, and so give any target
 SAME_CURVE = 0.9999  # R²; series that merely trend together stay below it
 TRENDING = 0.8
 FEW = 0.1
+MOST_CHANGES = 300
+SAME_CHANGE = 0.03  # the relative error that rounding may leave
 NEAR_THE_CUT = 2.0  # standard deviations; an even spread has its mean 1.73 from its edge
 
 
@@ -37,7 +41,7 @@ def transform(column: Variable, target: Variable, context: Context) -> float:
     if not (column.is_measure and target.is_measure):
         return 0.0
     # A zero has no logarithm, so tables often leave it as zero.
-    rows = column.filled & ((column.values != 0) | (target.values != 0))
+    rows = column.filled & target.filled & ((column.values != 0) | (target.values != 0))
     column, target = column.take(rows), target.take(rows)
     telling = min(column.telling, target.telling)
     if not agreement(0, telling) or abs(rho := _correlation(column.ranks, target.ranks)) < 0.5:
@@ -49,6 +53,47 @@ def transform(column: Variable, target: Variable, context: Context) -> float:
         # Here an honest column can have the same order, but not follow a known curve.
         return in_order if _best_curve(column.values, target.values) >= SAME_CURVE else 0.0
     return rho**2 if rho**2 >= SAME_CURVE else in_order
+
+
+def change(column: Variable, target: Variable, context: Context) -> float:
+    """It is the target's rise since the row before: in its unit, in percent or in logarithms."""
+    rows = np.flatnonzero(_non_zero(column))[:MOST_CHANGES]
+    if not column.is_measure or len(rows) < FEWEST_ROWS / 2:
+        return 0.0
+    best, now = 0, target.values[rows]
+    with np.errstate(all="ignore"):
+        for before in (one[rows] for one in context.neighbours):
+            logs = np.log(now / before), np.log((now + 1) / (before + 1))
+            ratios = np.array([now - before, now / before - 1, *logs]) / column.values[rows]
+            hits = np.abs(ratios * np.array([1, 100])[:, None, None] - 1) < SAME_CHANGE
+            best = max(best, hits.sum(axis=2).max())
+    return best / len(rows) if column.levels > MOST_CODES / 2 else 0.0
+
+
+def namesake(column: Variable, target: Variable, context: Context) -> float:
+    """It is named after the target, and all but gives it."""
+    is_named = column.is_measure and target.is_measure and is_named_after(column.name, target.name)
+    return near(column, target, context) if is_named else 0.0
+
+
+def part(column: Variable, target: Variable, context: Context) -> float:
+    """It counts some of what the target counts, as `night_crashes` does of `crashes`."""
+    if not (column.is_measure and target.is_measure and is_named_after(column.name, target.name)):
+        return 0.0
+    column, target = _where_filled(column, target)
+    are_counts = all(((one.values % 1 == 0) & (one.values >= 0)).all() for one in (column, target))
+    # A head's length is no part of a count, though it never exceeds the body's.
+    if not are_counts or Name(target.name).is_quantity or not column.telling:
+        return 0.0
+    rises = _correlation(column.ranks, target.ranks) >= 0.3
+    return rises * agreement(np.count_nonzero(column.values > target.values), target.telling)
+
+
+def follow_up(column: Variable, target: Variable, context: Context) -> float:
+    """It is the time until the event or the end of the study, which is known only then."""
+    is_time = column.is_measure and column.levels > len(column.values) ** 0.5
+    is_status = not target.is_measure and target.levels <= 4
+    return float(is_time and is_status and is_follow_up(column.name, target.name))
 
 
 def cut(column: Variable, target: Variable, context: Context) -> float:
@@ -155,7 +200,8 @@ def _non_zero(column: Variable) -> Mask:
 
 
 def _where_filled(column: Variable, target: Variable) -> tuple[Variable, Variable]:
-    return column.take(column.filled), target.take(column.filled)
+    rows = column.filled & target.filled
+    return column.take(rows), target.take(rows)
 
 
 def _correlation(one: Floats, other: Floats) -> float:

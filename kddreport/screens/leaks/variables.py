@@ -81,6 +81,8 @@ class Context:
     subjects: int
     """How many independent things the rows describe."""
     is_series: bool
+    neighbours: tuple[Floats, ...] = ()
+    """The target in the table's row above each row, and in the row below, if it is a number."""
 
 
 def agreement(misses: SupportsFloat, telling: int) -> float:

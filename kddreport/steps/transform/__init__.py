@@ -14,6 +14,8 @@ Parameters = tuple[float, ...]
 class Transform(Step, ABC):
     option = "transform"
     takes_long_tail: ClassVar[bool] = False
+    skips_gaps: ClassVar[bool] = False
+    """It is fitted before the gaps are filled, whose medians would lengthen any tail."""
 
     def refuse_options(self, options: Options) -> None:
         if options.long_tail is not None and not self.takes_long_tail:

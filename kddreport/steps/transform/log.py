@@ -11,19 +11,20 @@ from kddreport.steps.transform import Parameters, Transform
 SKEWED = 0.5
 MENDED = 2 / 3
 """The most of its skewness that a mended column may keep."""
-RATING = range(1, 11)
-"""The steps of a rating. However few choose its top, that is no long tail."""
+RATING = range(11)
+"""The steps of a rating or small count. However few reach its top, that is no long tail."""
+SLIPS = 2
+"""So many far values may be typing slips, and are no tail either."""
 
 
 class Logarithm(Transform):
     title = "log"
-    takes_long_tail = True
+    takes_long_tail = skips_gaps = True
 
     def fit(self, values: Floats, options: Options) -> dict[int, Parameters]:
-        skew, lowest = skewness(values), values.min(axis=0)
         if options.long_tail is not None:
-            return _mended_tails(values, skew, lowest, options.long_tail)
-        floors = np.minimum(lowest, 0.0).tolist()
+            return mended_tails(values, options.long_tail)
+        skew, floors = skewness(values), np.fmin.reduce(values, initial=0.0).tolist()
         return {at: (floors[at], 1 - floors[at]) for at in np.flatnonzero(skew > SKEWED).tolist()}
 
     def apply(self, column: Floats, *parameters: float) -> Floats:
@@ -72,21 +73,19 @@ def _with_tails(run: FittedRun, lines: str, *stages: str) -> Code:
     return Code(text, f"TAILS = {run.by_column(tails)}  # floor, shift\n{lines}", stages)
 
 
-def _mended_tails(
-    values: Floats, skew: Floats, lowest: Floats, limit: float
-) -> dict[int, Parameters]:
+def mended_tails(values: Floats, limit: float) -> dict[int, Parameters]:
     """log(x), which no unit changes, or log(1 + x) where there are zeros. Nothing is shifted."""
-    tailed = np.flatnonzero((skew > limit) & (lowest >= 0))
-    is_rating = np.isin(values[:, tailed], RATING).all(axis=0)
-    # One far value, such as a typing slip, is no tail.
-    is_slip = skewness(np.sort(values[:, tailed], axis=0)[:-1]) < limit / 2
-    tailed = tailed[~is_rating & ~is_slip]
-    shifts = (lowest[tailed] == 0).astype(float)
-    after = np.abs(skewness(np.log(values[:, tailed] + shifts)))
-    mended = after <= np.minimum(limit, MENDED * skew[tailed])
+    lowest = np.fmin.reduce(values)
+    places = np.flatnonzero(lowest >= 0)
+    places = places[skewness(values[:, places]) > limit]
+    tails, shifts = values[:, places], (lowest[places] == 0).astype(float)
+    is_rating = (np.isin(tails, RATING) | np.isnan(tails)).all(axis=0)
+    are_slips = -skewness(np.sort(-tails, axis=0)[SLIPS:]) < limit / 2
+    after = np.abs(skewness(np.log(tails + shifts)))
+    mended = ~is_rating & ~are_slips & (after <= np.minimum(limit, MENDED * skewness(tails)))
     return {
         int(at): (float(lowest[at]), float(shift))
-        for at, shift in zip(tailed[mended], shifts[mended], strict=True)
+        for at, shift in zip(places[mended], shifts[mended], strict=True)
     }
 
 
