@@ -167,9 +167,9 @@ def test_conform_takes_any_columns_and_leaves_its_argument_alone():
 
 
 def test_zeros_are_suspicious_only_where_the_other_values_stop_short_of_them():
-    some = COUNTER % 5 > 0
+    some, wet = COUNTER % 5 > 0, COUNTER % 7 > 0
     rain = np.random.default_rng(2).exponential(3, N).round(1)
-    columns = [MEASURED * some, MEASURED, rain * some, COUNTER % 12, SCATTERED * ~some]
+    columns = [MEASURED * some, MEASURED, rain * wet, COUNTER % 12, SCATTERED * ~some]
     assert suspicious_zeros(np.column_stack(columns)).tolist() == [True, False, False, False, False]
 
 

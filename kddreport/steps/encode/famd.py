@@ -105,7 +105,7 @@ features |= indicators
 
 def _least_rows(rows: int) -> int:
     """A rarer level is pooled, since it would get an axis to itself: 5, within 1% to 5% of them."""
-    return math.ceil(np.clip(5, rows / 100, rows / 20))
+    return math.ceil(min(max(5, rows / 100), rows / 20))
 
 
 def _counts(training: Training, column: str) -> Counter[str]:
