@@ -36,7 +36,7 @@ class Decomposed:
 def moments_of(preparation: Preparation, matrix: Floats, stream: Rows | None) -> Moments | None:
     """Of every training row. A wide table has none, as its cross-products outgrow its rows."""
     if stream is not None:
-        return stream.fold(
+        return stream.fold_coded(
             lambda frame: reduce(Moments.merge, map(Moments.of, preparation.in_blocks(frame))),
             Moments.merge,
         )

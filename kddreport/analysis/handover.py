@@ -73,7 +73,7 @@ class Handover:
     def gaps(self) -> frozenset[str]:
         """The columns that have a missing cell."""
         sides = self.train, self.test
-        return frozenset().union(*(rows.fold(_with_gaps, operator.or_) for rows in sides))
+        return frozenset().union(*(rows.fold_coded(_with_gaps, operator.or_) for rows in sides))
 
 
 def _with_gaps(frame: pd.DataFrame) -> set[str]:

@@ -19,7 +19,13 @@ from kddreport.errors import InputError
 from kddreport.results import Dataset
 from kddreport.screens.candidates import screened
 from kddreport.screens.roles import superseded
-from kddreport.screens.structure import Structure, read_structure, with_copies_judged, with_target
+from kddreport.screens.structure import (
+    Structure,
+    read_structure,
+    rows_with_target,
+    with_copies_judged,
+    with_target,
+)
 from kddreport.tables.hashing import row_keys, short_hash
 from kddreport.tables.schema import Schema, missing_target_error
 from kddreport.tables.source import Data, Source
@@ -76,10 +82,12 @@ class _Usable:
 
     @classmethod
     def streamed(cls, source: Source, table: ParsedTable, schema: Schema, survey: Survey) -> Self:
-        conform = partial(with_target, schema=schema)
+        def conform(block: pd.DataFrame) -> pd.DataFrame:
+            return rows_with_target(schema.conform(block, coded=True), schema)
+
         rows = Rows(table.prepared(conform, partial(content_index, schema=schema)))
         digest = short_hash(source.columns, survey.checksum)
-        return cls(rows, None, rows.fold(len, operator.add), digest)
+        return cls(rows, None, rows.fold_coded(len, operator.add), digest)
 
 
 def load(data: Data, test: Data | None, options: Options, progress: Progress) -> Loaded:

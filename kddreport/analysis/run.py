@@ -108,7 +108,7 @@ def analyse(data: Data, test: Data | None, options: Options, progress: Progress)
     progress("Projecting the test rows", None)
     model = fitted.model
     _refuse_missing_columns(loaded, fitted)
-    projected = loaded.test.fold(lambda frame: len(model.transform(frame)), operator.add)
+    projected = loaded.test.fold_coded(lambda frame: len(model.transform(frame)), operator.add)
 
     findings = find_all(_evidence(fitted, projection, loaded.decisions))
     analysis = Analysis(

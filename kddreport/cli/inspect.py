@@ -16,6 +16,7 @@ from kddreport.analysis.loading import divide, open_table
 from kddreport.cli.terminal import console, progress_bar, safe
 from kddreport.core.options import Options, flag
 from kddreport.core.plain import as_plain
+from kddreport.engines.rows import Rows
 from kddreport.errors import InputError
 from kddreport.tables.names import quoted
 from kddreport.tables.numbers import number_text
@@ -81,7 +82,7 @@ def describe(data: str, options: Options) -> dict[str, Any]:
             split = {"option": loaded.training.options.split, **as_plain(loaded.split)}
         except InputError as error:  # A table too small to split still has columns to show.
             split = {"option": None, "method": None, "refusal": str(error)}
-    totals = table.fold(partial(_Totals.of, schema=schema), _Totals.merge)
+    totals = Rows(table).fold(partial(_Totals.of, schema=schema), _Totals.merge)
     columns = []
     for column, filled, mean in zip(schema.columns, totals.filled, totals.means, strict=True):
         style = source.styles.columns[column.name]

@@ -33,7 +33,7 @@ def read(
 
     def blocks() -> Iterator[Block]:
         done = 0
-        for block in source.blocks():
+        for block in source.blocks(coded=True):
             done += block.size
             progress("Reading the table", min(done / source.size, 1) if source.size else None)
             yield block

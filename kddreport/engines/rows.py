@@ -7,6 +7,7 @@ from typing import Protocol, TypeVar
 
 import pandas as pd
 
+from kddreport.tables.coded import decoded
 from kddreport.tables.source import Block
 
 T = TypeVar("T")
@@ -52,7 +53,7 @@ class Census:
 
 
 class ParsedTable(Protocol):
-    """Parsed rows, in blocks."""
+    """Parsed rows, in blocks. Their text may be coded."""
 
     census: Census
 
@@ -77,9 +78,13 @@ class Rows:
         return Rows(self.table, (*self.operations, operation))
 
     def map(self, work: Callable[[pd.DataFrame], T]) -> Iterator[T]:
-        return self.table.map(_after(self.operations, work))
+        return self.table.map(_after((decoded, *self.operations), work))
 
     def fold(self, summarise: Callable[[pd.DataFrame], T], merge: Callable[[T, T], T]) -> T:
+        return self.table.fold(_after((decoded, *self.operations), summarise), merge)
+
+    def fold_coded(self, summarise: Callable[[pd.DataFrame], T], merge: Callable[[T, T], T]) -> T:
+        """Much quicker, for a function that can take text as `tables.coded` describes."""
         return self.table.fold(_after(self.operations, summarise), merge)
 
     def collect(self) -> pd.DataFrame:

@@ -1,13 +1,14 @@
 """A bounded sample of a large table that does not depend on how it was cut into blocks."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from kddreport.engines.rows import Rows
+from kddreport.tables.coded import decoded
 from kddreport.tables.hashing import Keys, reseeded, row_keys
 
 SAMPLE_ROWS = 20_000
@@ -50,7 +51,8 @@ class Sampler:
     def summarise(self, frame: pd.DataFrame) -> Sample:
         keys = self.keys_of(frame)
         every = Sample(frame, keys, np.ones(len(frame), np.int64), keys.sum(keepdims=True))
-        return self._smallest(every)
+        found = self._smallest(every)
+        return replace(found, frame=decoded(found.frame))
 
     def merge(self, one: Sample, other: Sample) -> Sample:
         both = Sample(
@@ -86,7 +88,7 @@ def survey(rows: Rows) -> Survey:
     sampler = Sampler(
         sample_size(rows.table.census.columns), lambda frame: reseeded(row_keys(frame), 0)
     )
-    sample = rows.fold(sampler.summarise, sampler.merge)
+    sample = rows.fold_coded(sampler.summarise, sampler.merge)
     return Survey(_with_rare_values(sample.frame, rows), sample.checksum)
 
 

@@ -68,7 +68,10 @@ def with_copies_judged(structure: Structure, rows: pd.DataFrame) -> Structure:
 
 
 def with_target(frame: pd.DataFrame, schema: Schema) -> pd.DataFrame:
-    frame = schema.conform(frame)
+    return rows_with_target(schema.conform(frame), schema)
+
+
+def rows_with_target(frame: pd.DataFrame, schema: Schema) -> pd.DataFrame:
     if schema.target not in frame:  # Kaggle's test tables have none, yet can be projected.
         return frame
     present = frame[schema.target].notna()

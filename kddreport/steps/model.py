@@ -12,7 +12,7 @@ from kddreport.steps.encode import Encoding
 from kddreport.steps.measures import Measures
 from kddreport.steps.topics import Topics
 
-CELLS_IN_BLOCK = 2**22
+CELLS_IN_BLOCK = 2**20
 FEWEST_BLOCK_ROWS = 1_000
 
 

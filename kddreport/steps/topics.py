@@ -12,6 +12,7 @@ from kddreport.core.options import Names
 from kddreport.errors import InputError
 from kddreport.stats.decomposition import signs
 from kddreport.steps.notebook import Code, FittedRun, NoCodeError
+from kddreport.tables.coded import decoded
 
 MOST_TERMS = 5_000
 MOST_TOPICS = 10
@@ -88,7 +89,7 @@ self.scale_[text] = np.sqrt(np.mean(self.scale_[text] ** 2))
 
 
 def _texts(frame: pd.DataFrame, column: str) -> "pd.Series[str]":
-    return frame[column].astype(TEXT).fillna("")
+    return decoded(frame[[column]])[column].astype(TEXT).fillna("")
 
 
 def _vectoriser(**settings: Any) -> Any:

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from kddreport.core.arrays import Floats, Mask
-from kddreport.core.dtypes import TEXT
+from kddreport.tables.coded import as_column
 from kddreport.tables.numbers import BLANKS, NO_NUMBER, number_text
 
 Row = Sequence[str]
@@ -106,7 +106,7 @@ def assemble(
     index: pd.Index,
 ) -> pd.DataFrame:
     """A frame whose numeric columns, at `places`, stay one matrix."""
-    frame = pd.DataFrame({at: pd.array(cells, TEXT) for at, cells in texts.items()}, copy=False)
+    frame = pd.DataFrame({at: as_column(cells) for at, cells in texts.items()}, copy=False)
     if len(places):
         measures = pd.DataFrame(numbers.T, columns=list(places), copy=False)
         frame = pd.concat([measures, frame], axis=1) if texts else measures

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from kddreport.core.arrays import Floats, Mask
 from kddreport.tables.cells import Cells, assemble, holds_numbers, number_matrix, places_of
+from kddreport.tables.coded import with_labels
 from kddreport.tables.dates import ISO, read_dates
 from kddreport.tables.durations import read_duration
 from kddreport.tables.numbers import (
@@ -38,8 +39,11 @@ class Block:
     """Rows that were left out or mended, by what was done."""
 
 
-def clean(table: pa.Table, styles: Styles) -> Block:
-    """Read the cells of a table that has the columns of `styles`, each as float64 or text."""
+def clean(table: pa.Table, styles: Styles, coded: bool = False) -> Block:
+    """Read the cells of a table that has the columns of `styles`, each as float64 or text.
+
+    With `coded`, its text stays as `tables.coded` describes.
+    """
     names, rows = list(styles.columns), table.num_rows
     typed = holds_numbers(table)
     numeric = np.array([style.kind == "number" for style in styles.columns.values()], bool)
@@ -73,8 +77,8 @@ def clean(table: pa.Table, styles: Styles) -> Block:
     for place in places_of(~numeric):
         style = styles.columns[names[place]]
         order = style.day_first if style.kind == "date" else None
-        groups[order, styles.blanks(names[place])].append(place)
-    for (day_first, blanks), places in groups.items():
+        groups[order, styles.blanks(names[place]), coded and place].append(place)
+    for (day_first, blanks, _), places in groups.items():
         cells = Cells.of([_as_text(table.column(place)) for place in places], rows)
         labels = pc.if_else(cells.among(blanks), None, cells.values)
         if day_first is not None:
@@ -82,9 +86,8 @@ def clean(table: pa.Table, styles: Styles) -> Block:
             strays[places] = stray[cells.codes].sum(axis=1)
         elif not pc.all(pc.string_is_ascii(labels)).as_py():
             labels = _composed(pc.replace_substring(labels, QUOTED_NA, "NA"))
-        texts |= {
-            place: labels.take(codes) for place, codes in zip(places, cells.codes, strict=True)
-        }
+        for place, codes in zip(places, cells.codes, strict=True):
+            texts[place] = with_labels(codes, labels) if coded else labels.take(codes)
 
     frame = assemble(names, numbers, places_of(numeric), texts, pd.RangeIndex(rows))
     return Block(frame, Counter({names[at]: int(strays[at]) for at in places_of(strays)}), 0)

@@ -10,10 +10,10 @@ import pandas as pd
 import pyarrow as pa
 
 from kddreport.core.arrays import Floats
-from kddreport.core.dtypes import TEXT
 from kddreport.core.options import CHOOSABLE, Options, Task
 from kddreport.errors import InputError
 from kddreport.tables.cells import assemble, places_of
+from kddreport.tables.coded import as_column, with_labels
 from kddreport.tables.codes import missing_codes
 from kddreport.tables.identifiers import MOST_CODES
 from kddreport.tables.labels import respelt, spellings
@@ -61,23 +61,23 @@ class Schema:
         by_name = {column.name: column for column in changed}
         return replace(self, columns=tuple(by_name.get(one.name, one) for one in self.columns))
 
-    def conform(self, frame: pd.DataFrame) -> pd.DataFrame:
+    def conform(self, frame: pd.DataFrame, coded: bool = False) -> pd.DataFrame:
         """A block with its codes missing, and its flags, categories and classes as labels."""
         frame = self._with_ratings_as_numbers(frame)
         is_number = (frame.dtypes == "float64").to_numpy()
         names, labelled = frame.columns, frame.columns.isin(self._labelled)
-        coded = names.isin([*self.missing_codes, *self.declared_missing])
-        if not (is_number & (labelled | coded)).any():
+        has_codes = names.isin([*self.missing_codes, *self.declared_missing])
+        if not (is_number & (labelled | has_codes)).any():
             found = {name: self._respelt(name, pa.array(frame[name])) for name in names[labelled]}
-            wrong = {name: pd.array(new, TEXT) for name, new in found.items() if new is not None}
+            wrong = {name: as_column(new) for name, new in found.items() if new is not None}
             return _with_columns(frame, wrong)
 
         numbers = frame.loc[:, is_number].to_numpy(np.float64).T
-        for codes in (self.missing_codes, self.declared_missing):
-            numbers = _without(numbers, list(names[is_number]), codes)
+        for missing in (self.missing_codes, self.declared_missing):
+            numbers = _without(numbers, list(names[is_number]), missing)
         texts = {}
         for place in places_of(~is_number):
-            column = pa.array(frame.iloc[:, place], pa.large_string())
+            column = pa.array(frame.iloc[:, place])
             labels = self._respelt(names[place], column) if labelled[place] else None
             texts[place] = column if labels is None else labels
         flags = numbers[labelled[is_number]]
@@ -86,7 +86,8 @@ class Schema:
         for place, row in zip(
             places_of(is_number & labelled), indices.reshape(flags.shape), strict=True
         ):
-            texts[place] = words.take(row % len(words))
+            codes = row % len(words)
+            texts[place] = with_labels(codes, words) if coded else words.take(codes)
         measures = numbers[~labelled[is_number]]
         return assemble(names, measures, places_of(is_number & ~labelled), texts, frame.index)
 
@@ -94,7 +95,7 @@ class Schema:
         numbers = {}
         for name, steps in self.ratings.items():
             if name in frame and frame[name].dtype != "float64":
-                codes, labels = pd.factorize(frame[name])
+                codes, labels = frame[name].array.factorize()
                 known = respelt(labels.tolist(), tuple(steps))
                 values = [*(steps.get(label, np.nan) for label in known), np.nan]
                 numbers[name] = np.array(values)[codes]
@@ -107,11 +108,14 @@ class Schema:
 
     def _respelt(self, name: str, column: pa.Array | pa.ChunkedArray) -> pa.Array | None:
         """`None` if every label is spelt right already."""
-        encoded = pa.chunked_array(column if isinstance(column, pa.ChunkedArray) else [column])
-        encoded = encoded.combine_chunks().dictionary_encode()
+        whole = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+        encoded = whole.dictionary_encode()
         found = encoded.dictionary.to_pylist()
         right = respelt(found, self.labels.get(name, ()))
-        return None if right == found else pa.array(right, pa.large_string()).take(encoded.indices)
+        if right == found:
+            return None
+        spelt = pa.DictionaryArray.from_arrays(encoded.indices, pa.array(right, pa.large_string()))
+        return spelt if pa.types.is_dictionary(column.type) else spelt.dictionary_decode()
 
 
 def infer_schema(rows: pd.DataFrame, source: Source, options: Options) -> Schema:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import pandas as pd
 import pyarrow as pa
@@ -17,7 +18,7 @@ from kddreport.tables.formats import read_file
 from kddreport.tables.frames import read_frame
 from kddreport.tables.names import is_unnamed, loose, matching, unique_names
 from kddreport.tables.numbers import is_number, read_number
-from kddreport.tables.raw import Part, RawTable
+from kddreport.tables.raw import Job, Part, RawTable
 from kddreport.tables.styles import Styles, decide_styles
 
 __all__ = ["Block", "Data", "Source", "open_source"]
@@ -49,19 +50,24 @@ class Source:
         """How the file was read, mostly under the names of the options that would change it."""
         return {**self.raw.facts, "decimal": "comma" if self.styles.decimal == "," else "point"}
 
-    def blocks(self) -> Iterator[Block]:
-        """Yield the clean blocks in the file's order. A usual file gives one."""
-        yield self.block(self.raw.head, foreseen=not self.inherited)
-        if self.raw.rest:
-            jobs = self.raw.rest(self.styles)
-            later = map_in_order(lambda job: self.block(job(), False), jobs, READERS)
-            yield from (block for block in later if len(block.frame))
+    def blocks(self, coded: bool = False) -> Iterator[Block]:
+        """Yield the clean blocks in the file's order. A usual file gives one, never coded."""
+        head, rest, foreseen = self.raw.head, self.raw.rest, not self.inherited
+        if rest is None:
+            yield self.block(head, foreseen)
+            return
+
+        def block_of(job: Job | None) -> Block:
+            return self.block(job(), False, coded) if job else self.block(head, foreseen, coded)
+
+        blocks = map_in_order(block_of, chain([None], rest(self.styles)), READERS)
+        yield from (block for block in blocks if len(block.frame))
 
     def cleaner(self) -> Callable[..., Block]:
         """Return `block` without the table's head, which is too large to send with every task."""
         return replace(self, raw=RawTable((), Part(pa.table({})), {})).block
 
-    def block(self, part: Part, foreseen: bool) -> Block:
+    def block(self, part: Part, foreseen: bool, coded: bool = False) -> Block:
         table = part.table
         if len(self.places) < table.num_columns:
             for place in set(range(table.num_columns)).difference(self.places):
@@ -71,7 +77,7 @@ class Source:
                         "has no name. Give it one in the header, or mend those rows."
                     )
             table = table.select(self.places)
-        block = clean(table, self.styles)
+        block = clean(table, self.styles, coded)
         if not foreseen:
             self._refuse_changed_kinds(block)
         return replace(block, size=part.size, repairs=part.repairs)

@@ -11,6 +11,7 @@ from kddreport.core.arrays import Floats, Indices, Mask
 from kddreport.core.options import Names, Options
 from kddreport.errors import InputError
 from kddreport.tables import draws
+from kddreport.tables.coded import decoded
 from kddreport.tables.hashing import Keys, reseeded, row_keys
 from kddreport.tables.names import find_column, matching
 from kddreport.tables.schema import Schema
@@ -228,7 +229,9 @@ class RowRule:
 
     def is_test(self, frame: pd.DataFrame) -> Mask:
         if self.first_test_time is not None:
-            return times_of(frame, self.columns) >= self.first_test_time
+            return (
+                times_of(decoded(frame[list(self.columns)]), self.columns) >= self.first_test_time
+            )
         by_group = bool(self.columns)
         keys = row_keys(frame[list(self.columns)]) if by_group else content_keys(frame, self.schema)
         return reseeded(keys, self.options.seed) / 2.0**64 < self.options.test_size

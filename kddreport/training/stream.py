@@ -8,7 +8,8 @@ import pandas as pd
 from kddreport.core.options import Options
 from kddreport.engines.rows import Rows
 from kddreport.engines.sample import SAMPLE_ROWS, Sample, Sampler, sample_size
-from kddreport.tables.hashing import reseeded
+from kddreport.tables.coded import decoded
+from kddreport.tables.hashing import Keys, reseeded
 from kddreport.tables.schema import Schema
 from kddreport.tables.split import content_keys
 from kddreport.training.tally import Tally
@@ -38,7 +39,7 @@ def summarise(
     sampler = Sampler(
         size.distinct, lambda frame: reseeded(content_keys(frame, schema), options.seed + 1)
     )
-    sample, tally = rows.fold(
+    sample, tally = rows.fold_coded(
         lambda frame: (sampler.summarise(frame), Tally.of(frame, schema)),
         lambda one, other: (sampler.merge(one[0], other[0]), one[1].merge(other[1])),
     )
@@ -60,19 +61,26 @@ def _rare_rows(
     """Further rows of the classes that a uniform sample all but missed."""
     enough = enough_of_each(len(tally.classes))
     seen = pd.Series(sample.copies).groupby(sample.frame[target]).sum()
-    samplers = {
-        label: Sampler(enough, sampler.keys_of)
-        for label, count in sorted(tally.classes.items())
-        if seen.get(label, 0) < min(count, enough)
+    rare = {
+        label for label, count in tally.classes.items() if seen.get(label, 0) < min(count, enough)
     }
-    if not samplers:
+    if not rare:
         return None
-    found: list[Sample] = rows.fold(
-        lambda frame: [
-            one.summarise(frame[frame[target] == label]) for label, one in samplers.items()
-        ],
-        lambda some, others: list(map(Sampler.merge, samplers.values(), some, others)),
+
+    def smallest(frame: pd.DataFrame, keys: Keys) -> tuple[pd.DataFrame, Keys]:
+        """Of each class the distinct rows with the smallest keys, by class and then by key."""
+        keys, first = np.unique(keys, return_index=True)
+        labels = frame[target].take(first).reset_index(drop=True)
+        kept = labels.groupby(labels).head(enough).sort_values(kind="stable").index
+        return frame.take(first[kept]), keys[kept]
+
+    def of_block(frame: pd.DataFrame) -> tuple[pd.DataFrame, Keys]:
+        codes, labels = frame[target].array.factorize()
+        frame = decoded(frame[np.array([label in rare for label in labels.tolist()], bool)[codes]])
+        return smallest(frame, sampler.keys_of(frame))
+
+    frame, keys = rows.fold_coded(
+        of_block,
+        lambda one, other: smallest(pd.concat([one[0], other[0]]), np.r_[one[1], other[1]]),
     )
-    return pd.concat(
-        [one.frame[~np.isin(one.keys, sample.keys)] for one in found], ignore_index=True
-    )
+    return frame[~np.isin(keys, sample.keys)].reset_index(drop=True)

@@ -24,8 +24,11 @@ class Tally:
         values = frame[schema.named("measure")].to_numpy(float)
 
         def counted(name: str) -> Counter[str]:
-            counts = frame[name].value_counts()
-            return Counter(dict(zip(counts.index, counts.tolist(), strict=True)))
+            codes, labels = frame[name].array.factorize()
+            sizes, counts = np.bincount(codes + 1, minlength=len(labels) + 1)[1:], Counter[str]()
+            for label, size in zip(labels.tolist(), sizes.tolist(), strict=True):
+                counts[label] += size
+            return Counter(dict((+counts).most_common()))
 
         return cls(
             len(frame),

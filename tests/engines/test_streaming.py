@@ -118,3 +118,26 @@ def test_a_sample_that_loses_a_class_says_so():
     table = large_table().assign(y=lambda rows: np.where(rows.index < 12, "fraud", "fine"))
     with pytest.raises(kddreport.InputError, match="sample=20 keeps no row of the class 'fraud'"):
         kddreport.build(table, "y", sample=20)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"encode": "famd"}, {"split": "time:day", "encode": "onehot"}, {"text": "note"}],
+    ids=str,
+)
+def test_coded_text_gives_what_plain_text_gives(options, tmp_path, monkeypatch):
+    table, rng = large_table(), np.random.default_rng(0)
+    table["kind"] = rng.choice(["red", " red", "Red", "blue", "green", "", "?"], 6000)
+    table["rating"] = rng.choice(["low", "medium", "high", ""], 6000)
+    table["flag"] = rng.choice([0, 1, np.nan], 6000)
+    table["day"] = (np.datetime64("2020-01-01") + np.arange(6000) // 20).astype(str)
+    table["note"] = [" ".join(rng.choice(["late", "rude", "fine", "dear"], 6)) for _ in table.index]
+    table.loc[::50, ["y", "note"]] = None
+    table.to_csv(tmp_path / "table.csv", index=False)
+    coded = kddreport.build(tmp_path / "table.csv", "y", **options)
+    monkeypatch.setattr(delimited, "SLICE", 10_000_000)
+    plain = kddreport.build(tmp_path / "table.csv", "y", **options)
+    pd.testing.assert_frame_equal(training_rows(coded), training_rows(plain))
+    pd.testing.assert_frame_equal(coded.outcome.training.frame, plain.outcome.training.frame)
+    assert coded.outcome.training.tally.labels == plain.outcome.training.tally.labels
+    assert coded.analysis.pca.eigenvalues == pytest.approx(plain.analysis.pca.eigenvalues)
