@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import takewhile
 
 import numpy as np
 
@@ -20,7 +19,7 @@ from kddreport.report.figures.scree import Level, Scree, components_shown
 from kddreport.report.figures.selection import Entry, SelectionChart, height_to_name
 from kddreport.report.statement import Brevity
 from kddreport.report.wording import Wording
-from kddreport.results import Search, Selection
+from kddreport.results import Selection
 
 # The least heights: the page's spare room is added to them.
 REDUCTION_MM, PROJECTION_MM = 30.0, 40.0
@@ -45,12 +44,6 @@ def figure_numbers(outcome: Outcome, options: Options) -> dict[str, int]:
     further += ["embedding"] * bool(outcome.embedding)
     shown = [name for name, is_present in present.items() if is_present] + further
     return {name: number for number, name in enumerate(shown, options.first_figure)}
-
-
-def _path_decimals(search: Search, cut: float | None) -> int:
-    """Enough that the first gain past the cut is not rounded up to the one that was needed."""
-    pair = np.round(search.scores[search.chosen - 1 : search.chosen + 1], 4)
-    return 5 if cut and len(pair) == 2 and round(pair[1] - pair[0], 4) >= cut else 4
 
 
 def _is_scored(selection: Selection) -> bool:
@@ -160,21 +153,14 @@ class Illustrations:
         values, notes = dict(selection.ranking), dict.fromkeys(selection.joint, "joint")
         notes |= dict.fromkeys(selection.forced, "forced")
         if search:
-            passed_over = set(search.repeats).difference(search.order[: search.chosen])
-            notes |= dict.fromkeys(set(search.repeats) - kept, "repeat")
             # A column that was kept in spite of the search has no place on its path.
-            # The path ends before those that it passed over, whatever they would gain.
-            path = zip(search.order, search.scores, strict=False)
-            steps = enumerate(takewhile(lambda step: step[0] not in passed_over, path))
-            cut = search.chosen if selection.dropped else len(search.order)
-            values = {name: score for at, (name, score) in steps if at < cut or name not in kept}
+            path = dict(zip(search.order, search.scores, strict=True))
+            values = {name: path[name] for name in path if name not in selection.joint}
         entries: dict[bool, list[Entry]] = {True: [], False: []}
-        for name in dict.fromkeys([*values, *selection.kept, *selection.dropped]):
-            key = notes.get(name, "dropped" if search and name not in kept else "")
-            note = words.plain(f"figures.unscored.{key}") if key else ""
+        for name in dict.fromkeys([*values, *(selection.kept if selection.dropped else notes)]):
+            note = words.plain(f"figures.unscored.{notes[name]}") if name in notes else ""
             entries[name in kept].append(Entry(words.label(name), values.get(name), note))
-        is_large = max(map(abs, values.values())) > 1
-        decimals = _path_decimals(search, selection.cut) if search else 3
+        is_large = not search and max(map(abs, values.values())) > 1
         chart = SelectionChart(
             entries[True],
             entries[False],
@@ -183,7 +169,7 @@ class Illustrations:
             cut_label=words.plain("figures.cut", kept=len(kept), dropped=len(selection.dropped)),
             more=partial(words.plain, "figures.more"),
             write=self._amount,
-            write_value=lambda one: style.amount(one, 3) if is_large else style.num(one, decimals),
+            write_value=lambda one: style.amount(one, 3) if is_large else style.num(one, 3),
         )
         kind = "path" if search else "ranking"
         return self._figure("ranking", chart.draw, size, len(selection.ranking), kind=kind)

@@ -21,7 +21,7 @@ from kddreport.results.projection import (
     Tree,
     Verdict,
 )
-from kddreport.results.selection import Comparison, Pair, Search, Selection
+from kddreport.results.selection import Pair, Search, Selection
 from kddreport.results.table import Counts, Dataset
 from kddreport.tables.split import Split
 
@@ -29,7 +29,6 @@ __all__ = [
     "Analysis",
     "Axis",
     "Carriers",
-    "Comparison",
     "Components",
     "Counts",
     "Dataset",

@@ -2,11 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
 
 from kddreport.core.options import Names
-
-Comparison = Literal["higher", "same", "lower"]
 
 
 @dataclass(frozen=True)
@@ -21,22 +18,18 @@ class Search:
     """The course of a stepwise search."""
 
     order: Names
-    """The columns as they were added. It runs on past the cut, to show the score level off."""
+    """The columns that were searched, as they were added."""
     scores: tuple[float, ...]
-    """The cross-validated R² after each. Columns were chosen on it, so it flatters them."""
+    """The cross-validated R² with so many columns. Each fold scores an order found without it."""
     chosen: int
     """The cut lies after so many of `order`."""
-    repeats: Names
-    """Passed over, because the chosen columns explain nine tenths of them."""
-    folds: int
-    penalty: float
-    """Of the ridge regression."""
     kept_score: float
-    """The R² of the selection in nested cross-validation, which does not flatter it."""
-    all_score: float
-    """The R² of all columns, or of all on the shortlist, in the same folds."""
-    comparison: Comparison
-    """Of `kept_score` with `all_score`."""
+    """The score at the cut."""
+    error: float
+    """The standard error of the best score."""
+    folds: int
+    on_ranks: bool
+    """The target's ranks were predicted, because it has extreme values."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +41,7 @@ class Selection:
     """Every candidate's score in the selector's own terms, the best first."""
     rows: int
     cut: float | None = None
+    """The score that a column needed or, in a search, how far below the best the cut may lie."""
     unrelated: Names = ()
     redundant: tuple[Pair, ...] = ()
     joint: Names = ()

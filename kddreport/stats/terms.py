@@ -1,24 +1,43 @@
-"""How the columns and the target enter the ridge regression of forward selection."""
+"""How the columns and the target enter the regression of forward selection."""
 
 import numpy as np
 
-from kddreport.core.arrays import Floats, Indices, Mask
+from kddreport.core.arrays import Floats, Indices, Mask, blocks
+from kddreport.stats.correlation import unit_rows
+from kddreport.stats.ranks import Ranks
 from kddreport.stats.target import Target
 
-KNOTS = (0, 0.25, 0.5, 0.75, 1)
-TERMS = len(KNOTS)  # of a measure: a ramp between each two knots, and a straight line
+FARTHEST = 3  # standard deviations; one wild value would otherwise ruin its fold's score
 LEAST_SHARE = 0.005  # of the rows, below which levels are pooled; so there are 200 at most
-NARROWEST = 1e-100  # between equal knots a ramp is a step, such as from zero to any amount
+EXTREME, DOMINANT = 4, 0.1  # a row so many standard deviations out, with this share of the variance
 BLOCK_CELLS = 50_000  # measures are expanded in blocks that fit the processor's cache
 
 
-def terms_of(column: Floats, is_nominal: bool) -> Floats:
-    """An indicator for each level, or a straight line and ramps between the quartiles."""
+def terms_of(column: Floats, is_nominal: bool, fold: Indices) -> Floats:
+    """A standardised number and its square, or an indicator for each level.
+
+    Rare levels are pooled with those of a single fold, which can predict no other.
+    """
     if not is_nominal:
-        return np.asarray(_spline(column[None])[0].T)
-    _, levels, counts = np.unique(column, return_inverse=True, return_counts=True)
-    pooled = np.where(counts < LEAST_SHARE * len(column), -1, np.arange(len(counts)))
-    return np.asarray(pooled[levels, None] == np.unique(pooled), float)
+        return np.asarray(_quadratic(column[None])[0].T)
+    _, first, level, counts = np.unique(
+        column, return_index=True, return_inverse=True, return_counts=True
+    )
+    is_spread = np.bincount(level, fold != fold[first][level]) > 0
+    pooled = np.where(is_spread & (counts >= LEAST_SHARE * len(column)), first, -1)
+    return np.asarray(pooled[level, None] == np.unique(pooled), float)
+
+
+def has_extremes(target: Target) -> bool:
+    """Whether R² would be the score of a few far rows."""
+    if target.classes is not None:
+        return False
+    share = float((outputs_of(target) ** 2).max())
+    return share > max(DOMINANT, EXTREME**2 / len(target.values))
+
+
+def ranked(target: Target) -> Target:
+    return Target(Ranks.of(target.values[None]).mid_ranks()[0], None)
 
 
 def outputs_of(target: Target) -> Floats:
@@ -31,7 +50,7 @@ def outputs_of(target: Target) -> Floats:
 
 
 def strongest_correlations(
-    columns: Floats, nominal: Mask, outputs: Floats, subsets: list[Mask]
+    columns: Floats, nominal: Mask, outputs: Floats, fold: Indices, subsets: list[Mask]
 ) -> Floats:
     """In each subset of the rows, each column's largest |r| between a term and an output."""
     weights = np.stack([subset / subset.sum() for subset in subsets], axis=1)
@@ -47,26 +66,14 @@ def strongest_correlations(
         return np.asarray(r.reshape(*terms.shape[:2], len(subsets)).max(axis=1))
 
     found = np.zeros((columns.shape[1], len(subsets)))
-    measures: Indices = np.flatnonzero(~nominal)
-    for block in np.array_split(measures, 1 + len(measures) * len(outputs) // BLOCK_CELLS):
-        found[block] = strongest(_spline(np.ascontiguousarray(columns[:, block].T)))
+    for block in blocks(columns.T, BLOCK_CELLS):
+        found[block] = strongest(_quadratic(columns.T[block]))
     for at in np.flatnonzero(nominal):
-        found[at] = strongest(terms_of(columns[:, at], True).T[None])
+        found[at] = strongest(terms_of(columns[:, at], True, fold).T[None])
     return found.T
 
 
-def _spline(variables: Floats) -> Floats:
-    """Axes: variable, term, row. A ramp climbs from 0 at one knot to 1 at the next.
-
-    The penalty flattens the ramp over a long tail, and no ramp goes on past its end, so a line
-    comes last. Over two standard deviations, it is penalised as an indicator is.
-    """
-    knots = np.quantile(np.sort(variables), KNOTS, axis=1).T[..., None]
-    terms = np.empty((len(variables), TERMS, variables.shape[1]))
-    ramps, line = terms[:, :-1], terms[:, -1]
-    np.subtract(variables[:, None], knots[:, :-1], out=ramps)
-    ramps /= np.maximum(np.diff(knots, axis=1), NARROWEST)
-    np.clip(ramps, 0, 1, out=ramps)
-    np.subtract(variables, variables.mean(axis=1, keepdims=True), out=line)
-    line /= np.maximum(2 * line.std(axis=1, keepdims=True), NARROWEST)
-    return terms
+def _quadratic(variables: Floats) -> Floats:
+    """Axes: variable, term, row. The square is scaled to reach no farther than the line."""
+    z = (unit_rows(variables) * np.sqrt(variables.shape[1])).clip(-FARTHEST, FARTHEST)
+    return np.stack([z, z * z / FARTHEST], axis=1)

@@ -36,6 +36,12 @@ def wide(rows=150, columns=130):
     return table.assign(y=table["x70"] + table["x71"] ** 2 + 0.5 * noise(rows, 1, 1)["x0"])
 
 
+def extreme(rows=100):
+    table = noise(rows, 5)
+    target = (table["x0"] + table["x1"] + 0.5 * noise(rows, 1, 1)["x0"]).round(1)
+    return table.assign(y=target + 60 * (table.index % 50 == 7))
+
+
 def exclusive_or(rows=600):
     table = noise(rows, 6)
     return table.assign(y=np.where(table["x1"] * table["x4"] > 0, "same", "different"))
@@ -46,8 +52,11 @@ def test_the_worked_example_drops_its_noise_column():
     assert selection.selector == "stepwise"
     assert "spend" in selection.dropped
     assert selection.kept == selection.search.order[: selection.search.chosen]
-    assert min(selection.ranking[name] for name in selection.kept) >= selection.cut
-    assert max(selection.ranking[name] for name in selection.dropped) < selection.cut
+    close = [
+        max(selection.search.scores) - one <= selection.cut + 1e-9
+        for one in selection.search.scores
+    ]
+    assert close.index(True) + 1 == len(selection.kept)
 
 
 @pytest.mark.parametrize("rows", [60, 150])
@@ -56,7 +65,7 @@ def test_a_copy_is_never_kept_beside_its_original(rows):
     copies = (table.drop(columns="species") * 10).add_suffix("_mm")
     selection = selected(table.join(copies), "species")
     assert not set(selection.kept) & set(copies)
-    assert {f"{name}_mm" for name in selection.kept} <= set(selection.search.repeats)
+    assert set(selection.search.order[4:]) == set(copies)
 
 
 def test_categories_that_repeat_each_other_or_a_measure_are_kept_once():
@@ -88,10 +97,24 @@ def test_a_straight_line_scores_as_one_though_its_tail_lies_in_one_fold(rows):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_scores_are_the_same_only_if_they_are_close(seed):
+def test_many_small_effects_are_not_given_up(seed):
     table = noise(60, 12, seed)
     search = selected(table.assign(y=table.sum(axis=1) + noise(60, 1, 9)["x0"])).search
-    assert (search.comparison == "same") == (abs(search.kept_score - search.all_score) <= 0.02)
+    assert search.kept_score >= search.scores[-1] - 0.01
+
+
+def test_a_column_that_others_nearly_repeat_stays_if_its_difference_matters():
+    table = noise(400, 3)
+    table["twin"] = table["x0"] + 0.15 * noise(400, 1, 1)["x0"]
+    table["y"] = table["x0"] + 5 * (table["twin"] - table["x0"]) + 0.5 * noise(400, 1, 2)["x0"]
+    assert set(selected(table).kept) == {"x0", "twin"}
+
+
+def test_an_extreme_value_of_the_target_does_not_decide():
+    selection = selected(extreme())
+    assert selection.search.on_ranks
+    assert {"x0", "x1"} <= set(selection.kept)
+    assert selection.search.kept_score > 0.5
 
 
 def test_a_wide_table_is_shortlisted_and_its_honest_score_is_not_flattered():
@@ -100,7 +123,7 @@ def test_a_wide_table_is_shortlisted_and_its_honest_score_is_not_flattered():
     assert set(selection.kept[:2]) == {"x70", "x71"}
     assert selection.shortlist == 75
     assert len(selection.kept) <= 4
-    assert 0.3 < search.kept_score < search.scores[search.chosen - 1]
+    assert 0.3 < search.kept_score < 0.93  # the true columns explain no more
 
 
 @pytest.mark.parametrize("columns", [8, 400])
@@ -109,8 +132,7 @@ def test_a_target_related_to_nothing_is_no_ground_to_drop_a_column(columns):
     selection = selected(noise(200, columns).assign(y=labels))
     assert selection.nothing_related
     assert not selection.dropped
-    assert selection.search.kept_score < 0.02
-    assert columns < 100 or max(selection.search.scores) > 0.3  # what choosing among many gives
+    assert max(selection.search.scores) < 0.02
 
 
 def test_a_pair_that_matters_only_jointly_is_kept():
@@ -177,6 +199,7 @@ CELLS = {
     "by subject": (lambda: mixed(400, 0, 3), {"split": "group:town"}),
     "a fixed count": (lambda: mixed(200), {"keep": 10}),
     "the user's column": (lambda: mixed(200), {"keep_column": ["member"]}),
+    "an extreme target": (extreme, {}),
     "a joint pair": (exclusive_or, {}),
     "nothing related": (lambda: noise(100, 4).assign(y=noise(100, 1, 7)["x0"]), {}),
     "a shortlist": (lambda: wide(100, 80), {"keep": 2}),
@@ -218,7 +241,7 @@ def test_the_scikit_learn_cell_keeps_the_same_columns(case):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("case", ["many classes", "by subject", "a shortlist"])
+@pytest.mark.parametrize("case", ["many classes", "by subject", "a shortlist", "an extreme target"])
 def test_the_spark_cell_keeps_the_same_columns(case, spark):
     from pyspark.sql import functions
 

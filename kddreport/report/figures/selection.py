@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kddreport.core.arrays import Floats, Mask
+from kddreport.core.arrays import Floats
 from kddreport.report.figures import axes
 from kddreport.report.figures.axes import X_AXIS_MM, Format, Scale
 from kddreport.report.figures.canvas import (
@@ -32,6 +32,8 @@ TOP_MM, CUT_MM = 0.5, 3.0
 LEAST_DROPPED_ROWS = 2
 LEAST_SPAN = 0.1
 """Of the axis of scores: a narrower one would draw chance differences as large."""
+LOWEST = -0.2
+"""A path that falls further is drawn on the edge, or it would squash the rest."""
 
 
 @dataclass(frozen=True)
@@ -41,9 +43,6 @@ class Entry:
     """`None` for a column that was not scored."""
     note: str = ""
     """Shown in place of a value."""
-
-
-Row = Sequence[Entry]
 
 
 def height_to_name(kept: int, dropped: int) -> float:
@@ -75,42 +74,38 @@ class SelectionChart:
         cut = TOP_MM + step * len(above) + gap / 2
         plot = self._write_rows(canvas, rows, ys, len(above))
 
-        # The path runs on through the kept columns that share a row.
-        marks = [
-            (entry.value, y + step * ((at + 1) / (len(row) + 1) - 0.5), len(row) == 1)
-            for row, y in zip(rows, ys, strict=True)
-            if len(row) == 1 or y < cut
-            for at, entry in enumerate(row)
-            if entry.value is not None
-        ]
-        values, levels, is_named = map(np.array, zip(*marks, strict=True))
+        marks = [(row.value, y) for row, y in zip(rows, ys, strict=True) if row.value is not None]
+        values, levels = map(np.array, zip(*marks, strict=True))
         scale = Scale(*self._limits(values), plot.left, plot.right)
-        points = np.column_stack([scale(values), levels])
+        points = np.column_stack([scale(values).clip(plot.left), levels])
         if self.is_path:
-            drawn = _draw_path(canvas, plot, points, is_named, cut)
+            drawn = _draw_path(canvas, plot, points, cut)
         else:
-            drawn = _draw_bars(canvas, scale.at(0), points[is_named], min(0.36 * step, 2.5), cut)
+            drawn = _draw_bars(canvas, scale.at(0), points, min(0.36 * step, 2.5), cut)
         ticks = axes.ticks_across(scale.low, scale.high, plot.width * 0.8, self.write)
         axes.draw_x_axis(canvas, plot, scale, ticks, self.title)
         if self.dropped:
             self._draw_cut(canvas, cut, drawn)
         return canvas
 
-    def _rows(self, room: int) -> tuple[list[Row], list[Row]]:
+    def _rows(self, room: int) -> tuple[list[Entry], list[Entry]]:
         """Where there are too many, all but the first and those next to the cut share one row."""
-        kept: list[Row] = [[entry] for entry in self.kept]
-        dropped: list[Row] = [[entry] for entry in self.dropped]
+        kept, dropped = list(self.kept), list(self.dropped)
         least = 1 if len(kept) == room - 1 else LEAST_DROPPED_ROWS
         below = min(len(dropped), max(least, room - len(kept)))
         if len(kept) > (above := room - below):
-            kept[above - 2 : -1] = [self.kept[above - 2 : -1]]
+            kept[above - 2 : -1] = [self._shared(kept[above - 2 : -1])]
         if len(dropped) > below:
-            dropped[below - 1 :] = [self.dropped[below - 1 :]]
+            dropped[below - 1 :] = [self._shared(dropped[below - 1 :])]
         return kept, dropped
 
-    def _write_rows(self, canvas: Canvas, rows: list[Row], ys: Floats, kept: int) -> Box:
+    def _shared(self, entries: list[Entry]) -> Entry:
+        """A path has the score that it reaches with them all."""
+        scores = [entry.value for entry in entries if entry.value is not None and self.is_path]
+        return Entry(self.more(len(entries)), scores[-1] if scores else None)
+
+    def _write_rows(self, canvas: Canvas, shown: list[Entry], ys: Floats, kept: int) -> Box:
         """Names at the left and values at the right. Returns the room between them."""
-        shown = [row[0] if len(row) == 1 else Entry(self.more(len(row)), None) for row in rows]
         names = trimmed_names([entry.name for entry in shown], 0.42 * canvas.width)
         texts = ["" if entry.value is None else self.write_value(entry.value) for entry in shown]
         right = canvas.width - text_width(texts) - 2
@@ -127,6 +122,7 @@ class SelectionChart:
         low, high = float(values.min()), float(values.max())
         if not self.is_path:
             return min(low, 0), max(high, 0) or 1
+        low = max(low, min(values[0], LOWEST))
         span = max(high - low, LEAST_SPAN)
         start = max(high - span, min(low, 0))
         return start - 0.06 * span, start + 1.04 * span
@@ -140,14 +136,14 @@ class SelectionChart:
         canvas.stroke(([(start, y), (end, y)] for start, end in pieces), ACCENT, 0.7, DASHED)
 
 
-def _draw_path(canvas: Canvas, plot: Box, points: Floats, is_named: Mask, cut: float) -> Floats:
-    canvas.stroke(([(plot.left, y), (plot.right, y)] for y in points[is_named, 1]), GUIDE, 0.4)
+def _draw_path(canvas: Canvas, plot: Box, points: Floats, cut: float) -> Floats:
+    canvas.stroke(([(plot.left, y), (plot.right, y)] for y in points[:, 1]), GUIDE, 0.4)
     is_kept = points[:, 1] < cut
     canvas.stroke([points], PALE, 1)
     canvas.stroke([points[is_kept]] if is_kept.any() else [], DARK, 1)
     discs = points[:, None] + 0.75 * DISC
-    canvas.fill(discs[is_named & is_kept], DARK)
-    canvas.fill(discs[is_named & ~is_kept], WHITE, MUTED)
+    canvas.fill(discs[is_kept], DARK)
+    canvas.fill(discs[~is_kept], WHITE, MUTED)
     return along(points)
 
 

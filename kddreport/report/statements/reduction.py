@@ -1,10 +1,11 @@
 """Step 4.1: the route and the selection."""
 
+from kddreport.analysis.deciding import CATEGORICAL_SHARE
 from kddreport.report.statement import (
     Amount,
     Name,
+    Number,
     Run,
-    Share,
     Statement,
     Statements,
     names,
@@ -14,16 +15,13 @@ from kddreport.report.statement import (
 from kddreport.report.statements.column_lists import every, is_listed_after
 from kddreport.report.statements.components import compresses, takes_measures_only
 from kddreport.report.statements.terms import title_of
-from kddreport.results import Search, Selection
-from kddreport.stats.forward import REPEATED
+from kddreport.results import Selection
 from kddreport.stats.validation import FOLDS
 
 passage = passages_of("reduction")
-SMALL_LOSS = 0.025
+SMALL_LOSS = 0.02
 PREDICTS = 0.05
 """Below this R², to predict as well as all the columns do is no merit."""
-FLATTERY = 0.1
-"""A reader would notice if the figure's R² exceeded the nested one by this much."""
 MOST_ROWS = 0.9
 """Of the training rows. A selection that used more goes unremarked."""
 MOST_KEPT = 10
@@ -51,14 +49,17 @@ def route(run: Run) -> Statements:
         yield say(".none_dropped" if compresses(pca) else ".unreduced")
     else:
         scope = say(".numeric" if takes_measures_only(run) else ".same", count=len(pca.columns))
-        yield say(".both", by=_merit(chosen.search) or pca.collinearity, scope=scope)
+        yield say(".both", by=_merit(chosen) or pca.collinearity, scope=scope)
+    categories = len(prepared.flags + prepared.categories)
+    if takes_measures_only(run) and 0 < categories <= CATEGORICAL_SHARE * prepared.candidates:
+        yield say(".few_categories", count=categories, candidates=prepared.candidates)
 
 
-def _merit(search: Search | None) -> str | None:
-    """On few rows a large loss can go unproven, which does not make it a small one."""
-    if not search or search.comparison == "lower" or search.kept_score < PREDICTS:
+def _merit(chosen: Selection) -> str | None:
+    search = chosen.search
+    if not search or chosen.shortlist or search.kept_score < PREDICTS:
         return None
-    lead = search.kept_score - search.all_score
+    lead = search.kept_score - search.scores[-1]
     return "no_worse" if lead > SMALL_LOSS else "as_good" if lead > -SMALL_LOSS else None
 
 
@@ -93,28 +94,32 @@ def selection(run: Run) -> Statements:
     )
     if not is_wide:
         yield from _dropped(chosen)
-    elif _passed_over(chosen):
-        yield say(".explained_unnamed", share=Share(REPEATED, 0))
-    search = chosen.search
-    if search and _is_chance(search) and not chosen.nothing_related:
-        yield say(".nested_chance", kept=search.kept_score)
-    elif search and chosen.dropped:
-        yield say(
-            ".nested",
-            by=(search.comparison, "two") if len(chosen.ranking) == 2 else search.comparison,
-            kept=search.kept_score,
-            all=search.all_score,
-            count=chosen.shortlist or len(chosen.ranking),
-        )
-    at_cut = search.scores[search.chosen - 1 : search.chosen] if search and chosen.dropped else ()
-    if search and at_cut and at_cut[0] - search.kept_score > FLATTERY:
-        yield say(".flattered")
+    yield from _scores(chosen)
     if is_wide:
         yield say(".listed_after")
 
 
-def _is_chance(search: Search) -> bool:
-    return round(search.kept_score, 2) <= 0
+def _scores(chosen: Selection) -> Statements:
+    """The numbers that placed the cut, as the figure prints them."""
+    search = chosen.search
+    if not search or chosen.nothing_related or not search.chosen or len(search.scores) == 1:
+        return
+    *fewer, whole = scores = search.scores
+    count, best = len(scores), max(scores)
+    if search.chosen < count:
+        is_hidden = chosen.cut and best not in (search.kept_score, whole)
+        yield say(
+            ".score_and_best" if is_hidden else ".score",
+            chosen=search.chosen,
+            kept=Number(search.kept_score, 3),
+            all=Number(whole, 3),
+            best=Number(best, 3),
+            every=say(".both" if count == 2 else ".all", count=count),
+        )
+    elif search.chosen == count:
+        yield say(".score_of_all", all=Number(whole, 3), fewer=Number(max(fewer), 3))
+    if search.kept_score <= 0:
+        yield say(".chance")
 
 
 def _rule(run: Run, chosen: Selection) -> Statements:
@@ -122,9 +127,16 @@ def _rule(run: Run, chosen: Selection) -> Statements:
     by = selector if run.has_classes else (f"{selector}_number", selector)
     folds = chosen.search.folds if chosen.search else FOLDS
     cut, title = Amount(chosen.cut or 0, 2), title_of("selector", selector)
-    until = ".until_gain" if chosen.cut else ".until_count" if run.options.keep else ".until_level"
-    stop = say(until, cut=cut, kept=kept)
-    yield say(".rule", by=by, title=title, kept=kept, folds=folds, stop=stop)
+    stop = say(
+        ".first" if run.options.keep else ".fewest",
+        by=None if chosen.cut else "best",
+        cut=cut,
+        kept=kept,
+        folds=folds,
+    )
+    yield say(".rule", by=by, title=title, kept=kept, stop=stop)
+    if chosen.search and chosen.search.on_ranks:
+        yield say(".on_ranks")
     if chosen.cut:
         yield say(".cut", by=selector, cut=cut)
     elif run.options.keep:
@@ -144,11 +156,8 @@ def _exceptions(run: Run, chosen: Selection, is_scored: bool) -> Statements:
             ".unscored", by=chosen.selector, units=say("terms.units", by=run.analysis.split.method)
         )
     elif chosen.nothing_related and chosen.search:
-        yield say(
-            ".baseless",
-            by="none" if _is_chance(chosen.search) else None,
-            score=chosen.search.kept_score,
-        )
+        best, error = max(chosen.search.scores), chosen.search.error
+        yield say(".baseless", best=Number(best, 3), error=Number(error, 3))
     elif chosen.nothing_related:
         yield too_few(".too_few") if run.analysis.preparation.too_few else say(".nothing_related")
     if chosen.joint:
@@ -157,24 +166,13 @@ def _exceptions(run: Run, chosen: Selection, is_scored: bool) -> Statements:
         yield say(".forced", columns=names(chosen.forced))
 
 
-def _passed_over(chosen: Selection) -> list[str]:
-    repeats = chosen.search.repeats if chosen.search and chosen.cut else ()
-    return [name for name in repeats if name in chosen.dropped]
-
-
 def _dropped(chosen: Selection) -> Statements:
-    repeats = _passed_over(chosen)
-    explained = {*chosen.unrelated, *(pair.column for pair in chosen.redundant), *repeats}
+    explained = {*chosen.unrelated, *(pair.column for pair in chosen.redundant)}
     if others := [name for name in chosen.dropped if name not in explained]:
         was_tried = chosen.search and chosen.cut and not chosen.shortlist
-        is_costly = chosen.search and chosen.search.comparison == "lower"
-        yield say(
-            ".add_little" if was_tried and not is_costly else ".dropped", columns=every(others)
-        )
+        yield say(".add_little" if was_tried else ".dropped", columns=every(others))
     if chosen.unrelated:
         yield say(".unrelated", columns=every(chosen.unrelated))
-    if repeats:
-        yield say(".explained", columns=every(repeats), share=Share(REPEATED, 0))
     if pairs := chosen.redundant:
         yield say(
             ".repeats" if len(pairs) == 1 else ".redundant",

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from kddreport.core.arrays import Floats, Indices
-from kddreport.core.options import Names, Options
+from kddreport.core.arrays import Indices
+from kddreport.core.options import Options
 from kddreport.errors import InputError
-from kddreport.results import Comparison, Search, Selection
-from kddreport.stats.forward import Path, forward_selection
+from kddreport.results import Search, Selection
+from kddreport.stats.forward import DECIMALS, Path, forward_selection
 from kddreport.stats.interactions import interacting
+from kddreport.stats.terms import has_extremes, ranked
 from kddreport.stats.validation import Folds
 from kddreport.steps.notebook import Code, FittedRun
 from kddreport.steps.selector import Selector, selection_of
@@ -20,7 +21,7 @@ MOST_ROWS = 10_000
 MOST_CELLS = 2_000_000
 ROWS_IF_WIDE = 2_000
 LUCKY_ONE_IN = 50  # columns may pass a test by chance
-NEGLIGIBLE = 0.02  # a difference in R²
+TOLERANCES = 0.002, 0.01  # the least and the most R² that is given up for fewer columns
 
 
 class Stepwise(Selector):
@@ -44,24 +45,35 @@ class Stepwise(Selector):
                 )
             return selection_of(self, candidates, names, np.zeros(len(names)))
 
-        columns, start = candidates.values[folds.rows], [names.index(name) for name in forced]
-        path = forward_selection(
-            columns, candidates.nominal, folds.target, folds.fold, options.keep, start
-        )
-        search = _search(path, names)
-        kept, joint = search.order[: search.chosen], Names()
-        is_baseless = False
+        on_ranks = has_extremes(folds.target)
+        target = ranked(folds.target) if on_ranks else folds.target
+        columns, nominal = candidates.values[folds.rows], candidates.nominal
+        start = [names.index(name) for name in forced]
+        path = forward_selection(columns, nominal, target, folds.fold, start)
+        count, tolerance = (options.keep, None) if options.keep else _cut(path, candidates, folds)
+        chosen, joint = max(count, len(forced)), []
         if not options.keep:
-            joint = _joint(candidates, folds, path)
-            is_baseless = not joint and not _beats_chance(path, candidates)
+            pairs, is_grouped = candidates.relevance.pairs, candidates.groups is not None
+            kept = path.order[:chosen]
+            joint = interacting(columns, nominal, target, kept, pairs, folds.fold, is_grouped)
+        is_baseless, scores = not count and not joint, path.scores.tolist()
+        kept = list(range(len(names))) if is_baseless else path.order[:chosen] + joint
         return replace(
-            selection_of(self, candidates, names if is_baseless else kept + joint, path.gains),
-            rows=len(folds.rows),
-            cut=None if options.keep else path.cut,
-            joint=joint,
+            selection_of(self, candidates, (names[at] for at in kept), path.gains),
+            rows=len(columns),
+            cut=tolerance,
+            joint=tuple(names[at] for at in joint),
             nothing_related=is_baseless,
-            shortlist=path.shortlist,
-            search=search,
+            shortlist=len(scores) if len(scores) < len(names) else None,
+            search=Search(
+                order=tuple(names[at] for at in path.order[: len(scores)]),
+                scores=tuple(scores),
+                chosen=chosen,
+                kept_score=scores[:chosen][-1] if chosen else 0.0,
+                error=path.error,
+                folds=int(folds.fold.max()) + 1,
+                on_ranks=on_ranks,
+            ),
         )
 
     def scikit_learn(self, run: FittedRun) -> Code:
@@ -77,46 +89,21 @@ def _folds(candidates: Candidates, options: Options) -> Folds | None:
     return Folds.stratified(candidates.target, options.seed, candidates.groups, rows)
 
 
-def _search(path: Path, names: Names) -> Search:
-    lead = path.kept_by_fold - path.all_by_fold
-    comparison: Comparison = "same"
-    if abs(lead.mean()) > NEGLIGIBLE:
-        comparison = "higher" if lead.mean() > 0 else "lower"
-    return Search(
-        order=tuple(names[at] for at in path.order),
-        scores=tuple(path.scores),
-        chosen=path.chosen,
-        repeats=tuple(names[at] for at in path.repeats),
-        folds=len(lead),
-        penalty=path.penalty,
-        kept_score=float(path.kept_by_fold.mean()),
-        all_score=float(path.all_by_fold.mean()),
-        comparison=comparison,
-    )
+def _cut(path: Path, candidates: Candidates, folds: Folds) -> tuple[int, float]:
+    """How many columns to keep, or 0 if the scores are no ground to choose; and the tolerance."""
+    best = path.scores.max()
+    luck = (1 - best) / len(folds.rows)  # what one useless term adds
+    tolerance = round(float(np.clip(luck, *TOLERANCES)), DECIMALS)
+    # Some set nearly always scores by luck, so its margin or a test must vouch for it.
+    if best <= tolerance or (best <= 2 * path.error and not _tests_find_relations(candidates)):
+        return 0, tolerance
+    return 1 + int(np.argmax((best - path.scores).round(DECIMALS) <= tolerance)), tolerance
 
 
-def _joint(candidates: Candidates, folds: Folds, path: Path) -> Names:
-    fold = None if candidates.groups is None else folds.fold
-    columns, chosen = candidates.values[folds.rows], path.order[: path.chosen]
-    pairs = candidates.relevance.pairs
-    found = interacting(columns, candidates.nominal, folds.target, chosen, pairs, fold)
-    return tuple(candidates.names[at] for at in found)
-
-
-def _beats_chance(path: Path, candidates: Candidates) -> bool:
-    """Some column nearly always gains by luck, so the honest score or a test must vouch for it."""
-    if not path.chosen:
-        return False
-    if path.kept_by_fold.mean() > 2 * _standard_error(path.kept_by_fold):
-        return True
-    if candidates.groups is not None and path.kept_by_fold.mean() <= 0:
-        return False  # The tests take every row for independent, and these are not.
-    related = candidates.relevance.related
-    return candidates.relevance.can_tell and bool(related.sum() > len(related) // LUCKY_ONE_IN)
-
-
-def _standard_error(by_fold: Floats) -> float:
-    return float(by_fold.std(ddof=1) / np.sqrt(len(by_fold)))
+def _tests_find_relations(candidates: Candidates) -> bool:
+    relevance = candidates.relevance
+    lucky = len(relevance.related) // LUCKY_ONE_IN
+    return relevance.can_tell and bool(relevance.related.sum() > lucky)
 
 
 STEP = Stepwise()
