@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-import numpy as np
-
 from kddreport.analysis.points import Embedding, Points
 from kddreport.analysis.run import Outcome
 from kddreport.core.document import GUTTER_MM, Caption, Figure, Row, text_width_mm

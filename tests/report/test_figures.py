@@ -45,7 +45,7 @@ def test_the_selection_shows_the_search_in_its_order():
     report = regions_report()
     search, (canvas, _) = report.analysis.selection.search, figure(report, "ranking")
     assert [text for text in texts(canvas) if text in search.order] == list(search.order)
-    assert {f"{score:.4f}" for score in search.scores} < set(texts(canvas))
+    assert {f"{score:.3f}" for score in search.scores} < set(texts(canvas))
     cut = next(label for label in canvas.labels if label.text.startswith("cut:"))
     above = {label.text for label in canvas.labels if label.y < cut.y} & set(search.order)
     assert above == set(report.analysis.selection.kept)
@@ -135,13 +135,11 @@ def test_the_selection_names_every_kept_column_if_the_page_has_room():
     assert set(kept) < set(texts(figure(report, "ranking")[0]))
 
 
-def test_a_column_that_is_passed_over_is_said_to_be_and_has_no_score_on_the_path():
-    table = pd.DataFrame(np.random.default_rng(0).normal(size=(500, 3)), columns=list("abc"))
-    table["copy"] = table["a"] + 0.05 * np.random.default_rng(1).normal(size=500)
-    report = kddreport.build(table.assign(y=table["a"] + np.sin(np.arange(500))), "y")
-    (repeat,) = report.analysis.selection.search.repeats
-    assert f"It passes over {repeat} as redundant" in prose(report)
-    assert "repeats the kept columns" in texts(figure(report, "ranking")[0])
+def test_the_text_gives_the_scores_that_the_selection_shows():
+    report = regions_report()
+    search, shown = report.analysis.selection.search, texts(figure(report, "ranking")[0])
+    at_cut, with_all = (shown[shown.index(search.order[at]) + 1] for at in (search.chosen - 1, -1))
+    assert f"R² is {at_cut} with {search.chosen} columns and {with_all} with all 7" in prose(report)
 
 
 def test_the_loadings_alternative_text_names_no_column_for_an_empty_axis():

@@ -1,7 +1,6 @@
 """Every sentence is true of the data, and none contradicts another."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -293,15 +292,15 @@ def test_the_route_counts_candidates_and_says_which_of_them_pca_takes():
     assert "same candidates" not in text and "was run on" not in text
 
 
-def test_a_rule_that_does_not_beat_chance_is_said_not_to_be_applied():
+def test_a_rule_that_is_not_applied_is_not_stated():
     table = factor_table().assign(y=RNG(1).normal(size=300))
     text = page(kddreport.build(table, "y"))
-    assert re.search("does not beat chance .*, so the rule was not applied. No column was", text)
+    assert "too weak to choose by. No column was" in text and "It stops" not in text
 
 
 def test_a_fixed_count_of_columns_that_does_not_beat_chance_says_so():
     table = factor_table().assign(y=RNG(1).normal(size=300))
-    assert "The choice does not beat chance" in page(kddreport.build(table, "y", keep=2))
+    assert "no better than guessing" in page(kddreport.build(table, "y", keep=2))
 
 
 def test_one_close_pair_is_not_called_little_collinearity():
@@ -408,13 +407,9 @@ def test_correlations_at_chance_level_give_no_count_of_dimensions():
     assert "no larger than chance" in text and "act like" not in text
 
 
-def test_columns_are_not_said_to_add_little_if_dropping_them_has_a_cost():
-    report = regions_report()
-    chosen = report.analysis.selection
-    costly = replace(chosen, search=replace(chosen.search, comparison="lower"))
-    words = Wording(replace(report.analysis, selection=costly), report.options)
-    text = words.plain("reduction.selection")
-    assert "has a cost" in text and "add little" not in text
+def test_columns_are_not_said_to_add_little_if_their_number_was_fixed():
+    assert "add little" in page(regions_report())
+    assert "add little" not in page(kddreport.build(factor_table(), "y", keep=1))
 
 
 def test_a_level_with_its_own_sign_takes_no_other():

@@ -16,7 +16,6 @@ from kddreport.report.statements.column_lists import every, is_listed_after
 from kddreport.report.statements.components import compresses, takes_measures_only
 from kddreport.report.statements.terms import title_of
 from kddreport.results import Selection
-from kddreport.stats.validation import FOLDS
 
 passage = passages_of("reduction")
 SMALL_LOSS = 0.02
@@ -118,25 +117,22 @@ def _scores(chosen: Selection) -> Statements:
         )
     elif search.chosen == count:
         yield say(".score_of_all", all=Number(whole, 3), fewer=Number(max(fewer), 3))
-    if search.kept_score <= 0:
+    if search.kept_score <= search.error:
         yield say(".chance")
 
 
 def _rule(run: Run, chosen: Selection) -> Statements:
     selector, kept, rows = chosen.selector, len(chosen.kept), run.analysis.preparation.rows
     by = selector if run.has_classes else (f"{selector}_number", selector)
-    folds = chosen.search.folds if chosen.search else FOLDS
     cut, title = Amount(chosen.cut or 0, 2), title_of("selector", selector)
-    stop = say(
-        ".first" if run.options.keep else ".fewest",
-        by=None if chosen.cut else "best",
-        cut=cut,
-        kept=kept,
-        folds=folds,
-    )
-    yield say(".rule", by=by, title=title, kept=kept, stop=stop)
-    if chosen.search and chosen.search.on_ranks:
-        yield say(".on_ranks")
+    squares = say(".squares") if run.analysis.preparation.measures else ""
+    yield say(".rule", by=by, title=title, kept=kept, squares=squares)
+    if search := chosen.search:
+        if search.on_ranks:
+            yield say(".on_ranks")
+        best, error = Number(max(search.scores), 3), Number(search.error, 3)
+        key = ".baseless" if chosen.nothing_related else ".first" if run.options.keep else ".fewest"
+        yield say(key, cut=cut, kept=kept, folds=search.folds, best=best, error=error)
     if chosen.cut:
         yield say(".cut", by=selector, cut=cut)
     elif run.options.keep:
@@ -155,10 +151,7 @@ def _exceptions(run: Run, chosen: Selection, is_scored: bool) -> Statements:
         yield say(
             ".unscored", by=chosen.selector, units=say("terms.units", by=run.analysis.split.method)
         )
-    elif chosen.nothing_related and chosen.search:
-        best, error = max(chosen.search.scores), chosen.search.error
-        yield say(".baseless", best=Number(best, 3), error=Number(error, 3))
-    elif chosen.nothing_related:
+    elif chosen.nothing_related and not chosen.search:
         yield too_few(".too_few") if run.analysis.preparation.too_few else say(".nothing_related")
     if chosen.joint:
         yield say(".joint", columns=names(chosen.joint, 3))
