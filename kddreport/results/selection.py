@@ -30,6 +30,8 @@ class Search:
     folds: int
     on_ranks: bool
     """The target's ranks were predicted, because it has extreme values."""
+    too_weak: bool
+    """The scores are no ground to choose, so every column was kept."""
 
 
 @dataclass(frozen=True)

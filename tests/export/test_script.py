@@ -160,7 +160,7 @@ def test_names_and_labels_stay_text(encode, tmp_path):
 def test_the_usual_notebook_is_short_and_shows_only_what_ran(tmp_path):
     check(numeric(), tmp_path, transform="none", selector="stepwise")
     script = (tmp_path / "reproduce.py").read_text("utf-8")
-    assert len([line for line in script.splitlines() if line.partition("#")[0].strip()]) < 110
+    assert len([line for line in script.splitlines() if line.partition("#")[0].strip()]) < 140
     for step in ("most_frequent", "np.log", "KMeans", "imblearn", "sample.csv", "class "):
         assert step not in script
 

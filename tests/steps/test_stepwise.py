@@ -4,6 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from samples import IRIS, PENGUINS, factor_table, regions_report, whole
+from sklearn.linear_model import Ridge
+from sklearn.metrics import r2_score
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.preprocessing import scale
 
 import kddreport
 from kddreport.analysis.run import analyse
@@ -229,6 +233,7 @@ def assert_repeats(code, known, selection):
     exec(code.source, known)
     assert "kddreport" not in code.source
     assert known["kept"] == list(selection.kept)
+    assert known["r2"] == pytest.approx(selection.search.scores, abs=0.0011)
     assert known["scores"] == pytest.approx(
         {name: selection.ranking[name] for name in known["scores"]}, abs=1e-7
     )
@@ -238,6 +243,14 @@ def assert_repeats(code, known, selection):
 def test_the_scikit_learn_cell_keeps_the_same_columns(case):
     known, run = notebook(case)
     assert_repeats(STEP.scikit_learn(run), known, run.analysis.selection)
+
+
+def test_the_last_score_is_scikit_learns_ridge_on_every_column():
+    known, run = notebook("tiny")
+    z = scale(known["candidates"]).clip(-3, 3)
+    folds = PredefinedSplit(known["folds"])
+    guess = cross_val_predict(Ridge(), np.hstack([z, z * z / 3]), known["y"], cv=folds)
+    assert run.analysis.selection.search.scores[-1] == round(r2_score(known["y"], guess), 3)
 
 
 @pytest.mark.slow

@@ -101,7 +101,7 @@ def selection(run: Run) -> Statements:
 def _scores(chosen: Selection) -> Statements:
     """The numbers that placed the cut, as the figure prints them."""
     search = chosen.search
-    if not search or chosen.nothing_related or not search.chosen or len(search.scores) == 1:
+    if not search or search.too_weak or not search.chosen or len(search.scores) == 1:
         return
     *fewer, whole = scores = search.scores
     count, best = len(scores), max(scores)
@@ -131,7 +131,7 @@ def _rule(run: Run, chosen: Selection) -> Statements:
         if search.on_ranks:
             yield say(".on_ranks")
         best, error = Number(max(search.scores), 3), Number(search.error, 3)
-        key = ".baseless" if chosen.nothing_related else ".first" if run.options.keep else ".fewest"
+        key = ".baseless" if search.too_weak else ".first" if run.options.keep else ".fewest"
         yield say(key, cut=cut, kept=kept, folds=search.folds, best=best, error=error)
     if chosen.cut:
         yield say(".cut", by=selector, cut=cut)

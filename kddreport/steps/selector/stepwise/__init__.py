@@ -51,19 +51,18 @@ class Stepwise(Selector):
         start = [names.index(name) for name in forced]
         path = forward_selection(columns, nominal, target, folds.fold, start)
         count, tolerance = (options.keep, None) if options.keep else _cut(path, candidates, folds)
-        chosen, joint = max(count, len(forced)), []
+        chosen, joint, is_grouped = max(count, len(forced)), [], candidates.groups is not None
         if not options.keep:
-            pairs, is_grouped = candidates.relevance.pairs, candidates.groups is not None
-            kept = path.order[:chosen]
+            pairs, kept = candidates.relevance.pairs, path.order[:chosen]
             joint = interacting(columns, nominal, target, kept, pairs, folds.fold, is_grouped)
-        is_baseless, scores = not count and not joint, path.scores.tolist()
-        kept = list(range(len(names))) if is_baseless else path.order[:chosen] + joint
+        is_weak, scores = not count and not joint, path.scores.tolist()
+        kept = list(range(len(names))) if is_weak else path.order[:chosen] + joint
         return replace(
             selection_of(self, candidates, (names[at] for at in kept), path.gains),
             rows=len(columns),
             cut=tolerance,
             joint=tuple(names[at] for at in joint),
-            nothing_related=is_baseless,
+            nothing_related=is_weak and (is_grouped or not _tests_find_relations(candidates)),
             shortlist=len(scores) if len(scores) < len(names) else None,
             search=Search(
                 order=tuple(names[at] for at in path.order[: len(scores)]),
@@ -73,6 +72,7 @@ class Stepwise(Selector):
                 error=path.error,
                 folds=int(folds.fold.max()) + 1,
                 on_ranks=on_ranks,
+                too_weak=is_weak,
             ),
         )
 

@@ -21,7 +21,6 @@ def in_scikit_learn(run: FittedRun) -> Code:
     selection, search = _searched(run)
     number = "y.rank().to_frame()" if search.on_ranks else "y.to_frame()"
     definitions = f"""
-        from sklearn.linear_model import Ridge
         from sklearn.preprocessing import scale
 
         def terms_of(name):
@@ -46,14 +45,8 @@ def in_scikit_learn(run: FittedRun) -> Code:
         design = np.column_stack([*design, Y])
 
         def products(left, right, unseen):  # X'X, over the rows outside a fold
-            rows = design[np.asarray(folds != unseen)]
-            return rows[:, left].T @ rows[:, right]
-
-        def error(names, fold):
-            X = design[:, [at for name in names for at in terms[name]]]
-            held = np.asarray(folds == fold)
-            guess = Ridge({PENALTY:g}).fit(X[~held], Y[~held]).predict(X[held])
-            return ((Y[held] - guess.reshape(Y[held].shape)) ** 2).sum()
+            rows = np.asarray(folds != unseen)
+            return design[:, left][rows].T @ design[:, right][rows]
     """
     correlations = """
         def correlations(unseen):
@@ -118,13 +111,6 @@ def on_spark(run: FittedRun) -> Code:
 
         def products(left, right, unseen):
             return sum(grams[fold][left][:, right] for fold in grams if fold != unseen)
-
-        def error(names, fold):
-            at, held = [0] + [at for name in names for at in terms[name]], grams[fold]
-            learnt = products(at, at, fold) + {PENALTY:g} * np.diag(np.array(at) > 0)
-            slopes = np.linalg.solve(learnt, products(at, outputs, fold))
-            saved = slopes * (2 * held[at][:, outputs] - held[at][:, at] @ slopes)
-            return held[outputs, outputs].sum() - saved.sum()
     """
     correlations = """
         def correlations(unseen):
@@ -144,7 +130,7 @@ def _searched(run: FittedRun) -> tuple[Selection, Search]:
 
 
 def _search(run: FittedRun, selection: Selection, correlations: str) -> str:
-    """It needs only `terms`, `outputs`, `products` and `error`."""
+    """It needs only `terms`, `outputs` and `products`."""
     forced, keep, code = selection.forced, run.options.keep, ""
     pool = "sorted(terms, key=lambda name: name not in forced)" if forced else "list(terms)"
     best = "min(waiting, key=unexplained.get)"
@@ -184,6 +170,15 @@ def _search(run: FittedRun, selection: Selection, correlations: str) -> str:
                 waiting.remove(best)
             return gains
 
+        def error(names, fold):  # in one fold, of a ridge regression fitted on the others
+            x = [0, *(at for name in names for at in terms[name])]
+            learnt, n = products(x + outputs, x + outputs, fold), len(x)
+            held = products(x + outputs, x + outputs, 0) - learnt
+            penalty = {PENALTY:g} * np.diag(np.arange(n) > 0)
+            slopes = np.linalg.solve(learnt[:n, :n] + penalty, learnt[:n, n:])
+            saved = slopes * (2 * held[:n, n:] - held[:n, :n] @ slopes)
+            return held[n:, n:].trace() - saved.sum()
+
         scores = forward(0)
         r2 = np.ones(len(scores))  # cross-validated, with one column, two and so on
         for fold in range(1, 6):
@@ -196,7 +191,7 @@ def _search(run: FittedRun, selection: Selection, correlations: str) -> str:
         print("Cross-validated R² as columns are added:", r2)
     """)
     assert selection.search
-    if selection.nothing_related:
+    if selection.search.too_weak:
         return code + "kept = list(terms)  # These scores are too weak to choose by."
     count = str(selection.search.chosen)
     if not keep and selection.search.chosen > len(forced):
