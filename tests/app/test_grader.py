@@ -203,7 +203,7 @@ def test_an_edit_by_hand_is_shown_and_kept(grader):
     grader.post("verdict", status="met")
     grader.post("verdict", BO, points="1")
     assert grader.overrides.read_text() == own.replace('"missed"', "1").replace(
-        "[", f'{ANA}.scree-plot = "met"\n['
+        "[", f'{ANA}.scree-plot = "met"\n\n['
     )
 
 

@@ -30,10 +30,12 @@ VALUES = None, "met", 0.5, 2.0, 'a "b"\n\\ \x7f\x1b 😀', {"points": 1.5, "note
 def test_any_changes_give_those_values_and_keep_every_comment(seed):
     draw, text = random.Random(seed).choice, BY_HAND.replace("\n", "\r\n" if seed % 2 else "\n")
     expected = copy.deepcopy(tomllib.loads(text))
+    edited = TomlText(text)
     for _ in range(10):
         name, key, value = draw(["a.pdf", "b #=", "c", "陈", "new"]), draw("xyz"), draw(VALUES)
         expected.setdefault(name, {})[key] = value
-        (edited := TomlText(text)).set((name, key), value)
+        edited = draw([edited, TomlText(text)])
+        edited.set((name, key), value)
         text = str(edited)
         assert _filled(tomllib.loads(text)) == _filled(expected)
     assert re.findall(r"# c\d", text) == [f"# c{n}" for n in range(8)]

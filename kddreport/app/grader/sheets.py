@@ -33,6 +33,7 @@ class Sheets:
         """Why the files cannot be read. The last that could stay in force."""
         self.were_read = False
         self._contents: dict[str, bytes] = {}
+        self._edited = TomlText("")
 
     def text(self, name: str) -> str:
         return self._contents[name].decode("utf-8-sig", "replace")
@@ -61,7 +62,10 @@ class Sheets:
 
     def editable(self, name: str) -> TomlText:
         self.refuse_if_broken()
-        return TomlText(self.text(name))
+        # The overrides of a large class take ten times longer to parse than to write.
+        if str(self._edited) != self.text(name):
+            self._edited = TomlText(self.text(name))
+        return self._edited
 
     def refuse_if_broken(self) -> None:
         if self.trouble:
@@ -71,17 +75,18 @@ class Sheets:
         """Partial points keep their share. Decisions on a criterion that goes become comments."""
         before = {one.code: one.points for one in self.rubric.criteria}
         after = {one.code: one.points for one in parse_rubric(text.encode()).criteria}
-        overrides = self.editable(OVERRIDES)
+        overrides, gone = self.editable(OVERRIDES), []
         for name, entries in tomllib.loads(str(overrides)).items():
             for code, one in self.decided[name].overrides.items():
                 if code not in (*after, *CODES):
-                    overrides.comment_out((name, code))
+                    gone.append((name, code))
                 elif one.points and code in after and after[code] != before.get(code):
                     share = min(one.points / before.get(code, after[code] or 1), 1)
                     points = min(round(share * after[code], 4), after[code])
                     entry = entries[code]
                     scaled = entry | {"points": points} if isinstance(entry, dict) else points
                     overrides.set((name, code), scaled)
+        overrides.comment_out(*gone)
         self.write({RUBRIC: text, OVERRIDES: str(overrides)})
 
     def write(self, texts: Mapping[str, str]) -> None:
