@@ -4,10 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
+Groups = tuple[tuple[str, ...], ...]
+
 
 @dataclass(frozen=True)
 class Condition:
-    needed: tuple[tuple[str, ...], ...]
+    needed: Groups
     """Groups of names, of each of which one must hold."""
     barred: tuple[str, ...]
 

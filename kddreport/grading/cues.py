@@ -16,10 +16,10 @@ FEWEST_WORDS = 300
 """From which to tell that a text is in none of them."""
 
 # A word's edge that also holds between Latin letters and Chinese, where \b does not.
-_EDGE = r"(?:(?<![a-z_])|(?![a-z_]))"
+_EDGE = r"(?<![a-z_](?=[a-z_]))"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Cues:
     phrases: Mapping[str, list[list[str]]]
     """For each term, one list a language."""
@@ -31,8 +31,9 @@ class Cues:
             self._compiled[terms] = re.compile(f"{_EDGE}{self._expand(terms)}{_EDGE}")
         return self._compiled[terms]
 
+    @lru_cache(maxsize=2**15)  # noqa: B019
     def find(self, terms: str, text: str) -> re.Match[str] | None:
-        return _search(self.pattern(terms), text)
+        return self.pattern(terms).search(fold(text))
 
     def rank(self, term: str, text: str) -> int:
         """Of terms listed in order, such as the number words: which one opens the text, or 0."""
@@ -64,11 +65,6 @@ class Cues:
         choices = choices.replace("…", "[^;]{0,60}?")
         choices = re.sub(r"<([a-z_]+)>", lambda named: self._expand(named[1]), choices)
         return f"(?:{choices or '(?!)'})"
-
-
-@lru_cache(maxsize=8192)
-def _search(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
-    return pattern.search(fold(text))
 
 
 @lru_cache(maxsize=8192)

@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 
 from kddreport.grading import cues
-from kddreport.grading.conditions import Condition, condition
+from kddreport.grading.conditions import Condition, Groups, condition
 from kddreport.grading.section import Section
 from kddreport.grading.splitting import split
 from kddreport.grading.statements import Stance, Statement
@@ -32,7 +32,6 @@ class Topic:
 
 @dataclass(frozen=True)
 class Fact:
-    topic: str
     stance: Stance
     statement: Statement
 
@@ -48,7 +47,7 @@ def shipped_topics() -> dict[str, Topic]:
 
 
 class Facts:
-    """The facts of one section. Those of a topic are extracted once, when first asked for."""
+    """The facts of one section. They are extracted only as far as a rule asks for them."""
 
     def __init__(self, section: Section, phrases: Mapping[str, Sequence[str]]) -> None:
         """`phrases` holds a course's own topics, each with the plain phrases that show it."""
@@ -58,19 +57,32 @@ class Facts:
         for name, listed in phrases.items():
             self.cues = self.cues.with_phrases(name, listed)
             self._topics[name] = Topic(signs=[name], may_be_finding=True)
-        self.statements = split(section, self.cues)
-        self._facts: dict[str, list[Fact]] = {}
+        self._having: dict[Groups, list[Statement]] = {(): split(section, self.cues)}
+        self._first: dict[str, Fact | None] = {}
 
-    def on(self, topic: str) -> list[Fact]:
+    def on(self, name: str) -> Iterator[Fact]:
         """The plainest first."""
-        if topic not in self._facts:
-            self._facts[topic] = list(self._extract(topic, self._topics[topic]))
-        return self._facts[topic]
+        topic = self._topics[name]
+        for text in (*topic.signs, *topic.hints):
+            sign = _with_defaults(text)
+            terms = next((" ".join(one) for one in sign.needed if one[0][0].isalpha()), "")
+            for said in self._with_all(sign.needed):
+                if not any(map(said.has, sign.barred)):
+                    is_finding = topic.is_finding and "sentence" in said.tags
+                    stance = said.stance_of_finding if is_finding else said.stance(terms)
+                    is_hint = stance == "done" and text in topic.hints
+                    is_open = topic.may_be_finding and stance == "denied" and not said.is_refusal
+                    yield Fact("doubtful" if is_hint or is_open else stance, said)
+        if fact := self.evidence(topic.follows_from):
+            yield Fact("done", fact.statement)
 
     def first(self, name: str) -> Fact | None:
         """Of "topic", which must be done, or of "topic:stance"."""
-        topic, _, stance = name.partition(":")
-        return next((fact for fact in self.on(topic) if fact.stance == (stance or "done")), None)
+        if name not in self._first:
+            topic, _, stance = name.partition(":")
+            found = (fact for fact in self.on(topic) if fact.stance == (stance or "done"))
+            self._first[name] = next(found, None)
+        return self._first[name]
 
     def hold(self, conditions: Sequence[str]) -> bool:
         return any(condition(text).holds(self.first) for text in conditions)
@@ -81,37 +93,18 @@ class Facts:
         facts = (self.first(name) for one in holding for group in one.needed for name in group)
         return next(filter(None, facts), None)
 
-    def _extract(self, name: str, topic: Topic) -> Iterator[Fact]:
-        for text in (*topic.signs, *topic.hints):
-            sign = _with_defaults(condition(text))
-            terms = next((" ".join(one) for one in sign.needed if one[0][0] not in "@#~^"), "")
-            for said in self.statements:
-                if sign.holds(lambda atom: _has(said, atom)):  # noqa: B023
-                    is_finding = topic.is_finding and "sentence" in said.tags
-                    stance = said.stance_of_finding if is_finding else said.stance(terms)
-                    is_hint = stance == "done" and text in topic.hints
-                    is_open = topic.may_be_finding and stance == "denied" and not said.is_refusal
-                    yield Fact(name, "doubtful" if is_hint or is_open else stance, said)
-        if fact := self.evidence(topic.follows_from):
-            yield Fact(name, "done", fact.statement)
+    def _with_all(self, groups: Groups) -> list[Statement]:
+        """Many signs begin alike, so the statements that fit each beginning are kept."""
+        if groups not in self._having:
+            fitting = self._with_all(groups[:-1])
+            self._having[groups] = [said for said in fitting if any(map(said.has, groups[-1]))]
+        return self._having[groups]
 
 
-def _with_defaults(sign: Condition) -> Condition:
-    """A sign reads the section's own sentences, unless its tags say otherwise."""
-    named = {name for group in sign.needed for name in group}
-    kind = () if named & KINDS else (("@sentence",),)
-    where = () if named & OUTSIDE else (("@step", "@part"),)
-    return Condition((*where, *kind, *sign.needed), sign.barred)
-
-
-def _has(said: Statement, atom: str) -> bool:
-    match atom[0]:
-        case "@":
-            return atom[1:] in said.tags
-        case "#":
-            return said.is_under(atom[1:])
-        case "~":
-            return said.is_amid(atom[1:])
-        case "^":
-            return said.comes_after(atom[1:])
-    return said.mentions(atom)
+@cache
+def _with_defaults(text: str) -> Condition:
+    """A sign reads the section's own sentences, unless its tags say otherwise. Tags come first."""
+    named = {name for group in condition(text).needed for name in group}
+    kind = "" if named & KINDS else "@sentence"
+    sign = condition(f"{'' if named & OUTSIDE else '@step|@part'} {kind} {text}")
+    return Condition(tuple(sorted(sign.needed, key=lambda one: one[0][0] != "@")), sign.barred)

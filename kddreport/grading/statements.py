@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
@@ -37,26 +37,19 @@ class Statement:
     """The text of the few passages before its own, such as the caption that it discusses."""
     continues: Stance | None = None
     """The aside of the sentence before, which this one may carry on."""
-    _mentions: dict[str, bool] = field(default_factory=dict, compare=False)
+
+    def has(self, atom: str) -> bool:
+        """A tag, or a term in its text or, after one of the marks, around it."""
+        if atom[0] == "@":
+            return atom[1:] in self.tags
+        if atom[0] not in "#~^":
+            return bool(self.cues.find(atom, self.text))
+        around = (self.heading, self.passage.text[:2000], self.above)[: "#~^".index(atom[0]) + 1]
+        return any(self.cues.find(atom[1:], text) for text in around)
 
     def mentions(self, terms: str) -> bool:
         """Whether it has any of the space-separated terms."""
-        return any(map(self._has, terms.split()))
-
-    def _has(self, term: str) -> bool:
-        if term not in self._mentions:
-            self._mentions[term] = bool(self.cues.pattern(term).search(fold(self.text)))
-        return self._mentions[term]
-
-    def is_amid(self, term: str) -> bool:
-        """Whether its paragraph or its heading has the term."""
-        return any(self.cues.find(term, text) for text in (self.heading, self.passage.text[:2000]))
-
-    def is_under(self, term: str) -> bool:
-        return bool(self.cues.find(term, self.heading))
-
-    def comes_after(self, term: str) -> bool:
-        return self.is_amid(term) or bool(self.cues.find(term, self.above))
+        return any(map(self.has, terms.split()))
 
     @cached_property
     def aside(self) -> Stance | None:

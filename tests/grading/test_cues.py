@@ -4,9 +4,11 @@ import subprocess
 import sys
 from importlib.resources import files
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
+from kddreport.core.options import Criterion
 from kddreport.grading import cues
 from kddreport.grading.conditions import condition
 from kddreport.grading.cues import COMMON, LANGUAGES, of, of_language
@@ -15,8 +17,8 @@ from kddreport.grading.rules import shipped_rules
 from kddreport.grading.section.outline import STOCK
 
 CODE = " ".join(path.read_text("utf-8") for path in Path(cues.__file__).parent.rglob("*.py"))
-IN_CODE = {word for text in re.findall(r"[\"']([a-z_ -]+)[\"']", CODE) for word in text.split()}
-IN_CODE |= {word.lstrip("-") for word in IN_CODE}
+IN_CODE = {word for text in re.findall(r"[\"']([a-z_ ~-]+)[\"']", CODE) for word in text.split()}
+IN_CODE |= {word.lstrip("-~") for word in IN_CODE} | {f"count_{one}" for one in get_args(Criterion)}
 TOPICS = shipped_topics()
 
 

@@ -23,7 +23,7 @@ def stated_shares(facts: Facts) -> tuple[list[Claim], Verdict | None]:
         for claim in read_claims(said.text, said.passage.place, tokenizer)
     ]
     found = list(_arithmetic(claims))
-    if kept and k and not kept.statement.is_amid("concession"):
+    if kept and k and not kept.statement.has("~concession"):
         found += _below_threshold(facts, claims, k, kept.statement.passage.text)
         found += _against_kaiser(facts, k)
     shares = [one for one in claims if one.role in ("share", "total") and one.component]
