@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kddreport.core.arrays import Floats, Indices
+from kddreport.core.arrays import Floats, Indices, blocks
 
 # Below this share of the first eigenvalue, a component is rounding error.
 NEGLIGIBLE = 1e-13
@@ -28,7 +28,7 @@ class Spectrum:
             # The rows' cross-products have the same eigenvalues, and take a tenth of an SVD's time.
             squares, vectors = np.linalg.eigh(scaled @ scaled.T)
             weights = vectors.T[::-1][:count] @ scaled
-            weights /= np.maximum(np.linalg.norm(weights, axis=1, keepdims=True), 1e-300)
+            weights /= np.maximum(np.sqrt(np.einsum("ij,ij->i", weights, weights)), 1e-300)[:, None]
             return cls._tidied(squares[::-1][:count] / divisor, weights)
         # A long table's triangular factor has the same axes, and spares the SVD its left vectors.
         factor = np.linalg.qr(scaled, mode="r") if rows > columns else scaled
@@ -44,17 +44,22 @@ class Spectrum:
         """A plane needs two axes, so a lone column gets a second one that holds nothing."""
         count, absent = max(count, 2), (0, max(2 - len(self.eigenvalues), 0))
         eigenvalues, weights = self.eigenvalues[:count], self.weights[:count]
-        return Spectrum(np.pad(eigenvalues, absent), np.pad(weights, (absent, (0, 0))))
+        if any(absent):
+            eigenvalues, weights = np.pad(eigenvalues, absent), np.pad(weights, (absent, (0, 0)))
+        return Spectrum(eigenvalues, weights)
 
     @classmethod
     def _tidied(cls, eigenvalues: Floats, weights: Floats) -> "Spectrum":
         """Settle all that rounding, and so the number of threads, would otherwise decide."""
         real = eigenvalues > NEGLIGIBLE * eigenvalues[0]
-        weights, values = np.where(real[:, None], weights, 0.0), eigenvalues[real]
+        weights, values = np.ascontiguousarray(weights), eigenvalues[real]
+        weights[~real] = 0.0
         for tied in np.split(weights[: len(values)], _falls(values)):
             if len(tied) > 1:
                 tied[:] = _in_column_order(tied)
-        return cls(np.where(real, eigenvalues, 0.0), weights * signs(weights)[:, None])
+        for some in blocks(weights):
+            weights[some] *= signs(weights[some])[:, None]
+        return cls(np.where(real, eigenvalues, 0.0), weights)
 
 
 def _falls(eigenvalues: Floats) -> Indices:

@@ -29,6 +29,8 @@ class Design:
 
     @classmethod
     def of(cls, columns: Floats, nominal: Mask) -> Self:
+        if not nominal.any():
+            return cls(columns, np.arange(len(nominal)), np.full(len(nominal), -1))
         parts, owners = [columns[:, ~nominal]], [np.flatnonzero(~nominal)]
         levels = [np.full(len(owners[0]), -1)]
         for at in np.flatnonzero(nominal):

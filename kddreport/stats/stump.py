@@ -37,7 +37,7 @@ def best_stump(
     folds = Folds.stratified(target, seed, groups)
     if folds is None:
         return None
-    design = Design.of(columns[folds.rows], np.asarray(nominal, dtype=bool))
+    design = Design.of(columns.T.take(folds.rows, axis=1).T, np.asarray(nominal, dtype=bool))
     variables = np.ascontiguousarray(design.matrix.T)
     spreads = np.where(np.ptp(variables, axis=1) > 0, variables.std(axis=1), np.inf)
 

@@ -14,7 +14,7 @@ from pyarrow import csv
 from kddreport.core.encoding import find_encoding
 from kddreport.core.options import Options
 from kddreport.errors import InputError
-from kddreport.tables.cells import Cells
+from kddreport.tables.cells import Cells, places_of
 from kddreport.tables.dialect import (
     DELIMITER_NAMES,
     SPACES,
@@ -36,6 +36,7 @@ from kddreport.tables.styles import EITHER_MARK, MARKS, SERIAL, FormatDefaults, 
 SLICE = 16 * MB
 MANY_COLUMNS = 1_000
 HEAD_CELLS = 60_000
+GAPS = (*BLANKS, " ", " ?")
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,8 @@ class SliceParser:
     last_row: int | None = None
     quotes_labels: bool = False
     """The file quotes some cells and not others, so a quoted NA is a label."""
+    likely_gaps: tuple[str, ...] | None = None
+    """Arrow builds a search tree of gaps for each column, so a wide table tries these few first."""
     on_every_core: bool = True
     """So the first slice is parsed. The later ones are parsed side by side, a core to each."""
 
@@ -62,7 +65,8 @@ class SliceParser:
             if style and style.plain and style.decimal == styles.decimal
         )
         later = replace(self, plain=plain, decimal=styles.decimal, on_every_core=False)
-        return replace(later, na_is_missing=styles.na_is_missing)
+        gaps = self.likely_gaps if styles.na_is_missing == self.na_is_missing else None
+        return replace(later, na_is_missing=styles.na_is_missing, likely_gaps=gaps)
 
     def parse(self, text: bytes | memoryview, where: RowSpan) -> tuple[Part, int]:
         """The rows of data, and the number of rows that the text spans."""
@@ -104,11 +108,9 @@ class SliceParser:
             return None
         kinds = [pa.float64() if place in numbers else pa.string() for place in range(width)]
         names = [str(place) for place in range(width)]
-        gaps = [*BLANKS, " ", " ?", *["NA"] * self.na_is_missing]
-        if width > MANY_COLUMNS:
-            # Arrow builds a search tree of these for each column, so name only the possible ones.
-            starts = {one for one in {gap.encode()[:1] for gap in gaps} if _may_hold(text, one)}
-            gaps = [gap for gap in gaps if gap.encode()[:1] in starts]
+        gaps = self.likely_gaps
+        if gaps is None:
+            gaps = (*GAPS, *["NA"] * self.na_is_missing)
         try:
             return csv.read_csv(
                 pa.py_buffer(text),
@@ -134,6 +136,8 @@ class SliceParser:
             )
         except pa.ArrowInvalid as error:
             stray = re.match(r"In CSV column #(\d+)", str(error))
+        if stray and self.likely_gaps is not None:
+            return replace(self, likely_gaps=None)._by_arrow(text, numbers)
         # Stray cells in a few columns should not slow down all the others.
         fewer = numbers - {int(stray[1])} if stray else numbers
         may_retry = len(numbers) > len(fewer) >= max(len(self.plain) - 3, 4)
@@ -251,6 +255,9 @@ def _first_parser(
     kinds = wanted_kinds(names, options, frozenset(), like)
     places = (int(at) for at in np.flatnonzero(plain) if kinds.get(names[at], "number") == "number")
     uses_na = bool(cells.among(["NA"])[codes[:, plain]].any())
+    if len(names) > MANY_COLUMNS:
+        seen = cells.texts(places_of(cells.among(GAPS))) + ["NA"] * uses_na
+        parser = replace(parser, likely_gaps=tuple(seen))
     return replace(parser, plain=frozenset(places), decimal=decimal, na_is_missing=uses_na)
 
 

@@ -378,3 +378,12 @@ def test_any_bytes_give_a_table_or_an_input_error(tmp_path_factory, content):
         assert len(frame) and frame.columns.is_unique
         assert all(dtype in ("float64", TEXT) for dtype in frame.dtypes)
         assert not np.isinf(frame.select_dtypes("number").to_numpy(float)).any()
+
+
+def test_a_wide_table_may_have_its_first_gaps_far_down(tmp_path, monkeypatch):
+    monkeypatch.setattr(delimited, "MANY_COLUMNS", 1)
+    rows = [f"{row}.5,{row}.25" for row in range(3000)] + [",?", "1.5, "]
+    table = read(saved(tmp_path, "\n".join(["a,b", *rows])))
+    assert table.cells["a"][-3:] == [2999.5, None, 1.5]
+    assert table.cells["b"][-3:] == [2999.25, None, None]
+    assert not table.unreadable
