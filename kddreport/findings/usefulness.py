@@ -20,7 +20,7 @@ PREDICTABLE = 0.2  # an R²
 
 @dataclass(frozen=True)
 class NoiseColumn(Finding):
-    """The figures are for the first column: the one that weighs most on a kept axis."""
+    """The figures are for the first column: the heaviest on a plotted axis, or else a kept one."""
 
     code = "noise-column"
     faint: Names
@@ -73,7 +73,10 @@ def noise_column(evidence: Evidence) -> NoiseColumn | None:
     size = np.abs(components.axis_weights[:, noise])
     home = size.argmax(axis=0)
     explained = supervised.target.explained(evidence.matrix[:, noise])
-    order = np.lexsort((-size.max(axis=0), ~np.isin(home, evidence.shown_axes), is_doubtful))
+    unkept, unplotted = (
+        ~np.isin(home, one) for one in (evidence.shown_axes, evidence.plotted_axes)
+    )
+    order = np.lexsort((-size.max(axis=0), unkept, unplotted, is_doubtful))
     first, axis = noise[order[0]], home[order[0]]
     source, is_level = evidence.sources[first], components.level_shares[first] > 0
     is_whole = evidence.sources.count(source) == 1
