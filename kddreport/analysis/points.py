@@ -53,7 +53,7 @@ class Points:
 
 def _names(frame: pd.DataFrame, fit: Fit) -> pd.Series | None:
     """Words say more than numbers do."""
-    ids = [frame[name] for name in fit.training.schema.named("id") if name in frame]
+    ids = [frame[name] for name in fit.training.schema.named("id", "text") if name in frame]
     return min(ids, key=pd.api.types.is_numeric_dtype, default=None)
 
 

@@ -28,7 +28,7 @@ STYLES = {
     "title": Style(15, 18),
     "heading": Style(11.5, 14, before=5, after=2.5),
     "body": Style(9.5, 11.8, after=3.5),
-    "picture": Style(0, 0, before=2.5),
+    "picture": Style(0, 0, before=4),
     "caption": Style(9, 10.6, before=3, after=5),
     "small": Style(9, 10.6, before=1),
 }

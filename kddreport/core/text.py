@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import takewhile
 
 CHINESE = "\u2e80-\u9fff\uff00-\uffef"
@@ -21,26 +21,34 @@ def visible(text: str) -> str:
 
 
 def shortened(text: str, length: int) -> str:
-    """Cut from the middle, since long names often differ only at one end."""
+    """Cut from the middle, since long names often differ only at one end; between words if near."""
     if len(text) <= length:
         return text
     tail = (length - 1) * 2 // 5
-    return text[: length - 1 - tail].rstrip() + "…" + text[len(text) - tail :].lstrip()
+    start, end = text[: length - tail], text[len(text) - tail - 1 :]
+    loss = min(length // 5, 5)
+    start = re.sub(rf"[ _][^ _]{{0,{loss}}}$|.$", "", start, count=1)
+    end = re.sub(rf"^[^ _]{{0,{loss}}}[ _]|^.", "", end, count=1)
+    return f"{start.rstrip()}…{end.lstrip()}"
 
 
-def abbreviations(names: Iterable[str], length: int) -> dict[str, str]:
-    """Short forms of the long names, no two of them alike."""
+def abbreviations(names: Iterable[str], cut: Callable[[str], str]) -> dict[str, str]:
+    """Each name as `cut` leaves it, or the part that tells it from others that would look alike."""
     alike: dict[str, list[str]] = {}
     for name in dict.fromkeys(names):
-        if len(name) > length:
-            alike.setdefault(shortened(name, length), []).append(name)
-    short: dict[str, str] = {}
-    for form, group in alike.items():
-        # Survey questions differ in the middle, so show from the word where they part.
-        letters = zip(min(group), max(group), strict=False)
-        shared = "".join(one for one, _ in takewhile(lambda pair: pair[0] == pair[1], letters))
-        start = max(shared.rfind(" ") + 1, len(shared) - length // 3)
-        forms = [f"…{name[start : start + length - 2].rstrip()}…" for name in group]
-        if len(group) == 1 or len(set(forms)) == len(group):
-            short |= zip(group, forms if len(group) > 1 else [form], strict=True)
+        alike.setdefault(cut(name), []).append(name)
+    short = {group[0]: form for form, group in alike.items()}
+    for group in (group for group in alike.values() if len(group) > 1):
+        # Survey questions differ in the middle, so the words that they share give way.
+        words = [re.findall(r"[A-Za-zÀ-ÿ]+|\d+|.", name, re.S) for name in group]
+        head = _shared(words)
+        tail = _shared([one[head:][::-1] for one in words])
+        for name, own in zip(group, words, strict=True):
+            middle = "".join(own[head : len(own) - tail]).strip()
+            short[name] = cut("…" * bool(head) + middle + "…" * bool(tail))
     return short
+
+
+def _shared(lists: Sequence[Sequence[str]]) -> int:
+    """How many opening items the lists have in common."""
+    return len(list(takewhile(lambda items: len(set(items)) == 1, zip(*lists, strict=False))))

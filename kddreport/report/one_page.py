@@ -60,9 +60,11 @@ _WORD = re.compile(f"[{CHINESE}][，。；：、）]* *|[^ {CHINESE}]+ *| +")
 _TIES = re.compile(
     r" (?=\([−\d.,]+\))"  # year (0.98)
     r"|(?<=\d) (?=\d[\d.,]*\s?%)"  # PC1 55.8%
+    r"|(?<=\|r\|) |(?<=≤) "  # |r| ≤ 0.16
+    r"| (?=\d+: [−\d.,]+\))"  # (all 12: 0.89)
     r"|(?<=:) (?=[−\d.,]+\s?%?[).])"  # (chance: 33.3%)
 )
-_LAST_WORD = re.compile(r" (?=[^ ]{1,10}$)")
+_LAST_WORD = re.compile(r" (?=[^ ]{1,12}$)")
 
 
 def tied(document: Document) -> Document:

@@ -61,11 +61,11 @@ def _class_order(classes: Sequence[str], points: Points) -> Indices:
 
 
 def row_names(ids: pd.Series | None) -> Callable[[int], str]:
-    """A row's number would tell the reader nothing."""
+    """A row's number would tell the reader nothing, and a long text is no name."""
 
     def name(row: int) -> str:
         value = None if ids is None else ids.iloc[row]
-        return visible(value) if isinstance(value, str) else ""
+        return visible(value) if isinstance(value, str) and len(value) <= 50 else ""
 
     return name
 
@@ -88,16 +88,25 @@ def loadings(words: Wording, axes: Sequence[int]) -> LoadingsChart:
 
     leaders = [named_leaders(words.run, number) for number in analysis.projection.numbers]
     named = [link.column for links in leaders for link in links]
-    named += [tree.column] if (tree := analysis.projection.tree) else []
+    # The text gives two levels of the first category on each axis, and the one that a tree takes.
+    categories = ([link for link in links if link.is_category][:1] for links in leaders)
+    told = [(link.column, level) for links in categories for link in links for level in link.levels]
+    if tree := analysis.projection.tree:
+        named.append(tree.column)
+        told += [(tree.column, tree.level)] if tree.level and tree.axis else []
     named += [one.columns[0] for one in analysis.findings if one.code == "noise-column"][:1]
+
+    def label(at: np.intp) -> str:
+        source, column = pca.sources[at], pca.columns[at]
+        level = column.removeprefix(f"{source}=")
+        return words.label(source) + f" = {words.label(level)}" * (level != column)
+
     levels: dict[int, dict[str, Floats]] = {}
-    for link in (link for links in leaders for link in links[:1] if link.is_category):
-        for column in (f"{link.column}={level}" for level in link.levels):
-            if column in pca.columns:
-                rows = levels.setdefault(places[link.column], {})
-                rows[words.label(column)] = own[:, pca.columns.index(column)]
+    for source, level in told:
+        for at in np.flatnonzero(is_summed & (np.array(pca.columns) == f"{source}={level}")):
+            levels.setdefault(places[source], {})[label(at)] = own[:, at]
     return LoadingsChart(
-        [words.label(name) for name in names],
+        [words.label(pca.sources[at]) if is_summed[at] else label(at) for at in shown],
         values[:, shown],
         is_summed[shown],
         _axis_names(words, axes),

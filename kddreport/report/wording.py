@@ -1,6 +1,7 @@
 """Statements put into the words of one language."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,7 +16,7 @@ from kddreport.core.decision import Decision
 from kddreport.core.document import Span, Text, plain
 from kddreport.core.options import Options, did_you_mean
 from kddreport.core.templating import environment, located_errors
-from kddreport.core.text import abbreviations, visible
+from kddreport.core.text import abbreviations, shortened, visible
 from kddreport.errors import InputError
 from kddreport.report import flags
 from kddreport.report.catalogue import Catalogue, Phrase
@@ -224,7 +225,11 @@ class Wording:
         shown += [*analysis.pca.columns, *self._labels.values(), *self._class_labels.values()]
         shown += [*(analysis.preparation.classes or ()), *analysis.split.test_only]
         shown += [tree.level] if tree and tree.level else []
-        return abbreviations(shown, self.brevity.name_length)
+        most = self.brevity.name_length
+        long = (name for name in shown if len(name) > most)
+        short = abbreviations(long, lambda name: shortened(name, most))
+        uses = Counter(short.values())
+        return {name: form for name, form in short.items() if uses[form] == 1}
 
     def _macro(self, key: str) -> Callable[..., str] | None:
         """A course's own version of a passage or a sentence."""

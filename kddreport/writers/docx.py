@@ -5,7 +5,7 @@ import io
 import uuid
 import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
@@ -16,8 +16,11 @@ from kddreport.core.document import (
     PAPER_MM,
     POINTS_PER_MM,
     STYLES,
+    Block,
     Caption,
     Document,
+    Figure,
+    Row,
 )
 from kddreport.core.options import Options
 from kddreport.core.templating import render
@@ -26,6 +29,8 @@ from kddreport.writers import editable
 
 WIDEST_PICTURES_MM = 159.0
 """The line of an A4 page with Word's usual margins, so that pasted figures fit it."""
+PICTURE_SCALE = 0.94
+"""Figures are drawn narrower for that line, and printed this much smaller to keep names whole."""
 
 POSTSCRIPT_ID = 6
 FONT_NAME_IDS = (1, 3, 4, POSTSCRIPT_ID)
@@ -51,6 +56,7 @@ class _EmbeddedFont:
 
 
 def write(document: Document, path: Path, options: Options) -> dict[Path, bytes]:
+    document = replace(document, blocks=tuple(map(_narrowed, document.blocks)))
     text = " ".join([*document.texts(), document.author or ""])
     font = _chinese_font(text)
     context = _context(document, languages.load(document.lang, options.templates)) | {"font": font}
@@ -65,6 +71,16 @@ def write(document: Document, path: Path, options: Options) -> dict[Path, bytes]
     if font:
         files["word/fonts/chinese.odttf"] = font.obfuscated
     return {path: _zip(files)}
+
+
+def _narrowed(block: Block) -> Block:
+    if not isinstance(block, Figure | Row) or block.width_mm <= WIDEST_PICTURES_MM:
+        return block
+    figures = block.figures if isinstance(block, Row) else (block,)
+    gutters = GUTTER_MM * (len(figures) - 1)
+    share = min((WIDEST_PICTURES_MM / PICTURE_SCALE - gutters) / (block.width_mm - gutters), 1)
+    narrower = tuple(replace(one, width_mm=share * one.width_mm) for one in figures)
+    return Row(narrower) if isinstance(block, Row) else narrower[0]
 
 
 def _refuse_broken_xml(files: dict[str, bytes], sources: dict[str, str]) -> None:

@@ -3,6 +3,8 @@
 import io
 from collections import Counter
 from dataclasses import replace
+from itertools import combinations
+from string import ascii_uppercase
 
 import matplotlib
 import numpy as np
@@ -131,8 +133,9 @@ def test_the_form_of_the_loadings_suits_the_table():
     assert form(loadings([STEMS[-1] + name for name in many[:6]], few).draw(80, 55)) == "bars"
     assert form(loadings(many, random.uniform(-0.7, 0.7, (2, 200))).draw(80, 55)) == "bars"
     assert form(spectrum.draw(80, 55)) == "curves"
-    assert_legible(spectrum.draw(80, 45))
-    assert {"w0", "w199"} < set(texts(spectrum.draw(80, 45)))
+    canvas = replace(spectrum, named=[198, 77, 78, 79, 1]).draw(56, PROJECTION_MM)
+    assert_legible(canvas)
+    assert {"w0", "w1", "w77", "w78", "w79", "w198", "w199"} < set(texts(canvas))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -251,11 +254,39 @@ def test_a_small_class_shows_in_stacks_of_equal_rows_and_the_ellipses_are_whole(
 
 
 def test_of_many_classes_the_key_has_the_named_and_those_that_lie_apart():
-    codes = np.repeat(np.arange(20), np.arange(20) + 3)
+    codes = np.repeat(np.arange(40), np.arange(40) + 3)
     places = np.where(codes[:, None] == 1, [50.0, 50], codes[:, None] % 2)
     colouring = replace(by_class(codes), scores=places)
     assert 1 in colouring.listed and 0 not in colouring.listed
     assert 0 in replace(colouring, named=[0]).listed
+
+
+def test_many_short_names_are_all_in_the_key_and_beside_their_centres():
+    codes = np.repeat(np.arange(26), 30)
+    scores = np.column_stack(np.divmod(codes, 6)) + np.random.default_rng(0).normal(
+        0, 0.2, (780, 2)
+    )
+    canvas = scatter(scores, by_class(codes, ascii_uppercase)).draw(92, 60)
+    assert_legible(canvas)
+    assert {texts(canvas).count(letter) for letter in ascii_uppercase} == {2}
+    (dots,) = canvas.dots
+    assert len(np.unique(np.column_stack([dots.markers, dots.colours]), axis=0)) == 26
+
+
+def test_far_rows_in_one_direction_get_an_arrowhead_each():
+    scores = np.random.default_rng(0).normal(size=(400, 2))
+    scores[:4] = np.outer([30, 40, 50, 60], [1, 0.9])
+    canvas = scatter(scores, ByNumber("y", scores[:, 0], write)).draw(88, 55)
+    heads = [one.outlines[0] for one in canvas.shapes if one.fill and one.stroke == INK]
+    assert len(heads) == 4
+    assert min(np.hypot(*(one[0] - two[0])) for one, two in combinations(heads, 2)) > 1.5
+
+
+def test_a_large_minority_is_mixed_with_the_rest_and_not_painted_over_it():
+    codes = (np.arange(4000) % 5 == 0).astype(int)
+    canvas = scatter(np.random.default_rng(0).normal(size=(4000, 2)), by_class(codes)).draw(88, 55)
+    is_minor = np.isclose(canvas.dots[0].colours[-800:, :3], rgb(COLOURS)[1]).all(axis=1)
+    assert 0.15 < is_minor.mean() < 0.25
 
 
 def test_a_skewed_target_uses_the_middle_colours():

@@ -14,6 +14,10 @@ from kddreport.core.document import Row, plain, text_width_mm
 from kddreport.report.figures.canvas import DARK
 from kddreport.report.one_page import spare_mm
 
+QUESTION = (
+    "On the whole, how satisfied are you with the {} of the service that you received last month?"
+)
+
 
 def figure(report, name):
     """Its canvas and its caption."""
@@ -78,7 +82,7 @@ def test_a_category_has_one_bar_which_is_its_correlation_ratio():
     ratio = scores.groupby(table["size"]).transform("mean").std() / scores.std()
     (row,) = (label.y for label in canvas.labels if label.text == "size")
     assert [label.text for label in canvas.labels if label.y == row][:2] == ["size", f"{ratio:.2f}"]
-    assert "correlation ratio" in caption
+    assert "no sign" in caption
 
 
 def test_a_second_plane_gets_a_panel_and_its_axis_gets_loadings():
@@ -113,10 +117,10 @@ def test_one_huge_town_is_marked_and_leaves_the_others_their_room():
 
 def test_a_caption_claims_only_the_marks_that_are_drawn():
     captions = [figure(whole(factor_table(classes=n)), "projection")[1] for n in (0, 3, 9)]
-    assert [("centres" in one.lower(), "ellipses" in one) for one in captions] == [
+    assert [("centre" in one, "Ellipses" in one) for one in captions] == [
         *((False, False), (True, True), (True, False))
     ]
-    assert not any("far" in one or "jitter" in one for one in captions)
+    assert not any("far" in one or "spread" in one for one in captions)
 
 
 def test_minus_signs_are_real():
@@ -163,10 +167,30 @@ def test_the_levels_that_the_text_names_have_their_correlations_in_the_loadings(
     table = pd.read_csv(PENGUINS).dropna()[["island", "species", "sex", "bill_depth_mm", "year"]]
     report = whole(table, "sex")
     canvas, _ = figure(report, "loadings")
-    (row,) = (label.y for label in canvas.labels if label.text == "species=Gentoo")
+    (row,) = (label.y for label in canvas.labels if label.text == "species = Gentoo")
     r = np.corrcoef(table["species"] == "Gentoo", report.outcome.target_points.scores[:, 0])[0, 1]
     shown = [label.text for label in canvas.labels if label.y == row][1]
     assert float(shown.replace("−", "-")) == pytest.approx(r, abs=0.006)
+
+
+def test_a_category_that_leads_an_axis_after_a_measure_still_has_its_levels_shown():
+    table = pd.read_csv(PENGUINS).dropna()[["island", "species", "sex", "flipper_length_mm"]]
+    table = table.assign(wing=table["flipper_length_mm"] + np.sin(np.arange(len(table))))
+    report = whole(table.assign(arm=table["wing"] + np.cos(np.arange(len(table)))), "sex")
+    first, *others = report.analysis.pca.leaders(1)
+    category = next(link for link in others if link.is_category)
+    assert not first.is_category
+    shown = texts(figure(report, "loadings")[0])
+    assert all(f"{category.column} = {level}" in shown for level in category.levels)
+
+
+def test_questions_that_differ_in_one_word_go_by_it_in_the_text_and_in_the_figures():
+    table, words = factor_table(measures=3), ("price", "speed", "staff")
+    questions = {f"x{at}": QUESTION.format(word) for at, word in enumerate(words)}
+    report = whole(table.rename(columns=questions))
+    short = {f"…{word}…" for word in words}
+    assert short < set(texts(figure(report, "loadings")[0]))
+    assert all(name in prose(report) for name in short)
 
 
 def test_no_line_breaks_inside_a_mention_or_before_a_value():

@@ -97,7 +97,7 @@ def test_figures_keep_their_size_and_alt_text():
     alone, *row = ((one.width.mm, one.height.mm) for one in word.inline_shapes)
     assert alone == (85.5, 52)
     # A row fits the line of an A4 report with Word's usual margins.
-    assert [width / height for width, height in row] == pytest.approx([85.5 / 52] * 2)
+    assert [height for _, height in row] == pytest.approx([52 * docx.PICTURE_SCALE] * 2, abs=0.01)
     assert 158 < sum(column.width.mm for column in word.tables[0].columns) < 165
     assert word.element.xpath("//wp:docPr/@descr")[0] == 'A "scree" <plot>'
 

@@ -44,11 +44,11 @@ def ticks_across(low: float, high: float, room: float, write: Format, least: flo
     )
 
 
-def ticks_down(low: float, high: float, room: float, write: Format) -> Ticks:
+def ticks_down(low: float, high: float, room: float, write: Format, least: float = 0) -> Ticks:
     return next(
         ticks
         for step, ticks in _round_values(low, high, write, 8)
-        if step / (high - low) * room > 1.5 * LINE_MM
+        if step >= least and step / (high - low) * room > 1.5 * LINE_MM
     )
 
 

@@ -4,10 +4,8 @@ Every label has its box before anything is painted, so a layout can keep labels 
 can measure that it did.
 """
 
-import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from itertools import takewhile
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -16,7 +14,7 @@ from numpy.typing import ArrayLike
 from kddreport.core import fonts
 from kddreport.core.arrays import Floats, Indices
 from kddreport.core.document import POINTS_PER_MM
-from kddreport.core.text import shortened
+from kddreport.core.text import abbreviations, shortened
 
 TYPE_PT = 8
 LINE_MM = 3.0
@@ -74,6 +72,8 @@ class Label:
     colour: str = INK
     style: fonts.FontStyle = "regular"
     is_turned: bool = False
+    has_plate: bool = False
+    """A white ground, which keeps it legible on top of other marks."""
 
     @property
     def box(self) -> Box:
@@ -181,15 +181,28 @@ def arrowhead(tip: Floats, direction: Floats, length: float) -> Floats:
     return np.array([tip, tip + back + side, tip + back - side])
 
 
-def around(text: str, x: float, y: float, colour: str = INK) -> list[Label]:
-    """The places for a point's label, the best first."""
+def around(label: Label) -> list[Label]:
+    """The places for the label of the point on which it stands, the best first."""
     rise = LINE_MM / 2 + 1.4
     offsets: list[tuple[float, float, Align]] = [
         *((-1.9, down, "right") for down in (0, 1.2, -1.2)),
         *((1.9, down, "left") for down in (0, 1.2, -1.2)),
         *((0, down, align) for down in (rise, -rise) for align in SHARE_BEFORE),
     ]
-    return [Label(text, x + across, y + down, align, colour) for across, down, align in offsets]
+    return [replace(label, x=label.x + x, y=label.y + y, align=align) for x, y, align in offsets]
+
+
+def spread(wanted: Floats, low: float, high: float) -> Floats:
+    """The places nearest to the ascending `wanted` that are a line apart and within the limits."""
+    steps = LINE_MM * np.arange(len(wanted))
+    # Less the steps, the places need only ascend: pool neighbours until they do.
+    pools: list[list[float]] = []
+    for place in wanted - steps:
+        pools.append([place])
+        while len(pools) > 1 and np.mean(pools[-2]) > np.mean(pools[-1]):
+            pools[-2:] = [pools[-2] + pools[-1]]
+    pooled = [np.mean(pool) for pool in pools for _ in pool]
+    return np.asarray(np.clip(pooled, low, high - steps.max(initial=0)) + steps)
 
 
 def along(line: Floats) -> Floats:
@@ -213,22 +226,5 @@ def trimmed(text: str, room: float, style: fonts.FontStyle = "regular") -> str:
 
 def trimmed_names(names: Sequence[str], room: float) -> list[str]:
     """Names cut to fit, in such a way that those which differ can still be told apart."""
-    alike: dict[str, list[str]] = {}
-    for name in dict.fromkeys(names):
-        alike.setdefault(trimmed(name, room), []).append(name)
-    short = {}
-    for group in alike.values():
-        # Survey questions differ in the middle, so the words that they share give way.
-        words = [re.findall(r"[A-Za-z]+|.", name) for name in group]
-        head = _shared(words)
-        tail = _shared([one[head:][::-1] for one in words])
-        for name, own in zip(group, words, strict=True):
-            middle = "".join(own[head : len(own) - tail]).strip()
-            short[name] = trimmed("…" * bool(head) + middle + "…" * bool(tail), room)
+    short = abbreviations(names, lambda name: trimmed(name, room))
     return [short[name] for name in names]
-
-
-def _shared(lists: Sequence[Sequence[str]]) -> int:
-    """How many opening items two or more lists have in common."""
-    alike = takewhile(lambda items: len(set(items)) == 1, zip(*lists, strict=False))
-    return len(list(alike)) if len(lists) > 1 else 0

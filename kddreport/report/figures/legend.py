@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
@@ -22,18 +23,28 @@ from kddreport.report.figures.canvas import (
     trimmed_names,
 )
 
-# Okabe and Ito's and Paul Tol's colour-blind-safe hues, so ordered that neighbours differ in grey.
+# Okabe and Ito's colour-blind-safe hues, so ordered that neighbours differ in grey, and five more.
 COLOURS = (
-    "#0072b2", "#e69f00", "#40203f", "#56b4e9", "#d55e00", "#009e73", "#cc79a7", "#332288",
-    "#999933", "#882255", "#44aa99", "#8c510a",
+    "#0072b2", "#e69f00", "#40203f", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8a4fe0",
+    "#999933", "#d81b7a", "#8c510a", "#7d8590",
 )  # fmt: skip
-OTHERS_TINT = 0.72
+OTHERS_TINT = 0.62
 """How far towards white the classes without a line in the key are taken."""
 # Viridis without its palest yellow, which vanishes on paper.
 SHADES = ("#440154", "#443983", "#31688e", "#21918c", "#35b779", "#90d743", "#d8e219")
 SHADE_STEPS = 32
 KEY_MM, GAP_MM = 3.0, 2.6
 MOST_KEY_LINES = 4
+WHOLE_KEY_MM = 270
+"""The longest key that lists every class although their colours repeat."""
+
+
+def colour_of(look: int) -> str:
+    return COLOURS[look % len(COLOURS)]
+
+
+def marker_of(look: int) -> Floats:
+    return MARKERS[look % len(MARKERS)]
 
 
 def rgb(colours: Sequence[str]) -> Floats:
@@ -73,8 +84,10 @@ class ByClass:
     def listed(self) -> list[int]:
         """The classes in the key: the named, then large ones that lie far from those chosen."""
         sizes = np.bincount(self.codes)
-        if np.count_nonzero(sizes) <= len(COLOURS):
-            return np.flatnonzero(sizes).tolist()
+        present: list[int] = np.flatnonzero(sizes).tolist()
+        lengths = accumulate(KEY_MM + GAP_MM + text_width([self.name(code)]) for code in present)
+        if len(present) <= len(COLOURS) or all(length <= WHOLE_KEY_MM for length in lengths):
+            return present
         sums = np.column_stack([np.bincount(self.codes, one, len(sizes)) for one in self.scores.T])
         centres = sums / np.maximum(sizes, 1)[:, None] / (self.scores.std(axis=0) + 1e-300)
         claims = np.sqrt(sizes) * np.where(np.isin(np.arange(len(sizes)), self.named), 1e30, 1)
@@ -98,8 +111,8 @@ class ByClass:
 
     @property
     def colours(self) -> Floats:
-        is_listed = self.looks[:, None] >= 0
-        return np.where(is_listed, rgb(COLOURS)[self.looks], _tints()[self.codes % len(COLOURS)])
+        own, pale = rgb(COLOURS)[self.looks % len(COLOURS)], _tints()[self.codes % len(COLOURS)]
+        return np.where(self.looks[:, None] >= 0, own, pale)
 
     def draw_key(self, canvas: Canvas) -> Box:
         """On top, in as few lines as hold it. Returns the room that is left."""
@@ -114,10 +127,10 @@ class ByClass:
             y = (line + 0.5) * LINE_MM
             canvas.write(Label(text, x, y, style="bold") if at < 0 else Label(text, x + KEY_MM, y))
             if at == len(self.listed):
-                for tint, spot in zip(_tints()[[0, 1, 5]], polygon(3), strict=True):
+                for tint, spot in zip(_tints()[[0, 1, 3]], polygon(3), strict=True):
                     canvas.fill([0.55 * DISC + 0.7 * spot + (x + 1.2, y)], as_hex(tint))
             elif at >= 0:
-                canvas.fill([0.8 * MARKERS[at % len(MARKERS)] + (x + 1.2, y)], COLOURS[at])
+                canvas.fill([0.8 * marker_of(at) + (x + 1.2, y)], colour_of(at))
         return Box(0, len(lines) * LINE_MM + 0.8, canvas.width, canvas.height)
 
     def _key_lines(
@@ -126,16 +139,24 @@ class ByClass:
         """The title and the names, cut to `room`, each with its place; `None` if they overflow."""
         texts = [trimmed(self.title, room, "bold"), *trimmed_names(names, room)]
         lengths = [text_width(texts[:1], "bold"), *(KEY_MM + text_width([t]) for t in texts[1:])]
-        lines: list[list[tuple[float, str]]] = [[]]
-        x = 0.0
-        for text, length in zip(texts, lengths, strict=True):
-            if x + length > width:
-                lines, x = [*lines, []], 0
-            lines[-1].append((x, text))
-            x += length + GAP_MM
-        if len(lines) == 1:
-            return [[(start + (width - x + GAP_MM) / 2, text) for start, text in lines[0]]]
-        return lines if len(lines) <= MOST_KEY_LINES else None
+        count = len(_wrapped(lengths, width))
+        # The narrowest measure that takes no more lines leaves no class alone on the last.
+        measures = np.linspace(width / 2, width, 20)
+        lines = next(one for at in measures if len(one := _wrapped(lengths, at)) <= count)
+        waiting = iter(texts)
+        starts = (np.add(ends[:-1], (width - ends[-1] + GAP_MM) / 2) for ends in lines)
+        placed = [[(x, next(waiting)) for x in line] for line in starts]
+        return placed if count <= MOST_KEY_LINES else None
+
+
+def _wrapped(lengths: Sequence[float], width: float) -> list[list[float]]:
+    """For each line, where its entries start and where a further one would."""
+    lines = [[0.0]]
+    for length in lengths:
+        if lines[-1][-1] + length > width and len(lines[-1]) > 1:
+            lines.append([0.0])
+        lines[-1].append(lines[-1][-1] + length + GAP_MM)
+    return lines
 
 
 def _tints() -> Floats:
@@ -174,7 +195,8 @@ class ByNumber:
     def draw_key(self, canvas: Canvas) -> Box:
         """A bar at the right, with a point at an end that values pass. Returns the room left."""
         top, bottom = 2.5, canvas.height - axes.X_AXIS_MM - 2
-        ticks = axes.ticks_down(*self.limits, bottom - top, self.write)
+        is_whole = bool(np.all(self.values % 1 == 0))
+        ticks = axes.ticks_down(*self.limits, bottom - top, self.write, least=is_whole)
         right = canvas.width - axes.y_axis_room(ticks)
         bar = Box(right - 2.2, top, right, bottom)
         draw_colour_bar(canvas, bar, self._shades)

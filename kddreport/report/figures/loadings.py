@@ -13,6 +13,7 @@ from kddreport.report.figures.canvas import (
     ACCENT,
     DARK,
     DASHED,
+    DISC,
     DOTTED,
     INK,
     LINE_MM,
@@ -24,9 +25,9 @@ from kddreport.report.figures.canvas import (
     Canvas,
     Label,
     along,
-    around,
     arrowhead,
     polygon,
+    spread,
     text_width,
     trimmed,
     trimmed_names,
@@ -198,31 +199,31 @@ class LoadingsChart:
         canvas.write(Label(text, x, y, "right"))
 
     def curves(self, width: float, height: float) -> Canvas:
-        canvas = Canvas(width, height)
-        count, ticks = len(self.names), {at: self.write(at, 1) for at in (-1, -0.5, 0, 0.5, 1)}
-        left, floor = axes.y_axis_room(ticks), height - axes.TICK_MM - LINE_MM - 0.3
-        plot = Box(left, LINE_MM + 1.5, width - 1, floor)
+        """The columns in their order. Those that the text names are marked, and so are the ends."""
+        canvas, count = Canvas(width, height), len(self.names)
+        ticks = {at: self.write(at, 1) for at in (-1, -0.5, 0, 0.5, 1)}
+        marked = sorted({0, count - 1, *self.named})
+        names = trimmed_names([self.names[at] for at in marked], 0.3 * height)
+        foot = height - text_width(names) - 0.2
+        plot = Box(axes.y_axis_room(ticks), LINE_MM + 1.5, width - LINE_MM / 2, foot - 2)
         x, y = Scale(0, count - 1, plot.left, plot.right), Scale(-1.05, 1, plot.bottom, plot.top)
-        canvas.stroke([[(plot.left, y.at(0)), (plot.right, y.at(0))]], PALE)
-        shown = np.linspace(0, count - 1, min(count, CURVE_POINTS)).round().astype(int)
-        key, drawn = left + 2, []
+        guides = [[(at, plot.top), (at, plot.bottom)] for at in x(marked)]
+        canvas.stroke([[(plot.left, y.at(0)), (plot.right, y.at(0))], *guides], PALE, 0.4)
+        places = spread(x(marked), plot.left, plot.right)
+        leaders = ([one[1], (at, foot - 0.4)] for one, at in zip(guides, places, strict=True))
+        canvas.stroke([plot.corners[2:], *leaders])
+        for name, at in zip(names, places, strict=True):
+            canvas.write(Label(name, at, foot, "right", is_turned=True))
+        shown = np.union1d(np.linspace(0, count - 1, CURVE_POINTS).astype(int), marked)
+        key, named = plot.left + 2, list(self.named)
         for name, values, look in zip(self.axis_names, self.values, CURVE_LOOKS, strict=False):
             curve = np.column_stack([x(shown), y(values[shown])])
-            canvas.stroke(
-                [curve, [(key, LINE_MM / 2), (key + 4, LINE_MM / 2)]], look[0], 0.9, look[1]
-            )
-            drawn.append(along(curve))
+            sample = [(key, LINE_MM / 2), (key + 4, LINE_MM / 2)]
+            canvas.stroke([curve, sample], look[0], 0.9, look[1])
+            canvas.fill((0.5 * DISC + (x.at(at), y.at(values[at])) for at in named), look[0])
             canvas.write(Label(name, key + 4.7, LINE_MM / 2))
-            key = canvas.labels[-1].box.right + 2.5
+            key = canvas.labels[-1].box.right + 1.5
         axes.draw_y_axes(canvas, plot, {y: ticks}, self.title)
-        named = np.linspace(0, count - 1, 5).round().astype(int)
-        names = trimmed_names([self.names[at] for at in named], plot.width / 5.5)
-        axes.draw_x_axis(canvas, plot, x, dict(zip(named, names, strict=True)), "")
-        for values, (colour, _) in zip(self.values, CURVE_LOOKS, strict=False):
-            peak = int(np.abs(values).argmax())
-            name = trimmed(self.names[peak], plot.width / 3)
-            choices = around(name, x.at(peak), y.at(values[peak]), colour)
-            canvas.write_where_free(choices, np.vstack(drawn), plot)
         return canvas
 
 
@@ -231,16 +232,3 @@ def heaviest(values: Floats, most: int) -> Indices:
     size = np.abs(values)
     turn = np.argsort(np.argsort(-size, kind="stable"), kind="stable").min(axis=0)
     return np.lexsort((-size.max(axis=0), turn))[:most]
-
-
-def spread(wanted: Floats, low: float, high: float) -> Floats:
-    """The places nearest to the ascending `wanted` that are a line apart and within the limits."""
-    steps = LINE_MM * np.arange(len(wanted))
-    # Less the steps, the places need only ascend: pool neighbours until they do.
-    pools: list[list[float]] = []
-    for place in wanted - steps:
-        pools.append([place])
-        while len(pools) > 1 and np.mean(pools[-2]) > np.mean(pools[-1]):
-            pools[-2:] = [pools[-2] + pools[-1]]
-    pooled = [np.mean(pool) for pool in pools for _ in pool]
-    return np.asarray(np.clip(pooled, low, high - steps.max(initial=0)) + steps)

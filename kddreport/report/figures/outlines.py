@@ -69,6 +69,8 @@ def marks(canvas: Canvas) -> Iterator[Mark]:
         pen = Pen(one.fill, 1, one.stroke, one.weight_pt, one.dashes)
         yield Mark(Outline("".join(steps), np.vstack(one.outlines)), pen)
     for label in canvas.labels:
+        if label.has_plate:
+            yield Mark(Outline("MLLLZ", label.box.grown(0.25, -0.2).corners), Pen(WHITE, 0.85))
         yield from lettering(label)
 
 

@@ -13,21 +13,21 @@ from kddreport.report.figures.axes import X_AXIS_MM, Format, Scale
 from kddreport.report.figures.canvas import (
     DISC,
     INK,
-    MARKERS,
     PALE,
     RING,
     WHITE,
     Box,
     Canvas,
     Dots,
+    Label,
     around,
     arrowhead,
     trimmed,
 )
-from kddreport.report.figures.legend import COLOURS, ByClass, Colouring, as_hex
+from kddreport.report.figures.legend import ByClass, Colouring, as_hex, colour_of, marker_of, rgb
 
 ELLIPSE_SHARE = 0.8
-FEWEST_FOR_ELLIPSE, MOST_ELLIPSES = 8, 6
+FEWEST_FOR_ELLIPSE, MOST_ELLIPSES = 6, 6
 FEWEST_FOR_CENTRE = 3
 FAR_SHARE, FAR_DEVIATIONS = 0.02, 4
 """Far rows lie so many deviations out, judged from the range without this share at each end."""
@@ -40,6 +40,9 @@ EDGE_ROOM = 0.1
 """Of the rows' span, kept clear for the arrowheads of far rows."""
 RARE, MINORITY = 0.25, 0.5
 """Of a class's even share of the rows."""
+MOST_ON_TOP = 250
+"""A class with more rows would hide the others if it were painted last."""
+HEAD_MM = 1.9
 LEAST_JITTER, MOST_JITTER = 0.009, 0.03
 
 
@@ -74,6 +77,11 @@ class Scatter:
     @property
     def has_centres(self) -> bool:
         return bool(self.classes)
+
+    @property
+    def names_centres(self) -> bool:
+        """So many colours are hard to match with the key."""
+        return len(self.classes) > MOST_ELLIPSES
 
     @property
     def has_ellipses(self) -> bool:
@@ -163,8 +171,8 @@ class _View:
 
     @property
     def coincide(self) -> bool:
-        """So many rows share a spot that a plot of them would hide most of the table."""
-        return bool(np.mean(1 / self._stacks) < 0.6)
+        """So many rows share a spot that a plot would hide a fair part of the table."""
+        return bool(np.mean(1 / self._stacks) < 0.8)
 
     def draw(self, canvas: Canvas, room: Box) -> None:
         (x_low, y_low), (x_high, y_high) = self.limits
@@ -186,11 +194,11 @@ class _View:
         rings = {look: placed(ring) for look, ring in self.ellipses.items()}
         canvas.stroke(rings.values(), WHITE, 1.5)
         for look, ring in rings.items():
-            canvas.stroke([ring], COLOURS[look], 0.8)
-        self._draw_centres(canvas, points)
+            canvas.stroke([ring], colour_of(look), 0.8)
         axes.draw_y_axes(canvas, plot, {y: y_ticks}, self.plane.titles[1])
         axes.draw_x_axis(canvas, plot, x, x_ticks, trimmed(self.plane.titles[0], plot.width))
         self._draw_far_rows(canvas, plot, points)
+        self._draw_centres(canvas, plot, points)
 
     def _dots(self, points: Floats, plot: Box) -> Dots:
         """In random order, so that no class hides another; only a small class goes on top."""
@@ -198,14 +206,16 @@ class _View:
         radius = float(np.clip(0.05 * np.sqrt(plot.width * plot.height) / count**0.275, 0.24, 0.75))
         if self.coincide:  # A tall stack needs more room to show its mix of classes.
             wanted = radius * np.sqrt(self._stacks) / min(plot.width, plot.height)
-            spread = np.clip(0.6 * wanted, LEAST_JITTER, MOST_JITTER)[:, None]
-            moves = random.normal(0, spread, points.shape) * (plot.width, plot.height)
+            spread = np.clip(0.6 * wanted, LEAST_JITTER, MOST_JITTER) * (self._stacks > 1)
+            moves = random.normal(0, spread[:, None], points.shape) * (plot.width, plot.height)
             points = np.where(plot.holds(points + moves)[:, None], points + moves, points - moves)
         radii, opacity = np.full(count, radius), np.full(count, 0.8 if count < 700 else 0.65)
+        opacity -= 0.15 * self.scatter.names_centres
         layers = np.zeros(count)
         if isinstance(colouring, ByClass):
-            sizes = np.bincount(colouring.codes)[colouring.codes] * len(colouring.listed) / count
-            is_minor = (sizes < MINORITY) & (colouring.looks >= 0)
+            rows = np.bincount(colouring.codes)[colouring.codes]
+            sizes = rows * len(colouring.listed) / count
+            is_minor = (sizes < MINORITY) & (rows <= MOST_ON_TOP) & (colouring.looks >= 0)
             radii[is_minor & (sizes < RARE)], opacity[is_minor] = max(radius, 0.42), 0.95
             layers = is_minor.astype(float) - (colouring.looks < 0)
         order = np.lexsort((random.random(count), layers))
@@ -213,39 +223,54 @@ class _View:
         colours = np.column_stack([colouring.colours, opacity])
         return Dots(points[order], colouring.markers[order], radii[order], colours[order])
 
-    def _draw_centres(self, canvas: Canvas, points: Floats) -> None:
+    def _draw_centres(self, canvas: Canvas, plot: Box, points: Floats) -> None:
         """All the white rims go first, so that centres which coincide still show each other."""
+        colouring, classes = self.scatter.colouring, self.scatter.classes
         size = 1 if self.scatter.has_ellipses else 0.8
         centres = {
-            look: (points[near].mean(axis=0), size * MARKERS[look % len(MARKERS)])
-            for look, rows in self.scatter.classes.items()
+            look: points[near].mean(axis=0)
+            for look, rows in sorted(classes.items(), key=lambda one: -len(one[1]))
             if len(near := rows[~self.is_far[rows]])
         }
-        canvas.fill((centre + 1.5 * marker for centre, marker in centres.values()), WHITE, INK)
-        for look, (centre, marker) in centres.items():
-            canvas.fill([centre + marker], COLOURS[look])
+        rims = [centre + 1.5 * size * marker_of(look) for look, centre in centres.items()]
+        canvas.fill(rims, WHITE, INK)
+        for look, centre in centres.items():
+            canvas.fill([centre + size * marker_of(look)], colour_of(look))
+        if isinstance(colouring, ByClass) and self.scatter.names_centres:
+            for look, (x, y) in centres.items():
+                name, colour = colouring.name(colouring.listed[look]), rgb([colour_of(look)])[0]
+                label = Label(name, x, y, colour=as_hex(0.55 * colour), has_plate=True)
+                # Well clear of the other centres, or it could be taken for the name of one.
+                others = [at + 1.7 * DISC for one, at in centres.items() if one != look]
+                if label.box.width < 0.4 * plot.width:
+                    choices = sorted(around(label), key=lambda one: one.box.holds(points).sum())
+                    canvas.write_where_free(choices, np.reshape(others, (-1, 2)), plot)
 
     def _draw_far_rows(self, canvas: Canvas, plot: Box, points: Floats) -> None:
-        """Arrowheads on the edge. The farthest are named, where that covers no row."""
-        edges = np.clip(points, *plot.corners[::2])
-        beyond, colours = points - edges, self.scatter.colouring.colours
+        """Arrowheads on the edge, side by side where there is room. The farthest are named."""
+        beyond = points - np.clip(points, *plot.corners[::2])
         far = np.flatnonzero(self.is_far)
         far = far[np.argsort(-np.hypot(*beyond[far].T), kind="stable")]
-        heads = {row: arrowhead(edges[row], np.sign(beyond[row]), 1.9) for row in far}
-        for row in far[::-1]:
-            canvas.fill([heads[row]], as_hex(colours[row]), INK)
-        for at, row in enumerate(far[:MOST_NAMED]):
-            axis = int(np.abs(beyond[row]).argmax())
-            score = self.plane.scores[row, axis]
+        outwards, tips = np.abs(beyond).argmax(axis=1), np.empty((0, 2))
+        for row in far:
+            steps = np.outer([0, 1, -1, 2, -2, 3, -3, 4, -4], np.eye(2)[1 - outwards[row]])
+            places = np.clip(points[row] - beyond[row] + HEAD_MM * steps, *plot.corners[::2])
+            is_free = (np.abs(places[:, None] - tips).max(axis=2) > 0.8 * HEAD_MM).all(axis=1)
+            tips = np.vstack([tips, places[is_free.argmax()]])
+        ways = np.sign(beyond[far]) * np.eye(2)[outwards[far]]
+        heads = [arrowhead(tip, way, HEAD_MM) for tip, way in zip(tips, ways, strict=True)]
+        for head, colour in zip(heads, self.scatter.colouring.colours[far], strict=True):
+            canvas.fill([head], as_hex(colour), INK)
+        for at, (row, head) in enumerate(zip(far[:MOST_NAMED], heads, strict=False)):
+            score = self.plane.scores[row, outwards[row]]
             text = self.scatter.write(score, 0 if abs(score) >= 20 else 1)
-            texts = [f"{self.plane.axis_names[axis]} = {text}"] * (at == 0)
-            if name := self.scatter.row_name(row):
-                texts.insert(0, trimmed(name, 0.4 * plot.width))
-            # Well clear of the other arrowheads, or it could be taken for the name of one.
-            others = far[np.hypot(*(edges[far] - edges[row]).T) > 1]
-            marks = [heads[row], *(heads[one].mean(axis=0) + 1.4 * DISC for one in others)]
-            choices = (one for text in texts for one in around(text, *heads[row].mean(axis=0)))
-            canvas.write_where_free(choices, np.vstack([*marks, points]), plot.grown(0, 0.8))
+            text = f"{self.plane.axis_names[outwards[row]]} = {text}" * (at == 0)
+            text = trimmed(self.scatter.row_name(row), 0.6 * plot.width) or text
+            x, y = head.mean(axis=0)
+            choices = around(Label(text, x, y, has_plate=True))
+            hidden = {one: one.box.holds(points).sum() for one in choices}
+            choices = sorted((one for one in choices if hidden[one] <= 2), key=hidden.__getitem__)
+            canvas.write_where_free(choices, np.vstack(heads), plot.grown(0, 0.8))
 
 
 def ellipse(points: Floats, is_outlying: Mask) -> Floats:

@@ -33,7 +33,9 @@ UPPER_SHARE = 0.4
 
 
 def components_shown(count: int, kept: int) -> int:
-    return min(count, max(USUAL_BARS, kept + 2, int(kept * 1.1)))
+    """All of them, unless many would be left over."""
+    needed = max(USUAL_BARS, kept + 2, int(kept * 1.1))
+    return count if count <= 1.5 * needed else needed
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,7 @@ class Scree:
             avoid = np.vstack([avoid, _draw_level(canvas, plot, y, self.level.label, avoid)])
         spots = along(curve)[::5]
         spots = spots[np.argsort(np.abs(np.linspace(-0.35, 0.65, len(spots))))]
-        choices = (one for spot in spots for one in around(self.total_title, *spot))
+        choices = (one for spot in spots for one in around(Label(self.total_title, *spot)))
         canvas.write_where_free(choices, avoid, replace(plot, bottom=total.start))
         return canvas
 
@@ -107,7 +109,8 @@ class Scree:
 
     def _label_bars(self, canvas: Canvas, plot: Box, bars: list[Box], avoid: Floats) -> None:
         """From the first, up to one that has no room for its share."""
-        for at, bar in enumerate(bars):
+        is_crowded = bars[0].width < text_width([self.write(8.8, 1)])
+        for at, bar in enumerate(bars[:LEADING_BARS] if is_crowded else bars):
             text, middle, y = self._label(at), (bar.left + bar.right) / 2, bar.top - LINE_MM / 2
             above = Label(text, middle, y - 0.1, "centre")
             # The running total may start on top of the first.
