@@ -35,6 +35,9 @@ class Cues:
     def find(self, terms: str, text: str) -> re.Match[str] | None:
         return self.pattern(terms).search(fold(text))
 
+    def count(self, terms: str, text: str) -> int:
+        return len(self.pattern(terms).findall(fold(text)))
+
     def rank(self, term: str, text: str) -> int:
         """Of terms listed in order, such as the number words: which one opens the text, or 0."""
         for listed in self.phrases.get(term, []):
@@ -100,15 +103,13 @@ def of_all_languages() -> Cues:
 
 def likely_languages(text: str) -> list[str]:
     """Every language, the likeliest first."""
-    folded = fold(text[:20_000])
-    return sorted(LANGUAGES, key=lambda one: -len(of(one).pattern("common_word").findall(folded)))
+    return sorted(LANGUAGES, key=lambda one: -of(one).count("common_word", text[:20_000]))
 
 
 def is_foreign(text: str) -> bool:
     """Prose in which the commonest words of every language with cues are rare."""
-    folded = fold(text[:20_000])
-    words = len(re.findall(r"\b[^\W\d_]{2,}\b", folded))
-    common = len(of_all_languages().pattern("common_word").findall(folded))
+    words = len(re.findall(r"\b[^\W\d_]{2,}\b", text[:20_000]))
+    common = of_all_languages().count("common_word", text[:20_000])
     return words > FEWEST_WORDS and common < words / 25
 
 

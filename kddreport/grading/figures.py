@@ -8,6 +8,8 @@ from kddreport.grading.passages import Passage, count_words
 from kddreport.grading.statements import Statement, sentences
 
 MOST_FIGURES = 300
+LOWEST_PLOT = 0.1
+"""In pages. A lower picture is a formula or a few lines of output."""
 FEWEST_NAMING = 4
 """In words, of a caption that says more than "Figure 3: Results"."""
 
@@ -36,7 +38,7 @@ def figures(passages: Sequence[Passage], cues: Cues, tags: frozenset[str]) -> It
         if is_shown:
             yield from _described(shown, n, cues, tags | {"figure"})
         elif passage.span and passage.kind == "picture":  # Its axes may say more than its caption.
-            yield Statement(passage.text[:600], passage, cues, tags | {"figure"})
+            yield Statement(passage.text[-600:], passage, cues, tags | {"figure", "axes"})
 
 
 def _draws(above: Passage, cues: Cues) -> bool:
@@ -68,16 +70,18 @@ def _described(
 ) -> Iterator[Statement]:
     """By its caption or its file's name, and if those say little, by the words that point to it."""
     figure = shown[at]
-    own = figure.text.replace("_", " ")[:600] if figure.kind == "picture" else figure.text[:600]
+    own = figure.text.replace("_", " ")[-600:] if figure.kind == "picture" else figure.text[:600]
     if figure.kind == "caption" and count_words(own) >= FEWEST_NAMING:
         yield Statement(own, figure, cues, tags | {"caption"})
         return
-    pointers = list(_pointers(shown, at, cues))[:3]
+    height = figure.span[1] - figure.span[0] if figure.span else figure.height or 1
+    is_strip = figure.kind == "picture" and height < LOWEST_PLOT
+    pointers = [] if is_strip else list(_pointers(shown, at, cues))[:3]
     is_named = any(not cues.find("listing", text) for text in pointers) or any(
         cues.find("scree plane variance other_picture", text) for text in (own, *pointers)
     )
     lead = shown[max(_neighbour(shown, at, -1), 0)].text[-400:]
-    yield Statement(own, figure, cues, tags if is_named else tags | {"unnamed"}, above=lead)
+    yield Statement(own, figure, cues, tags | {"axes" if is_named else "unnamed"}, above=lead)
     yield from (Statement(text, figure, cues, tags) for text in pointers)
 
 

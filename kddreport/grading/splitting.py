@@ -17,6 +17,8 @@ LONGEST_TITLE = 8
 """In words. Notebooks often set whole sentences as headings."""
 FEWEST_LABELS = 4
 MOST_LINES = 200
+NEAR_FIGURE = 4
+"""In passages."""
 _LONG_QUOTE = re.compile(r"""(?<!\S)["“](?=[A-Z])(?:[^\s"“”]+ ){5,120}[^\s"“”]+["”]""")
 _CALL = re.compile(r"[a-zA-Z]\([\w.$]+[\[,)=]|<-|\w\(\)|^## ")
 _ROW_OF_FIGURES = re.compile(
@@ -27,7 +29,7 @@ _SECOND_HALF = re.compile(r"(?:\w+ )?4\. ?2(?!\d)")
 
 def split(section: Section, cues: Cues) -> list[Statement]:
     passages = section.passages
-    middle = _second_half(passages)
+    middle = 0 if section.is_on_pca else _second_half(passages)
     halves = [(passages[:middle], "reducing"), (passages[middle:], "projecting")]
     whole = "step" if section.is_step else "part"
     labels = [bool(_label(passage)) for passage in passages if passage.kind == "text"]
@@ -70,6 +72,8 @@ def _statements(
         following = " ".join(" ".join(one.text[:400] for one in passages[n : n + 5]).split())
         is_run = passage.kind == "code" and any(p.kind == "output" for p in passages[n : n + 2])
         tags = around | {"tabulated"} if is_run or _ROW_OF_FIGURES.search(following) else around
+        nearby = passages[max(n - NEAR_FIGURE, 0) : n + NEAR_FIGURE]
+        tags |= {"illustrated" for one in nearby if one.kind in ("picture", "caption")}
         words = count_words(passage.text[:500])
         above = " ".join(one.text[-400:] for one in passages[max(n - 2, 0) : n])
         # Only a list goes on from one paragraph to the next.

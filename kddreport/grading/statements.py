@@ -79,7 +79,8 @@ class Statement:
         """A finding counts either way: "the classes do not separate" is a reading."""
         if self.mentions("unexamined ticked_off"):
             return "denied"
-        return self.aside or ("planned" if self.mentions("intention counterfactual") else "done")
+        is_imagined = self.mentions("intention possibility counterfactual")
+        return self.aside or ("planned" if is_imagined else "done")
 
     @property
     def is_refusal(self) -> bool:

@@ -18,14 +18,13 @@ PCA_TERMS = "latent pca_call running_total variance_name"
 MOST_MENTIONS = 3
 RESULT = 4
 """So that the student's own PCA outweighs a chapter on its theory."""
-UNDER_OTHER = 1 / 3
-"""What a mention is worth under the heading of another method, which may use the components."""
 
 # How far a passage leads away from the method, in words of prose.
 REACH = 400
 """A stretch goes on this far without naming it, as when a plot is discussed."""
 OTHER_METHOD = 150
 
+_CODE = re.compile(r"=|<-|\w\(")
 _IMPORT = re.compile(r"(?m)^(?:import |from \S+ import |library\().*")
 
 
@@ -41,7 +40,7 @@ def stretches(
 ) -> list[Stretch]:
     """The one with the most points first."""
     titles = {one.position: one for one in headings if not one.runs_on}
-    points, distance = zip(*_weighed(passages, titles, terms), strict=True)
+    points, distance, is_result = zip(*_weighed(passages, titles, terms), strict=True)
     chains: list[list[int]] = []
     for n in (n for n, its in enumerate(points) if its):
         if not chains or sum(distance[chains[-1][-1] : n]) > REACH:
@@ -49,17 +48,22 @@ def stretches(
         chains[-1].append(n)
     found = []
     for chain in chains:
-        results = [n for n in chain if points[n] > RESULT]
+        results = [n for n in chain if is_result[n]]
         start = _opening(chain[0], (results or chain)[0], titles, distance)
         extent = range(start, _closing(start, chain[-1], titles, distance))
-        found.append(Stretch(extent, sum(points[n] for n in chain), bool(results)))
-    return sorted(found, key=lambda one: -one.points)
+        found.append(Stretch(extent, sum(points[n] for n in chain if n >= start), bool(results)))
+    return sorted(found, key=lambda one: (not one.has_result, -one.points))
 
 
 def _opening(first: int, result: int, titles: Titles, distance: Sequence[float]) -> int:
-    """The introduction names the method too, but the heading over its first result opens it."""
-    above = [n for n in titles if n <= result and sum(distance[n:first]) < REACH / 4]
-    return max(above, key=lambda n: (titles[n].topic == "pca", n), default=first)
+    """A chapter of theory names the method too, but the heading over its first result opens it."""
+    above = [titles[n] for n in titles if n <= result and sum(distance[n:first]) < REACH / 4]
+    is_open = (
+        one.position
+        for n, one in enumerate(above)
+        if one.topic == "pca" and not any(later.ends(one) for later in above[n + 1 :])
+    )
+    return max(is_open, default=above[-1].position if above else first)
 
 
 def _closing(start: int, last: int, titles: Titles, distance: Sequence[float]) -> int:
@@ -74,26 +78,34 @@ def _closing(start: int, last: int, titles: Titles, distance: Sequence[float]) -
 
 def _weighed(
     passages: Sequence[Passage], titles: Titles, terms: str
-) -> Iterator[tuple[float, float]]:
-    """The points of each passage, and how far it leads away."""
-    known, topic = cues.of_all_languages(), None
+) -> Iterator[tuple[float, float, bool]]:
+    """The points of each passage, how far it leads away, and whether it shows a result."""
+    known, part = cues.of_all_languages(), None
     for n, passage in enumerate(passages):
-        topic = titles[n].topic if n in titles else topic
-        text = _IMPORT.sub("", cues.fold(passage.text[:2000]))
+        if n in titles and (part is None or titles[n].topic or titles[n].ends(part)):
+            part = titles[n]
+        topic = part.topic if part else None
+        text = _IMPORT.sub("", passage.text[:2000])
         words = substance(passage) if passage.kind == "text" else 0
-        mentions, others = (
-            len(known.pattern(one).findall(text)) for one in (terms, "other_method")
-        )
-        is_share = mentions and known.find("percent", text) and known.find("variance", text)
-        if (n in titles and topic in ("other", "appendix")) or known.find("sources_title", text):
-            yield 0, inf
+        # Factor analysis and clustering have scree plots and eigenvalues of their own.
+        mentions = known.count("pca pca_call" if topic == "other" else terms, text)
+        others = known.count("other_method", text)
+        is_share = mentions and known.find("share", text) and known.find("variance", text)
+        is_break = n in titles and titles[n].topic in ("other", "appendix")
+        if is_break or known.find("sources_title", text):
+            yield 0, inf, False
         elif passage.kind == "text" and not words and n not in titles:
-            yield 0, 0
+            yield 0, 0, False
         elif others and others >= mentions / 2 and not is_share:
-            yield 0, max(words, OTHER_METHOD)
+            yield 0, max(words, OTHER_METHOD), False
         elif mentions:
-            is_result = is_share or known.find("scree biplot pca_call", text)
-            points = min(mentions, MOST_MENTIONS) + RESULT * bool(is_result)
-            yield points * (UNDER_OTHER if topic == "other" else 1), 0
+            is_shown = passage.kind in ("caption", "picture") or known.find(
+                "below figure_label", text
+            )
+            is_plot = is_shown and known.find("scree plane scatter variance", text)
+            is_result = bool(
+                is_share or is_plot or (_CODE.search(text) and known.find("pca_call", text))
+            )
+            yield min(mentions, MOST_MENTIONS) + RESULT * is_result, 0, is_result
         else:
-            yield 0, words
+            yield 0, words, False
