@@ -47,7 +47,7 @@ def weights_plot(words: Wording) -> Plot:
     shown = np.sort(heaviest(pca.axis_weights[:count], room_for(len(pca.columns))))
     weights, shares = pca.axis_weights[:count, shown], pca.axis_shares[:count]
     chart = LoadingsChart(
-        [words.label(pca.columns[at]) for at in shown],
+        lambda row: words.label(pca.columns[shown[row]]),
         weights,
         np.zeros(len(shown), bool),
         axis_names=[words.plain("appendix.axis_label", *one) for one in enumerate(shares, 1)],

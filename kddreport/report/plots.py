@@ -106,7 +106,7 @@ def loadings(words: Wording, axes: Sequence[int]) -> LoadingsChart:
         for at in np.flatnonzero(is_summed & (np.array(pca.columns) == f"{source}={level}")):
             levels.setdefault(places[source], {})[label(at)] = own[:, at]
     return LoadingsChart(
-        [words.label(pca.sources[at]) if is_summed[at] else label(at) for at in shown],
+        lambda row: words.label(names[row]) if is_summed[shown[row]] else label(shown[row]),
         values[:, shown],
         is_summed[shown],
         _axis_names(words, axes),

@@ -215,7 +215,8 @@ class Wording:
         return self.options.class_label
 
     def _shown(self, text: str) -> str:
-        return visible(self._short_forms.get(text, text))
+        is_long = len(text) > self.brevity.name_length
+        return visible(self._short_forms.get(text, text) if is_long else text)
 
     @cached_property
     def _short_forms(self) -> dict[str, str]:

@@ -21,6 +21,8 @@ MOST_UNSTANDARDISED = 25
 """Their variances differ, so each needs a parallel analysis of its own."""
 BUDGET = 1e10
 """Multiplications."""
+CELL_COST = 300
+"""Drawing and standardising a cell takes as long as so many."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,8 @@ def stability(
     if rows < FEWEST_ROWS:
         return None
     most = MOST_RESAMPLES if standardise else MOST_UNSTANDARDISED
-    wanted = int(np.clip(BUDGET / (rows * columns * min(rows, columns)), FEWEST_RESAMPLES, most))
+    cost = rows * columns * (min(rows, columns) + CELL_COST)
+    wanted = int(np.clip(BUDGET / cost, FEWEST_RESAMPLES, most))
     rng = np.random.default_rng(whole.seed)
     counts = []
     for _ in range(wanted):

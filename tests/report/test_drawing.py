@@ -60,7 +60,9 @@ def loadings(columns, values, is_category=False):
     kinds = np.broadcast_to(is_category, len(columns))
     values = np.where(kinds, np.abs(values), values)
     axes = [f"PC{at + 1}" for at in range(len(values))]
-    return LoadingsChart(columns, values, kinds, axes, TITLES, "Correlation", more, write)
+    return LoadingsChart(
+        columns.__getitem__, values, kinds, axes, TITLES, "Correlation", more, write
+    )
 
 
 def pixels(canvas):
@@ -118,7 +120,7 @@ def test_loadings_never_overlap_and_a_circle_names_every_column(seed):
     canvas = chart.draw(width, PROJECTION_MM + random.choice(GROWTH))
     assert_legible(canvas)
     if form(canvas) == "circle":
-        assert set(chart.names) < set(texts(canvas))
+        assert set(map(chart.name, range(count))) < set(texts(canvas))
     else:  # Each name has a value for each axis on its own line.
         lines = Counter(round(label.y, 6) for label in canvas.labels)
         assert {lines[y] for y in sorted(lines)[1:-1]} == {axes + 1}

@@ -46,7 +46,8 @@ TINTS = {DARK: "#6fa3d6", ACCENT: "#ec955c", GREY: GREY}
 
 @dataclass(frozen=True)
 class LoadingsChart:
-    names: Sequence[str]
+    name: Callable[[int], str]
+    """Of a column. Of thousands, few are asked for."""
     values: Floats
     """A row for each axis: a measure's correlation with it, or a category's correlation ratio."""
     is_category: Mask
@@ -67,11 +68,11 @@ class LoadingsChart:
         """Curves for a spectrum; a circle if it can name every column; bars for the rest."""
         if self.is_category.any():
             return self.bars(width, height)
-        if len(self.names) >= FEWEST_FOR_CURVES and self._is_smooth:
+        if len(self.is_category) >= FEWEST_FOR_CURVES and self._is_smooth:
             return self.curves(width, height)
         suits_circle = (
             len(self.values) == 2
-            and len(self.names) <= MOST_ARROWS
+            and len(self.is_category) <= MOST_ARROWS
             and max(map(len, self._sides)) <= MOST_ARROWS_A_SIDE
             and self._diameter(width, height) >= SMALLEST_CIRCLE_MM
         )
@@ -92,7 +93,7 @@ class LoadingsChart:
 
     @cached_property
     def _margins(self) -> tuple[float, float]:
-        left, right = (text_width(self.names[at] for at in side) + 2 for side in self._sides)
+        left, right = (text_width(self.name(at) for at in side) + 2 for side in self._sides)
         return left + LINE_MM + 0.6, right
 
     def _diameter(self, width: float, height: float) -> float:
@@ -115,7 +116,7 @@ class LoadingsChart:
                 # The label's nearest corner stays outside the circle.
                 rise = max(abs(y - centre[1]) - LINE_MM / 2, 0)
                 x = centre[0] + side * max(np.sqrt(max((radius + 1.6) ** 2 - rise**2, 0)), 2)
-                canvas.write(Label(self.names[column], x, y, "left" if side > 0 else "right"))
+                canvas.write(Label(self.name(column), x, y, "left" if side > 0 else "right"))
                 leaders.append([centre + arrows[column], (x - side * 0.4, y)])
         canvas.stroke(leaders, MUTED, 0.4, DOTTED)
         shown = [arrow for arrow in arrows if np.hypot(*arrow) > 1e-6]
@@ -177,10 +178,10 @@ class LoadingsChart:
         size = np.abs(self.values[:, shown])
         rows = []
         for at in shown[np.lexsort((-size.max(axis=0), size.argmax(axis=0)))]:
-            rows.append((self.names[at], self.values[:, at], bool(self.is_category[at])))
+            rows.append((self.name(at), self.values[:, at], bool(self.is_category[at])))
             rows += [(name, values, False) for name, values in levels.get(at, {}).items()]
         names, values, is_category = map(list, zip(*rows, strict=True))
-        left_out = len(self.names) - len(shown)
+        left_out = len(self.is_category) - len(shown)
         return names, np.array(values), is_category, self.more(left_out) if left_out else ""
 
     def _bar(self, canvas: Canvas, cell: Box, value: float, colour: str) -> None:
@@ -200,10 +201,10 @@ class LoadingsChart:
 
     def curves(self, width: float, height: float) -> Canvas:
         """The columns in their order. Those that the text names are marked, and so are the ends."""
-        canvas, count = Canvas(width, height), len(self.names)
+        canvas, count = Canvas(width, height), len(self.is_category)
         ticks = {at: self.write(at, 1) for at in (-1, -0.5, 0, 0.5, 1)}
         marked = sorted({0, count - 1, *self.named})
-        names = trimmed_names([self.names[at] for at in marked], 0.3 * height)
+        names = trimmed_names([self.name(at) for at in marked], 0.3 * height)
         foot = height - text_width(names) - 0.2
         plot = Box(axes.y_axis_room(ticks), LINE_MM + 1.5, width - LINE_MM / 2, foot - 2)
         x, y = Scale(0, count - 1, plot.left, plot.right), Scale(-1.05, 1, plot.bottom, plot.top)
