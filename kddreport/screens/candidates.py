@@ -1,6 +1,5 @@
 """Which columns are candidates, and as what, on the evidence of the training rows alone."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -11,11 +10,10 @@ from kddreport.core.decision import Decision
 from kddreport.core.options import Names
 from kddreport.errors import InputError
 from kddreport.screens.codes import codes_by_target, lone_years
-from kddreport.screens.fields import MOST_FIELDS, Fields
+from kddreport.screens.fields import Fields
 from kddreport.screens.leaks import Context, find_leaks
 from kddreport.screens.repeats import find_repeats
 from kddreport.screens.roles import chosen_by_user
-from kddreport.screens.series import drifts
 from kddreport.screens.sparse import find_sparse
 from kddreport.stats.sampling import thinned
 from kddreport.tables.schema import Column
@@ -31,7 +29,10 @@ def screened(training: Training) -> tuple[Training, tuple[Decision, ...]]:
     """The same rows in their final roles, and the reasons."""
     _refuse_to_keep(training)
     rows = _judged_rows(training)
-    decisions = [_overruled(one, training.kept_by_user) for one in _leaks(training, rows)]
+    context, target = _context(training, rows), training.schema.target
+    candidates = (*training.measures, *training.labels)
+    leaks = find_leaks(rows, candidates, target, context) if target else []
+    decisions = [_overruled(one, training.kept_by_user) for one in leaks]
     training = training.without(_set_aside(decisions))
 
     sparse = [_overruled(one, training.kept_by_user) for one in find_sparse(training)]
@@ -44,10 +45,11 @@ def screened(training: Training) -> tuple[Training, tuple[Decision, ...]]:
     dates = [column for column in codes if column.role == "date"]
     training = training.without(dates).relabelled([one for one in codes if one not in dates])
 
-    repeats = list(find_repeats(training))
-    repeats = repeats if _leaves_enough(training, repeats) else []
+    rows = training.schema.conform(rows) if codes else rows
+    repeats = list(find_repeats(training, rows, context))
+    repeats = repeats[: max(len(training.measures + training.labels) - FEWEST_COLUMNS, 0)]
     training = training.without(_set_aside(repeats))
-    return training, (*decisions, *sparse, *codes.values(), *repeats, *_undated_series(training))
+    return training, (*decisions, *sparse, *codes.values(), *repeats)
 
 
 def _leaves_enough(training: Training, decisions: list[Decision]) -> bool:
@@ -68,16 +70,6 @@ def _codes(training: Training, rows: pd.DataFrame) -> dict[Column, Decision]:
     return {column: decision for column, decision in found if column.name not in chosen}
 
 
-def _undated_series(training: Training) -> Iterator[Decision]:
-    """No column can split such rows by time, so this is only a doubt."""
-    schema = training.schema
-    is_random = training.options.split_method not in ("group", "time") and not schema.subject
-    if is_random and schema.task == "regression" and not training.stream:
-        numbers = training.frame[[schema.target, *training.measures[:MOST_FIELDS]]]
-        if drifts(numbers[:JUDGED_ROWS]):
-            yield Decision("series", "undated", (), taken=False)
-
-
 def _refuse_to_keep(training: Training) -> None:
     """Asking to keep what is no candidate must not pass in silence."""
     for column in training.schema.columns:
@@ -91,19 +83,16 @@ def _refuse_to_keep(training: Training) -> None:
             )
 
 
-def _leaks(training: Training, rows: pd.DataFrame) -> list[Decision]:
+def _context(training: Training, rows: pd.DataFrame) -> Context:
     target, options = training.schema.target, training.options
-    if target is None:
-        return []
     subjects = len(rows)
     if options.split_method == "group":
         subjects = rows[split_columns(training.schema, options)[0]].nunique()
     neighbours: tuple[Floats, ...] = ()
-    if not training.classes and not training.stream:
+    if target and not training.classes and not training.stream:
         values = training.frame[target]
         neighbours = tuple(values.shift(by)[rows.index].to_numpy() for by in (1, -1))
-    context = Context(subjects, options.split_method == "time", neighbours)
-    return find_leaks(rows, (*training.measures, *training.labels), target, context)
+    return Context(subjects, options.split_method == "time", neighbours)
 
 
 def _judged_rows(training: Training) -> pd.DataFrame:

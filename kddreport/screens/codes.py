@@ -17,7 +17,7 @@ from kddreport.tables.roles import Column
 FEWEST_ROWS = 30
 MOST_ROWS = 3_000
 FEW_LEVELS = 12
-FEW_YEARS = 6
+FEW_YEARS = 12
 MOST_JUDGED = 24
 MOST_OF_ONE_RANGE = 3
 """More columns than this on one scale are the items of a questionnaire."""
@@ -152,7 +152,7 @@ def hidden_codes(fields: Fields, subject: Field | None) -> Iterator[tuple[Column
 
 def codes_by_target(fields: Fields, target: str) -> Iterator[tuple[Column, Decision]]:
     """The same sign, seen in the target. So `fields` must hold independent training rows."""
-    listed = [one for one in _lists(fields) if one.levels <= MOST_CODES]
+    listed = [one for one in _lists(fields) if one.levels <= MOST_CODES and not _tails_off(one)]
     if not listed:
         return
     outputs = _outputs(fields.frame[target])
@@ -209,7 +209,21 @@ def _lists(fields: Fields) -> list[Field]:
     ]
     ranges = Counter((one.lowest, one.levels) for one in listed)
     listed = [one for one in listed if ranges[one.lowest, one.levels] <= MOST_OF_ONE_RANGE]
+    stems = Counter(one.said.words.partition(" ")[0] for one in fields if one.role == "measure")
+    listed = [one for one in listed if not _is_item(one, stems)]
     return [one for one in listed if one.levels <= FEW_LEVELS or not one.thins_out]
+
+
+def _tails_off(field: Field) -> bool:
+    """As a count does: each number is rarer than the one before."""
+    counts = field.cells.value_counts().sort_index().to_numpy()
+    return field.thins_out and len(counts) > 4 and bool((np.diff(counts[:4]) < 0).all())
+
+
+def _is_item(field: Field, stems: Counter[str]) -> bool:
+    """One of several ratings that are named alike. Names such as `V7` tell nothing."""
+    stem = field.said.words.partition(" ")[0]
+    return len(stem) > 2 and stem not in ("var", "col") and stems[stem] > MOST_OF_ONE_RANGE
 
 
 def _standardised(columns: pd.DataFrame) -> Floats:

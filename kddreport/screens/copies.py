@@ -80,7 +80,10 @@ def named_apart(rows: EqualRows) -> bool:
 def by_chance(rows: EqualRows) -> bool:
     if rows.content.shape[1] > MOST_COLUMNS:
         return False
-    return as_many_when_shuffled(rows) or more_nearly_equal(rows) or in_crowded_places(rows)
+    if as_many_when_shuffled(rows):
+        return True
+    near = nearly_equal(rows) / rows.is_repeat.sum()
+    return near >= 2 or (near >= 0.25 and in_crowded_places(rows))
 
 
 def as_many_when_shuffled(rows: EqualRows) -> bool:
@@ -89,12 +92,13 @@ def as_many_when_shuffled(rows: EqualRows) -> bool:
     return bool(_repeats(_cell_keys(shuffled).sum(axis=0)) >= rows.is_repeat.sum() / 2)
 
 
-def more_nearly_equal(rows: EqualRows) -> bool:
+def nearly_equal(rows: EqualRows) -> int:
     """Chance, among related columns too, makes more rows that differ in one cell than in none."""
     cells = _cell_keys(rows.codes)
-    keys, enough = cells.sum(axis=0), 3 * rows.is_repeat.sum()
+    keys, equal = cells.sum(axis=0), int(rows.is_repeat.sum())
     finest = np.argsort(-rows.codes.max(axis=1), kind="stable")[:MOST_OMITTED]
-    return any(_repeats(keys - cells[at]) >= enough for at in finest)
+    near = [_repeats(keys - cells[at]) - equal for at in finest]
+    return sum(near) + min(near) * (len(cells) - len(near))
 
 
 def in_crowded_places(rows: EqualRows) -> bool:

@@ -48,6 +48,7 @@ def screen_roles(
     decisions = list(_decisions_by_column(schema, fields.frame, source))
     found = [
         *_partitions(fields),
+        *_survey_weights(fields),
         *_parts_of_time(panel, timed, fields),
         *_subject_numbers(panel, fields),
         *hidden_ids(fields),
@@ -171,6 +172,14 @@ def _partitions(fields: Fields) -> Iterator[tuple[Column, Decision]]:
             column = Column(field.name, "id", "marks the parts of an earlier split")
             role = (f"{field.name}={field.role}",)
             yield column, Decision("id", "partition", (field.name,), overrule={"role": role})
+
+
+def _survey_weights(fields: Fields) -> Iterator[tuple[Column, Decision]]:
+    """They tell how a row was drawn, and nothing of its subject."""
+    for field in fields:
+        if field.role == "measure" and field.said.is_survey_weight:
+            column = Column(field.name, "id", "named as a sampling weight")
+            yield column, role_decision(column, "id", "survey-weight")
 
 
 def _parts_of_time(

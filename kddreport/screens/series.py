@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from kddreport.core.arrays import Floats, Indices
 from kddreport.core.options import Names
@@ -16,6 +15,7 @@ FEWEST_PERIODS = 10
 ALIKE = 0.7
 """The correlation of neighbouring rows from which a column moves with time."""
 MOST_DATES = 4
+MOST_DRIFTING = 3000
 _FINER_PARTS = ("quarter", "month", "week", "day", "hour")
 
 
@@ -79,7 +79,9 @@ SIGNS: dict[str, Callable[[Clock], bool]] = {
 def series(fields: Fields) -> tuple[Clock, str] | None:
     """The clock of the series, and the sign that showed it."""
     found = list(clocks(fields))
-    return next(((one, sign) for sign, rule in SIGNS.items() for one in found if rule(one)), None)
+    shown = ((one, sign) for sign, rule in SIGNS.items() for one in found if rule(one))
+    counted = (Clock((one,), fields) for one in fields if _counts_rows(one))
+    return next(shown, None) or next(((one, "drifting") for one in counted if drifts(fields)), None)
 
 
 def clocks(fields: Fields) -> Iterator[Clock]:
@@ -115,19 +117,30 @@ def years_of_dates(fields: Fields) -> Iterator[Field]:
     return (year for year in named("year") if year.is_whole and year.said.event in events)
 
 
-def drifts(numbers: pd.DataFrame) -> bool:
-    """The first column and half of the others stray further over three rows than over one.
+def drifts(fields: Fields) -> bool:
+    """Most measures stray further over three rows than over one, and some measure trends.
 
-    Rows that are sorted by class or size scatter about as much over either.
+    Rows that are sorted by size scatter about as much over either. Those that are listed by kind
+    or by place have labels, or share values with their neighbours.
     """
-    leading = numbers.iloc[:, 0]
-    is_sorted = leading.is_monotonic_increasing or leading.is_monotonic_decreasing
-    if is_sorted or len(numbers) < 2 * FEWEST_PERIODS:
+    is_labelled = any(one.numbers is None and one.role != "flag" for one in fields)
+    if is_labelled or fields.share < 1 or len(fields.frame) < 2 * FEWEST_PERIODS:
         return False
-    steps = (numbers.diff(lag) for lag in (1, 3))
-    near, far = ((one - one.median()).abs().mean().to_numpy() for one in steps)
-    first, *others = near < 0.8 * far
-    return bool(first and sum(others) >= max(len(others) / 2, 2))
+    measures = [one.name for one in fields if one.role == "measure" and one.levels > FEWEST_PERIODS]
+    numbers = fields.frame[:MOST_DRIFTING][measures].reset_index(drop=True)
+    if len(measures) < 2 or (numbers.diff() == 0).to_numpy().mean() > 0.05:
+        return False
+    near, far = ((one - one.median()).abs().mean() for one in map(numbers.diff, (1, 3)))
+    if (near < 0.8 * far).mean() < 0.75:
+        return False
+    return bool(numbers.rank().corrwith(numbers.index.to_series()).abs().max() >= ALIKE)
+
+
+def _counts_rows(field: Field) -> bool:
+    is_number = field.role == "id" and field.numbers is not None and not field.said.is_person
+    return (
+        is_number and field.levels == len(field.cells) and bool(field.cells.is_monotonic_increasing)
+    )
 
 
 def _tells_time(field: Field) -> bool:

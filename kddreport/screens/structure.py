@@ -13,7 +13,7 @@ from kddreport.core.options import Options
 from kddreport.screens.copies import judge_copies
 from kddreport.screens.fields import Fields
 from kddreport.screens.roles import chosen_by_user, screen_roles, with_split_roles, with_years
-from kddreport.screens.series import series
+from kddreport.screens.series import drifts, series
 from kddreport.screens.splitting import Trial, hindered, proposals, settle_split
 from kddreport.screens.subjects import Subject, subjects
 from kddreport.tables.schema import Schema, infer_schema
@@ -45,6 +45,9 @@ def read_structure(
 
     trial = Trial(with_target(rows, schema), schema, source.styles, options, table_rows is not None)
     options, split = settle_split(proposals(panel, timed, fields, options.test_size), trial)
+
+    if not (split or panel or options.split_column) and drifts(fields):
+        split = Decision("series", "undated", (), taken=False)  # No column could split these rows.
 
     schema, decisions = with_years(schema, decisions, fields, options)
     schema = with_split_roles(schema, rows, source, options)

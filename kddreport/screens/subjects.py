@@ -33,7 +33,7 @@ def repeating_id(unit: Field, fields: Fields) -> Field | None:
     """Its name says that it tells people or things apart, and yet its values repeat."""
     name = unit.said
     is_kind = (name.is_kind and not name.is_thing) or (name.is_code and not name.is_id)
-    if name.is_row_number or name.is_postal or is_kind:
+    if name.is_row_number or name.is_postal or is_kind or name.is_id_of_kind:
         return None
     return unit if _names_people(unit) or _is_id_of_things(unit, fields) else None
 
@@ -150,7 +150,18 @@ def _names_each_person(field: Field, fields: Fields) -> bool:
     return field.role == "id" and field.said.is_person and is_unique
 
 
+def _changes_sex(unit: Field, fields: Fields) -> bool:
+    """As the first pupil of one school and of the next would."""
+    traits = (one for one in fields if one.said.is_trait and one.levels == 2)
+    later, earlier = unit.pairs
+    return unit.said.is_person and any(
+        (one.codes[later] != one.codes[earlier]).mean() > (1 - one.agreement) / 2 for one in traits
+    )
+
+
 def _subject(unit: Field, fields: Fields) -> Subject | None:
+    if not unit.is_in_runs and _changes_sex(unit, fields):
+        return None
     for sign, rule in SIGNS.items():
         if other := rule(unit, fields):
             return Subject(unit, sign, None if other is unit else other)

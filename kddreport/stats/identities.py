@@ -1,6 +1,6 @@
 """Find a few columns that give a number exactly, but for rounding: a sum, mean or product."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +22,10 @@ TO_THE_DIGIT = 0.02  # of the result's median absolute deviation
 SLACK = 1.25  # on the error of rounding, for the error of the fitted weights
 SINGLE_PRECISION = 1e-6
 LOG_PRECISION = 1e-3
+_BENDS: tuple[Callable[[Floats], Floats], ...] = (
+    np.positive, np.square, lambda x: x * x * x, np.log, np.log1p, np.sqrt, np.reciprocal,
+)  # fmt: skip
+SAME_LINE = 0.999  # R²; coarse columns come within their rounding of anything
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,44 @@ def product(columns: Floats, result: Floats, whole: float | None = None) -> Iden
         if found := fit.checked(logarithm[fit.rows], fit.residuals, allowed):
             return found
     return None
+
+
+def curves(columns: Floats) -> Mask:
+    """At [a, b]: column b is a multiple, power or logarithm of column a, but for rounding."""
+    steps = np.array([resolution(column) for column in columns.T])
+    with np.errstate(all="ignore"):
+        plain, *bent = (_Rounded.of(bend(columns), bend(columns + steps)) for bend in _BENDS)
+        return np.asarray(np.any([one.gives(plain) for one in (plain, *bent)], axis=0))
+
+
+@dataclass(frozen=True)
+class _Rounded:
+    """Centred columns, each pair of which is compared on the rows where both are known."""
+
+    values: Floats
+    known: Floats
+    noise: Floats
+    """The variance that rounding adds to each."""
+
+    @classmethod
+    def of(cls, columns: Floats, a_step_higher: Floats) -> "_Rounded":
+        known = np.isfinite(columns) & np.isfinite(a_step_higher)
+        rows = known.sum(axis=0)
+        means = columns.sum(axis=0, where=known) / rows
+        noise = ((a_step_higher - columns) ** 2).sum(axis=0, where=known) / rows / 12
+        return cls(np.where(known, columns - means, 0), known.astype(float), noise)
+
+    def gives(self, other: "_Rounded") -> Mask:
+        rows = self.known.T @ other.known
+        ours, theirs = self.values.T @ other.known / rows, self.known.T @ other.values / rows
+        our_spread = (self.values**2).T @ other.known / rows - ours**2
+        spread = self.known.T @ other.values**2 / rows - theirs**2
+        shared = self.values.T @ other.values / rows - ours * theirs
+        rest = spread - shared**2 / our_spread
+        noise = other.noise + self.noise[:, None] * spread / our_spread
+        allowed = np.minimum(2 * noise + SINGLE_PRECISION**1.5 * spread, (1 - SAME_LINE) * spread)
+        is_shown = rows >= np.maximum(FEWEST_ROWS, other.known.sum(axis=0) / 2)
+        return np.asarray(is_shown & (np.abs(rest) < allowed))
 
 
 def resolution(values: Floats) -> float:

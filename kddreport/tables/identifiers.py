@@ -7,7 +7,6 @@ from typing import Literal
 import numpy as np
 
 from kddreport.core.decision import Topic
-from kddreport.tables.vocabulary import Name
 from kddreport.tables.whole_numbers import WholeNumbers
 
 MOST_CODES = 30
@@ -62,12 +61,7 @@ def place_in_calendar(column: WholeNumbers) -> bool:
 
 
 def id_of_a_kind(column: WholeNumbers) -> bool:
-    """As in `admission_type_id`."""
-    name = column.name
-    if column.distinct > min(MOST_CODES, column.rows / 5) or not name.is_id:
-        return False
-    of = Name(name.words.removesuffix("id").removeprefix("id"))
-    return of.is_kind and not of.is_thing
+    return column.distinct <= min(MOST_CODES, column.rows / 5) and column.name.is_id_of_kind
 
 
 def named_as_id(column: WholeNumbers) -> bool:
@@ -223,7 +217,8 @@ def named_as_kind(column: WholeNumbers) -> bool:
         return True
     if name.is_code or (name.is_surely_kind and column.is_short_list):
         return True
-    return name.is_kind and (column.is_even or (column.is_short_list and not column.is_like_count))
+    is_kind = name.is_kind or name.words == "margin"  # A tumour's; a firm's is no short list.
+    return is_kind and (column.is_even or (column.is_short_list and not column.is_like_count))
 
 
 def few_values(column: WholeNumbers) -> bool:

@@ -149,7 +149,7 @@ class Name:
 
     @cached_property
     def is_serial(self) -> bool:
-        things = f"{_THINGS}|{_PLACES}|{_GROUPS}|bib"
+        things = f"{_THINGS}|{_PLACES}|{_GROUPS}|bib|cc|card|jersey"
         return self.matches(
             rf"(.* )?({things}) ?({_NUMBER})|({_NUMBER})( de| d)? ({_THINGS})(?<!\bs)"
         )
@@ -184,6 +184,18 @@ class Name:
         return self.matches(_POSTAL)
 
     @property
+    def is_survey_weight(self) -> bool:
+        return self.matches(
+            r"(sampl\w*|survey|design|final|fnl|psp|per|hh|an|d|p) ?(weights?|wght|wgt|wt)"
+            r"(?<!\bfinal weight)(?<!\bsample weight)|wt(mec|int) 2 yr|factor (de )?expansion"
+        )
+
+    @property
+    def is_trait(self) -> bool:
+        """It does not change in the course of a study."""
+        return self.matches("sex|gender|female|male|sexo|sexe|性别")
+
+    @property
     def is_rank(self) -> bool:
         return self.matches(r"(\w+ )?(rank|ranking|rk|ranquing)|排名|名次")
 
@@ -192,7 +204,8 @@ class Name:
         """A classification may follow in brackets, as in `Area Code (M49)`."""
         bare = Name(self.text.partition(" (")[0]) if " (" in self.text else self
         return bare.matches(
-            r"(?!.*\bof\b)(.* )?(\w*code?|cd|codigo|codi)|(code|cod|codigo|codi) .*"
+            r"(?!.*\bof\b)(.* )?(\w*code?|cd|codigo|codi)|census|isco|naics|cusip"
+            r"|(code|cod|codigo|codi) .*"
         )
 
     @cached_property
@@ -224,6 +237,12 @@ class Name:
         is_group = self.matches(rf"(({_KINDS}|blood) ?)?({_GROUPS})")
         says_so = is_group or self._is_headed_by(f"{_KINDS}|{_GLUED_KINDS}")
         return self.is_surely_kind or (says_so and not self.is_quantity)
+
+    @property
+    def is_id_of_kind(self) -> bool:
+        """As in `admission_type_id`."""
+        of = Name(self.words.removesuffix("id").removeprefix("id"))
+        return self.is_id and of.is_kind and not of.is_thing
 
     @cached_property
     def is_quantity(self) -> bool:

@@ -157,14 +157,14 @@ SIGNS = {
     "calendar": "cycle date-part year idle-year",
     "ordered": "worded-scale",
     "subject": "repeating-id",
-    "series": "one-row-a-period few-subjects in-time-order undated",
+    "series": "one-row-a-period few-subjects in-time-order drifting undated",
     "copies": "beyond-chance by-chance equal-in-gaps common-row named-apart",
     "leak": (
         "copy transform cut banded recoded twin merged siblings kinds formula total gaps zeros near"
-        " change namesake part follow-up chosen"
+        " change namesake part follow-up chosen estimate subgroup ending"
     ),
     "sparse": "mostly-empty",
-    "repeat": "one-to-one indicator",
+    "repeat": "one-to-one indicator curve bands",
 }
 
 

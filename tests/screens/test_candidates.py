@@ -20,7 +20,7 @@ def troubled(rows=300):
         logged=np.log(table["y"] + 10),
         zinc=table["x0"].where(table.index % 5 == 0),
         note=table["size"].where(table.index % 4 == 0),
-        gappy=table["x1"].where(table.index % 3 > 0) ** 2,
+        gappy=(table["x1"] * table["x2"]).where(table.index % 3 > 0),
     )
 
 
@@ -134,8 +134,54 @@ def test_a_series_without_dates_is_doubted_but_a_sorted_table_is_not():
         return [one.sign for one in kddreport.build(table, "y").analysis.decisions]
 
     table = factor_table(classes=0)
-    assert "undated" in signs(table.cumsum())
+    assert signs(table.cumsum()) == ["undated"]
+    numbered = kddreport.build(table.cumsum().reset_index(names="row"), "y").analysis
+    assert (numbered.split.method, numbered.split.column) == ("time", "row")
+    assert not signs(table.cumsum().assign(kind=np.repeat(list("abc"), 100)))
     assert not signs(table.sort_values("y")) + signs(table.sort_values("x0"))
+
+
+def repeats(table):
+    found = kddreport.build(table, "y").analysis.decisions
+    return {
+        one.columns[0]: (one.sign, one.evidence["other"]) for one in found if one.topic == "repeat"
+    }
+
+
+def test_a_column_computed_from_one_other_is_a_repeat():
+    table, rng = factor_table(classes=0), np.random.default_rng(1)
+    age, school = rng.integers(18, 80, 300), rng.integers(1, 7, 300)
+    pay = rng.lognormal(7, 0.5, 300).round()
+    table = table.assign(
+        age=age, agesq=age**2, senior=age >= 65, pay=pay, lpay=np.log(pay).round(3),
+        euros=(pay * 0.92).round(), square=table["x0"] ** 2, education_years=school,
+        degree=np.take(list("fbeadc"), school - 1),
+    )  # fmt: skip
+    assert repeats(table) == {
+        "agesq": ("curve", "age"), "senior": ("bands", "age"), "lpay": ("curve", "pay"),
+        "euros": ("curve", "pay"), "square": ("curve", "x0"),
+        "degree": ("one-to-one", "education_years"),
+    }  # fmt: skip
+
+
+def test_a_close_measurement_and_a_mark_of_any_dose_are_no_repeats():
+    table, rng = factor_table(classes=0), np.random.default_rng(1)
+    dose = rng.integers(1, 9, 300) * (rng.random(300) < 0.5)
+    again = table["x0"] + rng.normal(0, 0.005, 300)
+    assert not repeats(table.assign(again=again.round(4), dose=dose, treated=dose > 0))
+
+
+def test_a_sampling_weight_is_no_measure():
+    table = factor_table().assign(fnlwgt=np.random.default_rng(1).lognormal(12, 0.4, 300).round())
+    assert decision(kddreport.build(table, "y").analysis, "id").sign == "survey-weight"
+
+
+def test_pupils_numbered_afresh_in_each_school_are_not_one_subject():
+    table = factor_table().assign(student=np.arange(300) % 50 + 1)
+    sexes = np.random.default_rng(1).choice(["f", "m"], 300)
+    assert kddreport.build(table.assign(sex=sexes), "y").analysis.split.method == "plain"
+    same = table.assign(sex=np.tile(sexes[:50], 6))
+    assert kddreport.build(same, "y").analysis.split.method == "group"
 
 
 def test_subjects_are_counted_among_the_rows_with_a_target():

@@ -330,3 +330,38 @@ def test_unrelated_columns_of_any_shape_are_no_leak(rows, values, empty, seed):
         table[name] = table[name].astype(str)
     y = table.pop("x0")
     assert not leaks(y, **table.mask(rng.random(table.shape) < empty))
+
+
+@pytest.mark.parametrize(
+    ("target", "name", "sign"),
+    [
+        ("perf", "estperf", "estimate"),
+        ("perc_poverty", "perc_child_poverty", "subgroup"),
+        ("total_bill", "gas_bill", "part"),
+        ("total_charges", "monthly_charges", None),
+        ("total_length", "tail_length", None),
+        ("math_score", "reading_score", None),
+        ("life_expectancy", "adult_mortality", None),
+    ],
+)
+def test_a_name_shows_whether_a_close_column_is_a_leak(rng, score, target, name, sign):
+    close = (score * rng.uniform(0.5, 0.7, ROWS)).round(1)
+    assert leaks(score, target=target, **{name: close}).get(name) == sign
+
+
+@pytest.mark.parametrize(
+    ("status", "time"), [("pgstat", "pgtime"), ("cmv", "time.to.cmv"), ("Death", "OS")]
+)
+def test_the_time_to_the_targets_event(rng, status, time):
+    days, event = rng.integers(1, 900, ROWS), rng.random(ROWS) < 0.4
+    assert leaks(event, target=status, **{time: days}, sleep_time=days[::-1]) == {time: "follow-up"}
+    assert leaks(days, target="time", status=event, job_status=event[::-1]) == {"status": "ending"}
+
+
+def test_of_a_product_the_factor_that_is_named_as_a_rate_goes(rng):
+    carat, rate = rng.uniform(0.3, 3, ROWS).round(2), rng.uniform(2000, 9000, ROWS).round(1)
+    assert leaks((carat * rate).round(1), carat=carat, PricePerCt=rate) == {"PricePerCt": "total"}
+
+
+def test_a_rank_of_the_target_in_a_table_sorted_by_it(score):
+    assert leaks(np.sort(score), rank=np.arange(ROWS, 0, -1)) == {"rank": "transform"}

@@ -97,7 +97,11 @@ def _about_columns(
         for role, columns in plain.items()
     ]
     leaks = [one for one in merged if one.topic == "leak" and one.taken]
-    others = (one for one in merged if _sets_aside(one) and one not in leaks)
+    others = [one for one in merged if _sets_aside(one) and one not in leaks]
+    if len(repeats := [one for one in others if one.topic == "repeat"]) > MOST_REASONS:
+        repeated = tuple(name for one in repeats for name in one.columns)
+        others = [one for one in others if one not in repeats]
+        others.append(Decision("repeat", "several", repeated))
     if aside := aside + [_item(run, one, listed(one.columns)) for one in others]:
         yield say("decisions.aside", items=listing(aside))
     leaked = [name for one in leaks for name in one.columns]

@@ -44,6 +44,7 @@ LEAKS = (
     Sign("transform", single.transform, 0.95),
     Sign("change", single.change, 0.6),
     Sign("follow-up", single.follow_up, 1.0),
+    Sign("ending", single.ending, 1.0),
     Sign("cut", single.cut, 0.98),
     Sign("banded", single.banded, 0.98),
     Sign("recoded", single.recoded, EXACT),
@@ -52,7 +53,12 @@ LEAKS = (
     Sign("zeros", single.zeros, 0.9),
 )
 # These wait for the formulas, in which such a column may be one term of several.
-NAMED = (Sign("namesake", single.namesake, 0.95), Sign("part", single.part, EXACT))
+NAMED = (
+    Sign("estimate", single.estimate, 0.5),
+    Sign("namesake", single.namesake, 0.95),
+    Sign("part", single.part, 0.95),
+    Sign("subgroup", single.subgroup, 0.4),
+)
 DOUBTS = (
     Sign("near", single.near, 0.98),
     Sign("gaps", single.gaps, 0.9, single.told_by_gaps, much=0.1),

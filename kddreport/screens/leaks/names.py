@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from difflib import SequenceMatcher
 
 from kddreport.tables.names import words_of
 from kddreport.tables.vocabulary import Name
@@ -15,9 +16,22 @@ _EVENT = (
     r"|relapse|recur\w*|arrest|exitus|fallecido|muerte|defuncio)( .*)?|.*(死亡|生存状态)"
 )
 _FOLLOW_UP = (
-    r"((fu|follow ?up|surv\w*|obs|event|death|d|r|os|dfs|pfs|rfs|n) ?)?(time|days)( to .*)?"
-    r"|(fu|follow ?up|surv\w*|os|dfs|pfs|rfs) ?(weeks|months|years|yrs)|follow ?up|lenfol|stop|week"
+    r"((fu|follow ?up|surv\w*|obs|event|death|d|r|s|os|dfs|pfs|rfs|n) ?)?(time|days)( to .*)?"
+    r"|os|dfs|pfs|rfs|durat|t?stop|week"
+    r"|(fu|follow ?up|surv\w*|os|dfs|pfs|rfs) ?(weeks|months|years|yrs)|follow ?up|lenfol"
     r"|(tiempo|temps)( de)?( seguim\w+| superviv\w+)?|(生存|随访)时间"
+)
+_ENDING = r"status|event|death|dead|died|cens(or(ed)?)?|fustat|delta"
+_TIME_WORDS = re.compile(r"time|days|weeks|months|until|\bto\b|stat(us)?|event|\bs$| ")
+_ESTIMATE = r"est(im\w*)?|pred(ict\w*)?|fit(ted)?|hat"
+_TOTAL = re.compile(r"^(total|tot|overall)|(total|tot)$")
+_UNITS = re.compile(r"percent(age)?|perc|pct|prop(ortion)?|share|rat(e|io)|total|number|mean|avg")
+_SUBGROUP = re.compile(
+    r"child(ren)?|adults?|elderly|youth|(fe)?males?|women|girls|boys|urban|rural|under\d+|over\d+"
+)
+_DERIVED = (
+    r"(.* )?(per|rate|ratio|pct|perc\w*|prc\w*|share|\w*density|discount|diff\w*|change|margin"
+    r"|avg|average|mean)( .*)?|\w+(rate|rte|pday|pc)|(perc|pct|prc|avg)\w+"
 )
 
 
@@ -31,11 +45,59 @@ def is_earlier(name: str, target: str, names: Collection[str]) -> bool:
 
 def is_named_after(name: str, other: str) -> bool:
     """As `adj_close` is after `close`, but not `band10` after `band1`."""
-    ours, theirs = ("".join(words_of(one)) for one in (name, other))
+    ours, theirs = _glued(name), _glued(other)
     rest = ours.replace(theirs, "", 1)
     is_named = len(theirs) > 2 and rest != ours and not rest.isdigit() and rest != "non"
     return is_named and not Name(rest).matches(_EARLIER) and not is_earlier(name, other, ())
 
 
-def is_follow_up(name: str, target: str) -> bool:
-    return Name(target).matches(_EVENT) and Name(name).matches(_FOLLOW_UP)
+def is_part(name: str, target: str) -> bool:
+    """As `night_fatal` and `fatal1517` are of `fatal`, and `gas_bill` of `total_bill`."""
+    whole = _TOTAL.sub("", _glued(target))
+    is_age_band = re.fullmatch(rf"{re.escape(whole)}(?!(19|20)\d\d)\d{{4}}", _glued(name))
+    is_rate = is_derived(name) or re.search("(month|dai|week|hour|year)ly|unit", _glued(name))
+    return bool(is_age_band) or (is_named_after(name, whole) and not is_rate)
+
+
+def is_item(name: str, total: str) -> bool:
+    """As `gas_bill` is of `total_bill`, and `billing_days` is not."""
+    return _glued(name).endswith(_TOTAL.sub("", _glued(total)))
+
+
+def is_total(name: str) -> bool:
+    """A tail is part of the total length, yet it is measured apart, and may fairly predict it."""
+    return bool(_TOTAL.search(_glued(name))) and not re.search("le?ngth", _glued(name))
+
+
+def is_estimate(name: str, target: str) -> bool:
+    rest = _glued(name).replace(_glued(target), "", 1)
+    return rest != _glued(name) and Name(rest).matches(_ESTIMATE)
+
+
+def is_for_subgroup(name: str, target: str) -> bool:
+    if not _SUBGROUP.search(_glued(name)) or _SUBGROUP.search(_glued(target)):
+        return False
+    ours, theirs = (_UNITS.sub("", _SUBGROUP.sub("", _glued(one))) for one in (name, target))
+    shared = SequenceMatcher(None, ours, theirs).find_longest_match().size
+    return shared >= max(len(theirs) / 2, 0.9 * len(ours), 3)
+
+
+def is_derived(name: str) -> bool:
+    """It is named as a rate, share or difference."""
+    return Name(name).matches(_DERIVED)
+
+
+def is_follow_up(name: str, status: str) -> bool:
+    """By the usual names, or as `time_to_relapse` is of `relapse`, and `pgtime` of `pgstat`."""
+    ours, theirs = (_TIME_WORDS.sub("", Name(one).words) for one in (name, status))
+    is_timed = bool(re.search("time|days|weeks|months", Name(name).words))
+    is_pair = bool(ours) and ours == theirs and (is_timed or _glued(name) == ours)
+    return is_pair or (Name(status).matches(_EVENT) and Name(name).matches(_FOLLOW_UP))
+
+
+def is_ending(name: str) -> bool:
+    return Name(name).matches(_ENDING)
+
+
+def _glued(name: str) -> str:
+    return "".join(words_of(name))

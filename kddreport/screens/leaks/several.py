@@ -8,6 +8,7 @@ import numpy as np
 
 from kddreport.core.arrays import Floats, Mask
 from kddreport.core.options import Names
+from kddreport.screens.leaks.names import is_derived
 from kddreport.screens.leaks.variables import EXACT, FEWEST_TELLING, Variable, agreement
 from kddreport.stats.identities import MOSTLY, Identity, product, resolution, weighted_sum
 
@@ -37,7 +38,9 @@ def summed(columns: list[Variable], target: Variable) -> Together | None:
         return None
     adds = found.weights > 0
     is_part = adds.sum() == 1 and np.nanmin(target.numbers) >= 0 and found.agreement >= MOSTLY
-    return _together(columns, found, adds if is_part else np.ones_like(adds))
+    if not is_part:
+        return _together(columns, found, np.ones_like(adds))
+    return _together(columns, found, _named_as_derived(columns, found, target, adds))
 
 
 def multiplied(columns: list[Variable], target: Variable) -> Together | None:
@@ -49,7 +52,8 @@ def multiplied(columns: list[Variable], target: Variable) -> Together | None:
     # Whichever was computed from the others has the most decimals.
     steps = np.array([resolution(numbers[:, at]) for at in found.columns])
     is_computed = (steps == steps.min()) & (steps < resolution(target.values))
-    return _together(columns, found, is_computed | ~is_computed.any())
+    is_computed |= ~is_computed.any()
+    return _together(columns, found, _named_as_derived(columns, found, target, is_computed))
 
 
 def shared(columns: list[Variable], target: Variable) -> Together | None:
@@ -113,6 +117,14 @@ def chosen(columns: list[Variable], target: Variable) -> Together | None:
 def _quantities(columns: list[Variable]) -> tuple[list[Variable], Floats]:
     numbers = [(one, one.numbers) for one in columns if one.numbers is not None]
     return [one for one, _ in numbers], np.array([values for _, values in numbers]).T
+
+
+def _named_as_derived(
+    columns: list[Variable], found: Identity, target: Variable, otherwise: Mask
+) -> Mask:
+    """A price per carat comes from the price, and the carats are honest."""
+    is_named = np.array([is_derived(columns[at].name) for at in found.columns])
+    return is_named if is_named.sum() == 1 and not is_derived(target.name) else otherwise
 
 
 def _together(columns: list[Variable], found: Identity, is_leak: Mask) -> Together:

@@ -1,12 +1,13 @@
 """Signs that one column is a leak. Each gives its agreement with the target, from 0 to 1."""
 
 from bisect import bisect_right
+from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
 
 from kddreport.core.arrays import Floats, Indices, Mask
-from kddreport.screens.leaks.names import is_follow_up, is_named_after
+from kddreport.screens.leaks import names
 from kddreport.screens.leaks.variables import Context, Variable, agreement
 from kddreport.stats.correlation import unit_rows
 from kddreport.tables.identifiers import MOST_CODES
@@ -49,7 +50,9 @@ def transform(column: Variable, target: Variable, context: Context) -> float:
     ordered = target.values[np.lexsort((target.values, column.values * np.sign(rho)))]
     in_order = agreement(len(ordered) - _longest_rise(ordered), telling)
     trend = abs(_correlation(target.ranks, np.arange(len(ordered), dtype=float)))
-    if context.is_series or trend >= TRENDING or min(telling, context.subjects) < FEWEST_ROWS:
+    enough = FEWEST_ROWS * (3 if context.is_series else 1)
+    is_weak = trend >= TRENDING or min(telling, context.subjects) < enough
+    if is_weak and not Name(column.name).is_rank:
         # Here an honest column can have the same order, but not follow a known curve.
         return in_order if _best_curve(column.values, target.values) >= SAME_CURVE else 0.0
     return rho**2 if rho**2 >= SAME_CURVE else in_order
@@ -72,28 +75,52 @@ def change(column: Variable, target: Variable, context: Context) -> float:
 
 def namesake(column: Variable, target: Variable, context: Context) -> float:
     """It is named after the target, and all but gives it."""
-    is_named = column.is_measure and target.is_measure and is_named_after(column.name, target.name)
+    return _follows(column, target, context, names.is_named_after)
+
+
+def estimate(column: Variable, target: Variable, context: Context) -> float:
+    """It is named as a model's estimate of the target, and follows it."""
+    return _follows(column, target, context, names.is_estimate)
+
+
+def subgroup(column: Variable, target: Variable, context: Context) -> float:
+    """It is the same figure for some of the people, as child poverty is of poverty."""
+    return _follows(column, target, context, names.is_for_subgroup)
+
+
+def _follows(
+    column: Variable, target: Variable, context: Context, says: Callable[[str, str], bool]
+) -> float:
+    is_named = column.is_measure and target.is_measure and says(column.name, target.name)
     return near(column, target, context) if is_named else 0.0
 
 
 def part(column: Variable, target: Variable, context: Context) -> float:
     """It counts some of what the target counts, as `night_crashes` does of `crashes`."""
-    if not (column.is_measure and target.is_measure and is_named_after(column.name, target.name)):
+    if not (column.is_measure and target.is_measure and names.is_part(column.name, target.name)):
         return 0.0
     column, target = _where_filled(column, target)
     are_counts = all(((one.values % 1 == 0) & (one.values >= 0)).all() for one in (column, target))
     # A head's length is no part of a count, though it never exceeds the body's.
-    if not are_counts or Name(target.name).is_quantity or not column.telling:
+    rises = column.telling and _correlation(column.ranks, target.ranks) >= 0.3
+    counts_some = are_counts and rises and not Name(target.name).is_quantity
+    is_item = names.is_total(target.name) and (rises or names.is_item(column.name, target.name))
+    if not (counts_some or is_item):
         return 0.0
-    rises = _correlation(column.ranks, target.ranks) >= 0.3
-    return rises * agreement(np.count_nonzero(column.values > target.values), target.telling)
+    return agreement(np.count_nonzero(column.values > target.values), target.telling)
 
 
 def follow_up(column: Variable, target: Variable, context: Context) -> float:
     """It is the time until the event or the end of the study, which is known only then."""
     is_time = column.is_measure and column.levels > len(column.values) ** 0.5
     is_status = not target.is_measure and target.levels <= 4
-    return float(is_time and is_status and is_follow_up(column.name, target.name))
+    return float(is_time and is_status and names.is_follow_up(column.name, target.name))
+
+
+def ending(column: Variable, target: Variable, context: Context) -> float:
+    """It tells how the follow-up time that is the target came to its end."""
+    is_pair = target.is_measure and column.levels <= 4 and names.is_ending(column.name)
+    return float(is_pair and names.is_follow_up(target.name, column.name))
 
 
 def cut(column: Variable, target: Variable, context: Context) -> float:
@@ -230,9 +257,12 @@ def _longest_rise(values: Floats) -> int:
 
 
 def _determines(one: Variable, other: Variable, context: Context) -> float:
+    is_shown = one.levels * ROWS_A_LEVEL <= min(context.subjects, len(one.values))
+    return determines(one, other) if is_shown else 0.0
+
+
+def determines(one: Variable, other: Variable) -> float:
     """How well each level's commonest value of `other` stands for the level."""
-    if one.levels * ROWS_A_LEVEL > min(context.subjects, len(one.values)):
-        return 0.0
     cells, counts = np.unique(one.codes * other.levels + other.codes, return_counts=True)
     hits = np.zeros(one.levels, int)
     np.maximum.at(hits, cells // other.levels, counts)
