@@ -10,6 +10,7 @@ import pandas as pd
 from kddreport.core.decision import Decision
 from kddreport.screens.leaks import single
 from kddreport.screens.leaks.variables import FEWEST_TELLING, Context, Variable
+from kddreport.screens.roles import chosen_by_user
 from kddreport.stats.identities import curves
 from kddreport.tables.split import split_columns
 from kddreport.tables.vocabulary import Name
@@ -28,10 +29,11 @@ Pairs = Iterator[tuple[str, str]]
 def find_repeats(training: Training, rows: pd.DataFrame, context: Context) -> Iterator[Decision]:
     """`rows` are some of the training rows."""
     gone: set[str] = set()
+    chosen = chosen_by_user(training.schema, training.options)
 
     def decided(sign: str, pairs: Pairs) -> Iterator[Decision]:
         for name, other in pairs:
-            if name not in training.kept_by_user and not {name, other} & gone:
+            if name not in chosen and not {name, other} & gone:
                 gone.add(name)
                 overrule = {"keep_column": (name,)}
                 yield Decision("repeat", sign, (name,), {"other": other}, True, overrule)

@@ -97,7 +97,8 @@ def test_long_names_stay_distinct():
         for what in ("prices", "staff")
     ]
     table = factor_table(measures=3).rename(columns={"x0": questions[0]})
-    report = whole(table.assign(**{questions[1]: table[questions[0]] * 2}), selector="filter")
+    again = table[questions[0]] + 0.01 * table["x1"]
+    report = whole(table.assign(**{questions[1]: again}), selector="filter")
     shortest = " ".join(list(report.documents())[4].texts())
     assert "…staff of the shop" in shortest
     assert "repeating …prices of the shop" in shortest

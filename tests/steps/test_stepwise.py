@@ -67,7 +67,7 @@ def test_the_worked_example_drops_its_noise_column():
 def test_a_copy_is_never_kept_beside_its_original(rows):
     table = pd.read_csv(IRIS).sample(rows, random_state=0)
     copies = (table.drop(columns="species") * 10).add_suffix("_mm")
-    selection = selected(table.join(copies), "species")
+    selection = selected(table.join(copies), "species", role=dict.fromkeys(copies, "measure"))
     assert not set(selection.kept) & set(copies)
     assert set(selection.search.order[4:]) == set(copies)
 
@@ -201,7 +201,7 @@ CELLS = {
     "a number, logged": (lambda: mixed(300, 0, 2), {"transform": "log"}),
     "tiny": (lambda: factor_table(25, 6, 0), {}),
     "by subject": (lambda: mixed(400, 0, 3), {"split": "group:town"}),
-    "a fixed count": (lambda: mixed(200), {"keep": 10}),
+    "a fixed count": (lambda: mixed(200), {"keep": 9}),
     "the user's column": (lambda: mixed(200), {"keep_column": ["member"]}),
     "an extreme target": (extreme, {}),
     "a joint pair": (exclusive_or, {}),
