@@ -45,7 +45,8 @@ def abbreviations(names: Iterable[str], cut: Callable[[str], str]) -> dict[str, 
         tail = _shared([one[head:][::-1] for one in words])
         for name, own in zip(group, words, strict=True):
             middle = "".join(own[head : len(own) - tail]).strip()
-            short[name] = cut("…" * bool(head) + middle + "…" * bool(tail))
+            # A name that has only shared words keeps the form that the others give up.
+            short[name] = cut("…" * bool(head) + middle + "…" * bool(tail) if middle else name)
     return short
 
 

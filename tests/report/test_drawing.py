@@ -13,7 +13,7 @@ from drawing import assert_legible, ink, texts
 from matplotlib.path import Path
 from PIL import Image
 
-from kddreport.report.figures.canvas import ACCENT, DARK, INK, WHITE, along
+from kddreport.report.figures.canvas import ACCENT, DARK, INK, WHITE, along, trimmed_names
 from kddreport.report.figures.legend import COLOURS, ByClass, ByNumber, rgb
 from kddreport.report.figures.loadings import GREY, LoadingsChart
 from kddreport.report.figures.painting import DPI, paint
@@ -289,6 +289,12 @@ def test_a_large_minority_is_mixed_with_the_rest_and_not_painted_over_it():
     canvas = scatter(np.random.default_rng(0).normal(size=(4000, 2)), by_class(codes)).draw(88, 55)
     is_minor = np.isclose(canvas.dots[0].colours[-800:, :3], rgb(COLOURS)[1]).all(axis=1)
     assert 0.15 < is_minor.mean() < 0.25
+
+
+def test_a_name_that_is_part_of_another_is_still_told_apart_by_words():
+    whole = "Course record {}and the third victory in a row"
+    short = trimmed_names([whole.format(""), whole.format("(too short) ")], 30)
+    assert short[0].startswith("Course") and short[1] == "…(too short)…"
 
 
 def test_a_skewed_target_uses_the_middle_colours():

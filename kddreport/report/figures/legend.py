@@ -34,9 +34,9 @@ OTHERS_TINT = 0.62
 SHADES = ("#440154", "#443983", "#31688e", "#21918c", "#35b779", "#90d743", "#d8e219")
 SHADE_STEPS = 32
 KEY_MM, GAP_MM = 3.0, 2.6
-MOST_KEY_LINES = 4
-WHOLE_KEY_MM = 270
-"""The longest key that lists every class although their colours repeat."""
+MOST_KEY_LINES, FEWEST_LISTED = 4, 4
+WHOLE_KEY_MM = 250
+"""How long the key may grow where there are more classes than colours."""
 
 
 def colour_of(look: int) -> str:
@@ -85,18 +85,23 @@ class ByClass:
         """The classes in the key: the named, then large ones that lie far from those chosen."""
         sizes = np.bincount(self.codes)
         present: list[int] = np.flatnonzero(sizes).tolist()
-        lengths = accumulate(KEY_MM + GAP_MM + text_width([self.name(code)]) for code in present)
-        if len(present) <= len(COLOURS) or all(length <= WHOLE_KEY_MM for length in lengths):
+        if len(present) <= len(COLOURS) or self._fits_key(present):
             return present
         sums = np.column_stack([np.bincount(self.codes, one, len(sizes)) for one in self.scores.T])
         centres = sums / np.maximum(sizes, 1)[:, None] / (self.scores.std(axis=0) + 1e-300)
         claims = np.sqrt(sizes) * np.where(np.isin(np.arange(len(sizes)), self.named), 1e30, 1)
-        chosen, distances = [], np.full(len(sizes), 1e3)
-        for _ in range(len(COLOURS) - 1):
+        chosen, distances = list[int](), np.full(len(sizes), 1e3)
+        while len(chosen) <= FEWEST_LISTED or (
+            len(chosen) < len(COLOURS) and self._fits_key(chosen)
+        ):
             chosen.append(code := int(np.argmax(claims * (distances + 1e-6))))
             claims[code] = 0
             distances = np.minimum(distances, np.hypot(*(centres - centres[code]).T))
-        return sorted(chosen)
+        return sorted(chosen[:-1])
+
+    def _fits_key(self, codes: Sequence[int]) -> bool:
+        lengths = accumulate(KEY_MM + GAP_MM + text_width([self.name(code)]) for code in codes)
+        return all(length <= WHOLE_KEY_MM for length in lengths)
 
     @cached_property
     def looks(self) -> Indices:

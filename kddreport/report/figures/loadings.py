@@ -39,7 +39,8 @@ SMALLEST_CIRCLE_MM = 38
 FEWEST_FOR_CURVES, SMOOTH_STEP = 50, 0.25
 CURVE_POINTS = 600
 CURVE_LOOKS = ((DARK, None), (ACCENT, DASHED), (INK, DOTTED), (MUTED, None))
-TALLEST_ROW_MM = 12
+TIGHTEST_ROW_MM, TALLEST_ROW_MM = 2.8, 12
+"""Rows close up only if that makes room for every column."""
 GREY = "#a9aeb4"
 TINTS = {DARK: "#6fa3d6", ACCENT: "#ec955c", GREY: GREY}
 
@@ -145,11 +146,14 @@ class LoadingsChart:
         """A table of the values. Each has a bar or, where bars would cut the names, a tint."""
         canvas, top = Canvas(width, height), LINE_MM + 0.8
         room = height - top - LINE_MM - 0.5
-        names, values, is_category, left_out = self._rows(int(room / LINE_MM + 1e-6))
+        names, values, is_category, left_out = self._rows(int(room / TIGHTEST_ROW_MM))
+        if left_out:
+            names, values, is_category, left_out = self._rows(int(room / LINE_MM + 1e-6))
         cell, count = text_width([self.write(-0.88, 2)]) + 1.8, len(self.values)
         names = trimmed_names(names, width - count * cell - 0.6)
         left = max(text_width(names), text_width([left_out])) + 0.2
         step, panel = min(room / len(names), TALLEST_ROW_MM), (width - left - 0.2) / count
+        top += (room - step * len(names)) / 2
         ys = top + step * (np.arange(len(names)) + 0.5)
         canvas.write(*(Label(name, left, y, "right") for name, y in zip(names, ys, strict=True)))
         has_bars = panel > 2 * cell

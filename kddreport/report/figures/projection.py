@@ -177,7 +177,7 @@ class _View:
     def draw(self, canvas: Canvas, room: Box) -> None:
         (x_low, y_low), (x_high, y_high) = self.limits
         write, is_map = self.scatter.write, self.scatter.is_map
-        top, bottom = room.top + 0.8, room.bottom - X_AXIS_MM
+        top, bottom = max(room.top + 0.8, 1.5), room.bottom - X_AXIS_MM
         y_ticks = {} if is_map else axes.ticks_down(y_low, y_high, 0.8 * (bottom - top), write)
         plot = Box(room.left + axes.y_axis_room(y_ticks), top, room.right - 0.5, bottom)
         x_ticks = {} if is_map else axes.ticks_across(x_low, x_high, 0.7 * plot.width, write)
@@ -270,7 +270,7 @@ class _View:
             choices = around(Label(text, x, y, has_plate=True))
             hidden = {one: one.box.holds(points).sum() for one in choices}
             choices = sorted((one for one in choices if hidden[one] <= 2), key=hidden.__getitem__)
-            canvas.write_where_free(choices, np.vstack(heads), plot.grown(0, 0.8))
+            canvas.write_where_free(choices, np.vstack(heads), plot.grown(-0.5, 0.8))
 
 
 def ellipse(points: Floats, is_outlying: Mask) -> Floats:
