@@ -95,7 +95,8 @@ def _cut(path: Path, candidates: Candidates, folds: Folds) -> tuple[int, float]:
     luck = (1 - best) / len(folds.rows)  # what one useless term adds
     tolerance = round(float(np.clip(luck, *TOLERANCES)), DECIMALS)
     # Some set nearly always scores by luck, so its margin or a test must vouch for it.
-    if best <= tolerance or (best <= 2 * path.error and not _tests_find_relations(candidates)):
+    is_doubtful = best <= 2 * path.error and not _tests_find_relations(candidates)
+    if best <= max(tolerance, path.error) or is_doubtful:
         return 0, tolerance
     return 1 + int(np.argmax((best - path.scores).round(DECIMALS) <= tolerance)), tolerance
 
