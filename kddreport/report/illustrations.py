@@ -157,7 +157,7 @@ class Illustrations:
         entries: dict[bool, list[Entry]] = {True: [], False: []}
         for name in dict.fromkeys([*values, *(selection.kept if selection.dropped else notes)]):
             note = words.plain(f"figures.unscored.{notes[name]}") if name in notes else ""
-            entries[name in kept].append(Entry(words.label(name), values.get(name), note))
+            entries[name in kept].append(Entry(name, values.get(name), note))
         is_large = not search and max(map(abs, values.values())) > 1
         chart = SelectionChart(
             entries[True],
@@ -165,6 +165,7 @@ class Illustrations:
             is_path=search is not None,
             title=words.plain("figures.path_x" if search else "figures.ranking_x"),
             cut_label=words.plain("figures.cut", kept=len(kept), dropped=len(selection.dropped)),
+            label=words.label,
             more=partial(words.plain, "figures.more"),
             write=self._amount,
             write_value=lambda one: style.amount(one, 3) if is_large else style.num(one, 3),

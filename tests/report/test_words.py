@@ -300,7 +300,7 @@ def test_a_rule_that_is_not_applied_is_not_stated():
 
 def test_a_fixed_count_of_columns_that_does_not_beat_chance_says_so():
     table = factor_table().assign(y=RNG(1).normal(size=300))
-    assert "no better than guessing" in page(kddreport.build(table, "y", keep=2))
+    assert "of guessing, so the choice is tentative" in page(kddreport.build(table, "y", keep=2))
 
 
 def test_one_close_pair_is_not_called_little_collinearity():

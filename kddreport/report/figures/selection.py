@@ -1,7 +1,7 @@
 """The selection: columns from top to bottom, the kept ones above the cut."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -59,6 +59,7 @@ class SelectionChart:
     """Each value is the score of all the columns so far, rather than one column's own."""
     title: str
     cut_label: str
+    label: Callable[[str], str]
     more: Callable[[int], str]
     write: Format
     write_value: Callable[[float], str]
@@ -90,16 +91,24 @@ class SelectionChart:
 
     def _rows(self, room: int) -> tuple[list[Entry], list[Entry]]:
         """Where there are too many, all but the first and those next to the cut share one row."""
-        kept, dropped = list(self.kept), list(self.dropped)
+        kept, dropped = self.kept, self.dropped
         least = 1 if len(kept) == room - 1 else LEAST_DROPPED_ROWS
         below = min(len(dropped), max(least, room - len(kept)))
-        if len(kept) > (above := room - below):
-            kept[above - 2 : -1] = [self._shared(kept[above - 2 : -1])]
-        if len(dropped) > below:
-            dropped[below - 1 :] = [self._shared(dropped[below - 1 :])]
-        return kept, dropped
+        return self._fitted(kept, room - below, last=1), self._fitted(dropped, below, last=0)
 
-    def _shared(self, entries: list[Entry]) -> Entry:
+    def _fitted(self, entries: Sequence[Entry], room: int, last: int) -> list[Entry]:
+        """Only the rows that are drawn are labelled, since there may be thousands."""
+
+        def labelled(part: Sequence[Entry]) -> list[Entry]:
+            return [replace(entry, name=self.label(entry.name)) for entry in part]
+
+        if len(entries) <= room:
+            return labelled(entries)
+        start, end = room - 1 - last, len(entries) - last
+        shared = self._shared(entries[start:end])
+        return [*labelled(entries[:start]), shared, *labelled(entries[end:])]
+
+    def _shared(self, entries: Sequence[Entry]) -> Entry:
         """A path has the score that it reaches with them all."""
         scores = [entry.value for entry in entries if entry.value is not None and self.is_path]
         return Entry(self.more(len(entries)), scores[-1] if scores else None)

@@ -39,18 +39,16 @@ def leaves_out_labels(run: Run) -> bool:
     return columns == prepared.measures and prepared.candidates > len(columns)
 
 
-def clear_noise(noise: usefulness.NoiseColumn) -> list[str]:
-    return [name for name in noise.columns if name not in noise.faint]
-
-
 @passage
 def noise_column(run: Run, noise: usefulness.NoiseColumn) -> Statements:
     pca, prepared, column = run.analysis.pca, run.analysis.preparation, Name(noise.columns[0])
-    is_whole, clear = pca.sources.count(noise.columns[0]) == 1, clear_noise(noise)
-    # A faint relation that the selection finds useful is probably real.
-    kept = run.analysis.selection.kept if run.analysis.selection else ()
-    faint = [name for name in noise.faint if name not in kept and clear and run.brevity.detail]
-    is_alone = is_whole and not pca.factors and not faint and len(clear or noise.faint) == 1
+    is_whole, chosen = pca.sources.count(noise.columns[0]) == 1, run.analysis.selection
+    # A column that the selection finds useful is named only as the example.
+    useful = set(chosen.kept if chosen and chosen.dropped else ()) - {noise.columns[0]}
+    named = [name for name in noise.columns if name not in useful]
+    clear = [name for name in named if name not in noise.faint]
+    faint = [name for name in named if name in noise.faint and clear and run.brevity.detail]
+    is_alone = is_whole and not pca.factors and not faint and len(clear or named) == 1
     relation = "classes" if noise.r is None else "class" if run.has_classes else "r"
     link = {
         "r": Number(noise.r or 0, 3),
@@ -59,7 +57,7 @@ def noise_column(run: Run, noise: usefulness.NoiseColumn) -> Statements:
     }
     yield say(
         ".faint" if not clear else ".tentative" if noise.is_tentative else ".clear",
-        columns=listing(map(Name, clear or noise.faint), MOST_NOISE, run.brevity.names < 3),
+        columns=listing(map(Name, clear or named), MOST_NOISE, run.brevity.names < 3),
         goal=say(".target", by=relation if is_alone else None, **link),
         others=say(".numeric" if leaves_out_labels(run) else ".others", r=noise.closest),
     )

@@ -17,7 +17,7 @@ from kddreport.report.statement import (
     say,
 )
 from kddreport.report.statements import decisions
-from kddreport.report.statements.findings import clear_noise, leaves_out_labels
+from kddreport.report.statements.findings import leaves_out_labels
 from kddreport.report.statements.reduction import too_few
 from kddreport.report.statements.terms import (
     left_out,
@@ -136,10 +136,8 @@ def caveat(run: Run) -> Statements:
     yield say("findings.noise_column", noise)
     is_dropped = chosen is not None and noise.columns[0] not in chosen.kept
     yield say(".lesson", by=(prepared.encoding, "dropped") if is_dropped else prepared.encoding)
-    if chosen and chosen.dropped and not chosen.nothing_related:
-        searched = set(chosen.kept) - set(chosen.forced)
-        if lucky := [one for one in clear_noise(noise) or noise.faint if one in searched]:
-            yield say(".kept", columns=names(lucky, 3))
+    if chosen and chosen.dropped and noise.columns[0] in set(chosen.kept) - set(chosen.forced):
+        yield say(".kept", column=Name(noise.columns[0]))
     if prepared.detectable_r is not None and run.brevity.detail > 1:
         yield say(".missed", r=prepared.detectable_r)
 

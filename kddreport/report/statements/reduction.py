@@ -15,7 +15,7 @@ from kddreport.report.statement import (
 from kddreport.report.statements.column_lists import every, is_listed_after
 from kddreport.report.statements.components import compresses, takes_measures_only
 from kddreport.report.statements.terms import title_of
-from kddreport.results import Selection
+from kddreport.results import Search, Selection
 
 passage = passages_of("reduction")
 SMALL_LOSS = 0.02
@@ -51,7 +51,7 @@ def route(run: Run) -> Statements:
         yield say(".both", by=_merit(chosen) or pca.collinearity, scope=scope)
     categories = len(prepared.flags + prepared.categories)
     if takes_measures_only(run) and 0 < categories <= CATEGORICAL_SHARE * prepared.candidates:
-        yield say(".few_categories", count=categories, candidates=prepared.candidates)
+        yield say(".few_categories", count=categories)
 
 
 def _merit(chosen: Selection) -> str | None:
@@ -93,52 +93,58 @@ def selection(run: Run) -> Statements:
     )
     if not is_wide:
         yield from _dropped(chosen)
-    yield from _scores(chosen)
     if is_wide:
         yield say(".listed_after")
 
 
-def _scores(chosen: Selection) -> Statements:
-    """The numbers that placed the cut, as the figure prints them."""
-    search = chosen.search
-    if not search or search.too_weak or not search.chosen or len(search.scores) == 1:
+def _stop(run: Run, chosen: Selection, search: Search) -> Statements:
+    """The rule for the cut beside the numbers that placed it, as the figure prints them."""
+    *fewer, whole = search.scores
+    best, score, error = max(search.scores), Number(search.kept_score, 3), Number(search.error, 3)
+    if not fewer:
+        yield say(".lone", folds=search.folds, score=Number(whole, 3))
         return
-    *fewer, whole = scores = search.scores
-    count, best = len(scores), max(scores)
-    if search.chosen < count:
-        is_hidden = chosen.cut and best not in (search.kept_score, whole)
-        yield say(
-            ".score_and_best" if is_hidden else ".score",
-            chosen=search.chosen,
-            kept=Number(search.kept_score, 3),
-            all=Number(whole, 3),
+    if search.too_weak or not search.chosen:
+        yield say(".baseless", folds=search.folds, best=Number(best, 3), error=error)
+        return
+    if search.chosen > len(fewer):
+        others = say(".with_fewer", score=Number(max(fewer), 3))
+    else:
+        others = say(
+            ".with_all",
+            by="best" if chosen.cut and best not in (search.kept_score, whole) else None,
+            count=len(search.scores),
+            score=Number(whole, 3),
             best=Number(best, 3),
-            every=say(".both" if count == 2 else ".all", count=count),
         )
-    elif search.chosen == count:
-        yield say(".score_of_all", all=Number(whole, 3), fewer=Number(max(fewer), 3))
+    yield say(
+        ".first" if run.options.keep else ".fewest",
+        cut=Amount(chosen.cut or 0, 2),
+        kept=len(chosen.kept),
+        folds=search.folds,
+        score=score,
+        others=others,
+    )
     if search.kept_score <= search.error:
-        yield say(".chance")
+        yield say(".chance", error=error)
 
 
 def _rule(run: Run, chosen: Selection) -> Statements:
     selector, kept, rows = chosen.selector, len(chosen.kept), run.analysis.preparation.rows
-    by = selector if run.has_classes else (f"{selector}_number", selector)
+    search = chosen.search
+    goal = "ranks" if search and search.on_ranks else "number"
+    by = selector if run.has_classes else (f"{selector}_{goal}", selector)
     cut, title = Amount(chosen.cut or 0, 2), title_of("selector", selector)
     squares = say(".squares") if run.analysis.preparation.measures else ""
     yield say(".rule", by=by, title=title, kept=kept, squares=squares)
-    if search := chosen.search:
-        if search.on_ranks:
-            yield say(".on_ranks")
-        best, error = Number(max(search.scores), 3), Number(search.error, 3)
-        key = ".baseless" if search.too_weak else ".first" if run.options.keep else ".fewest"
-        yield say(key, cut=cut, kept=kept, folds=search.folds, best=best, error=error)
+    if chosen.shortlist:
+        yield say(".shortlist", count=chosen.shortlist)
+    if search:
+        yield from _stop(run, chosen, search)
     if chosen.cut:
         yield say(".cut", by=selector, cut=cut)
     elif run.options.keep:
         yield say(".top", by=selector, kept=kept)
-    if chosen.shortlist:
-        yield say(".shortlist", count=chosen.shortlist)
     if run.brevity.detail:
         yield say(".remark", by=selector)
     if chosen.rows < MOST_ROWS * rows and run.brevity.detail > 1:

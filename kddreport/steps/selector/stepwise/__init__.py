@@ -95,8 +95,11 @@ def _cut(path: Path, candidates: Candidates, folds: Folds) -> tuple[int, float]:
     luck = (1 - best) / len(folds.rows)  # what one useless term adds
     tolerance = round(float(np.clip(luck, *TOLERANCES)), DECIMALS)
     # Some set nearly always scores by luck, so its margin or a test must vouch for it.
-    is_doubtful = best <= 2 * path.error and not _tests_find_relations(candidates)
-    if best <= max(tolerance, path.error) or is_doubtful:
+    # Tests count a subject's rows as independent, and so vouch for less among groups.
+    errors = 2
+    if best <= errors * path.error and _tests_find_relations(candidates):
+        errors = int(candidates.groups is not None)
+    if best <= max(tolerance, errors * path.error):
         return 0, tolerance
     return 1 + int(np.argmax((best - path.scores).round(DECIMALS) <= tolerance)), tolerance
 
