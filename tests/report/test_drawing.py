@@ -95,7 +95,7 @@ def test_the_selection_accounts_for_every_column_on_its_side_of_the_cut(seed):
     values = np.sort(random.uniform(-0.1, 1, kept + dropped))
     entries = list(map(Entry, names(random, kept + dropped), values))
     chart = SelectionChart(
-        entries[:kept], entries[kept:], bool(seed % 2), "R²", "cut", more, write,
+        entries[:kept], entries[kept:], bool(seed % 2), "R²", "cut", str, more, write,
         lambda value: write(value, 3),
     )  # fmt: skip
     canvas = chart.draw(85, REDUCTION_MM + random.choice(GROWTH))

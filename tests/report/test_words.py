@@ -412,6 +412,23 @@ def test_columns_are_not_said_to_add_little_if_their_number_was_fixed():
     assert "add little" not in page(kddreport.build(factor_table(), "y", keep=1))
 
 
+def test_a_kept_column_is_not_listed_among_dropped_noise():
+    noise = pd.DataFrame(RNG(3).normal(size=(300, 2)), columns=["idle", "spare"])
+    report = kddreport.build(factor_table().join(noise), "y")
+    example, other = report.analysis.finding("noise-column").columns[:2]
+    chosen = report.analysis.selection
+
+    def caveat(name):
+        dropped = tuple(set(chosen.ranking) - {name})
+        analysis = replace(
+            report.analysis, selection=replace(chosen, kept=(name,), dropped=dropped)
+        )
+        return Wording(analysis, report.options).plain("projection.caveat")
+
+    assert other not in caveat(other) and "Selection drops it" in caveat(other)
+    assert f"Selection keeps {example}" in caveat(example)
+
+
 def test_a_level_with_its_own_sign_takes_no_other():
     table = factor_table(measures=2)
     table["onset"] = np.where(table["x0"] + RNG(0).normal(size=300) > 0, "> 20 years", "< 20 years")

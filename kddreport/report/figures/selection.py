@@ -33,7 +33,7 @@ LEAST_DROPPED_ROWS = 2
 LEAST_SPAN = 0.1
 """Of the axis of scores: a narrower one would draw chance differences as large."""
 LOWEST = -0.2
-"""A path that falls further is drawn on the edge, or it would squash the rest."""
+"""Past the cut, a path that falls further leaves the plot, or it would squash the rest."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class SelectionChart:
         marks = [(row.value, y) for row, y in zip(rows, ys, strict=True) if row.value is not None]
         values, levels = map(np.array, zip(*marks, strict=True))
         scale = Scale(*self._limits(values), plot.left, plot.right)
-        points = np.column_stack([scale(values).clip(plot.left), levels])
+        points = np.column_stack([scale(values), levels])
         if self.is_path:
             drawn = _draw_path(canvas, plot, points, cut)
         else:
@@ -131,7 +131,8 @@ class SelectionChart:
         low, high = float(values.min()), float(values.max())
         if not self.is_path:
             return min(low, 0), max(high, 0) or 1
-        low = max(low, min(values[0], LOWEST))
+        kept = [entry.value for entry in self.kept if entry.value is not None]
+        low, high = max(low, min([*kept, LOWEST])), max(high, 0)
         span = max(high - low, LEAST_SPAN)
         start = max(high - span, min(low, 0))
         return start - 0.06 * span, start + 1.04 * span
@@ -147,12 +148,13 @@ class SelectionChart:
 
 def _draw_path(canvas: Canvas, plot: Box, points: Floats, cut: float) -> Floats:
     canvas.stroke(([(plot.left, y), (plot.right, y)] for y in points[:, 1]), GUIDE, 0.4)
-    is_kept = points[:, 1] < cut
+    is_kept, is_inside = points[:, 1] < cut, points[:, 0] >= plot.left
+    points = points.clip((plot.left, 0))
     canvas.stroke([points], PALE, 1)
     canvas.stroke([points[is_kept]] if is_kept.any() else [], DARK, 1)
     discs = points[:, None] + 0.75 * DISC
     canvas.fill(discs[is_kept], DARK)
-    canvas.fill(discs[~is_kept], WHITE, MUTED)
+    canvas.fill(discs[is_inside & ~is_kept], WHITE, MUTED)
     return along(points)
 
 

@@ -72,6 +72,8 @@ def ranking_caption(run: Run, shown: int) -> Statement:
 
 @passage
 def path_caption(run: Run, shown: int) -> Statement:
+    if (chosen := run.analysis.selection) and chosen.shortlist:
+        return say(".shortlist", count=chosen.shortlist)
     return say(".cut" if _drops(run) else ".all_kept")
 
 

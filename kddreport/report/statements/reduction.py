@@ -51,7 +51,7 @@ def route(run: Run) -> Statements:
         yield say(".both", by=_merit(chosen) or pca.collinearity, scope=scope)
     categories = len(prepared.flags + prepared.categories)
     if takes_measures_only(run) and 0 < categories <= CATEGORICAL_SHARE * prepared.candidates:
-        yield say(".few_categories", count=categories)
+        yield say(".few_categories" if categories > 1 else ".one_category", count=categories)
 
 
 def _merit(chosen: Selection) -> str | None:
@@ -111,7 +111,7 @@ def _stop(run: Run, chosen: Selection, search: Search) -> Statements:
         others = say(".with_fewer", score=Number(max(fewer), 3))
     else:
         others = say(
-            ".with_all",
+            ".with_both" if len(fewer) == 1 else ".with_all",
             by="best" if chosen.cut and best not in (search.kept_score, whole) else None,
             count=len(search.scores),
             score=Number(whole, 3),
