@@ -143,7 +143,7 @@ def test_the_text_gives_the_scores_that_the_selection_shows():
     report = regions_report()
     search, shown = report.analysis.selection.search, texts(figure(report, "ranking")[0])
     at_cut, with_all = (shown[shown.index(search.order[at]) + 1] for at in (search.chosen - 1, -1))
-    assert f"here at {at_cut} (all 7 columns: {with_all})" in prose(report)
+    assert f"at {at_cut} (all 7: {with_all})" in prose(report)
 
 
 def test_the_loadings_alternative_text_names_no_column_for_an_empty_axis():

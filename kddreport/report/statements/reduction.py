@@ -1,6 +1,5 @@
 """Step 4.1: the route and the selection."""
 
-from kddreport.analysis.deciding import CATEGORICAL_SHARE
 from kddreport.report.statement import (
     Amount,
     Name,
@@ -49,8 +48,9 @@ def route(run: Run) -> Statements:
     else:
         scope = say(".numeric" if takes_measures_only(run) else ".same", count=len(pca.columns))
         yield say(".both", by=_merit(chosen) or pca.collinearity, scope=scope)
+        return
     categories = len(prepared.flags + prepared.categories)
-    if takes_measures_only(run) and 0 < categories <= CATEGORICAL_SHARE * prepared.candidates:
+    if takes_measures_only(run) and categories and run.brevity.detail:
         yield say(".few_categories" if categories > 1 else ".one_category", count=categories)
 
 
