@@ -9,7 +9,7 @@ from lxml.etree import XMLSyntaxError
 
 from kddreport.core.recipe import SETTINGS_SUFFIX
 from kddreport.errors import InputError
-from kddreport.grading.criteria.length import length, pages
+from kddreport.grading.criteria.length import length
 from kddreport.grading.criteria.no_leakage import no_leakage
 from kddreport.grading.cues import is_foreign
 from kddreport.grading.facts import Facts
@@ -18,7 +18,7 @@ from kddreport.grading.passages import Source, count_words
 from kddreport.grading.readers import READERS
 from kddreport.grading.readers.markup import picture
 from kddreport.grading.rubric import Rubric
-from kddreport.grading.section import LONGEST_UNTITLED, Section, find_section
+from kddreport.grading.section import Section, find_section
 from kddreport.grading.submissions import Submission, Upload
 from kddreport.grading.verdict import Verdict
 
@@ -74,8 +74,7 @@ def examine(submission: Submission, rubric: Rubric) -> Examined:
         verdicts = _doubted(verdicts, "The report is in a language that cannot be read.")
     verdicts["length"] = length(section.passages, rubric.most_pages)
     numbers = stated_numbers(source, section, facts, settings)
-    is_long = section.found_by == "guess" or pages(section.passages)[0] > LONGEST_UNTITLED
-    if not section.is_found and is_long:
+    if section.found_by == "guess":
         reason = "Neither Step 4 nor a part on PCA was found. Name its pages in the overrides."
         verdicts = {c: replace(one, status="unsure", reason=reason) for c, one in verdicts.items()}
         numbers = replace(numbers, contradiction=None)

@@ -90,6 +90,8 @@ def _statements(
             for text in sentences(_LONG_QUOTE.sub("", passage.text)):
                 # A listing that is not set in a monospace font is read as text.
                 its_tags = tags | {"code"} if _CALL.search(text) else tags
+                if text[-1].isalpha() and count_words(text) <= LONGEST_ITEM:
+                    its_tags |= {"fragment"}
                 at = _placed(text, passage)
                 said = Statement(text, at, cues, its_tags, title, above, aside)
                 is_list = aside == "planned" or text.endswith((":", "："))

@@ -7,6 +7,7 @@ from typing import Literal
 
 from kddreport.errors import InputError
 from kddreport.grading import cues
+from kddreport.grading.criteria.length import pages
 from kddreport.grading.passages import Passage
 from kddreport.grading.section.by_content import stretches
 from kddreport.grading.section.by_heading import step_four, titled
@@ -81,18 +82,18 @@ def _choose(
     step = step_four(passages, headings)
     if step and step.is_sure:
         return "heading", [step.extent]
-    words = sum(map(substance, passages))
-    is_long = words > ABOUT_A_PAGE or len({one.page for one in passages}) > LONGEST_UNTITLED
+    is_long = pages(passages)[0] > LONGEST_UNTITLED
+    is_report = is_long or sum(map(substance, passages)) > ABOUT_A_PAGE
+    is_report |= len({one.page for one in passages}) > LONGEST_UNTITLED
     for best, *others in filter(None, [stretches(passages, headings)]):
         is_elsewhere = step and best.extent.stop > step.extent.stop
-        if best.points >= FEWEST_POINTS / (1 if step else 2) and (is_long or is_elsewhere):
+        if best.points >= FEWEST_POINTS / (1 if step else 2) and (is_report or is_elsewhere):
             return "content", [best.extent, *(one.extent for one in others if one.has_result)]
     if step:
         return "heading", [step.extent]
-    guesses = stretches(passages, headings, "selector transformation")
-    if words > 3 * ABOUT_A_PAGE and guesses and guesses[0].points >= FEWEST_POINTS:
-        return "guess", [guesses[0].extent]
-    return "nothing", [range(len(passages))]
+    guesses = stretches(passages, headings, "selector transformation") if is_long else []
+    likeliest = [one.extent for one in guesses if one.points >= FEWEST_POINTS][:1]
+    return "guess" if is_long else "nothing", likeliest or [range(len(passages))]
 
 
 def _without_running_heads(passages: Sequence[Passage]) -> list[Passage]:

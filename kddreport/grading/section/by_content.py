@@ -90,22 +90,25 @@ def _weighed(
         # Factor analysis and clustering have scree plots and eigenvalues of their own.
         mentions = known.count("pca pca_call" if topic == "other" else terms, text)
         others = known.count("other_method", text)
-        is_share = mentions and known.find("share", text) and known.find("variance", text)
         is_break = n in titles and titles[n].topic in ("other", "appendix")
+        is_result = mentions > 0 and _is_result(passage, text, "" if others else "scree variance")
         if is_break or known.find("sources_title", text):
             yield 0, inf, False
         elif passage.kind == "text" and not words and n not in titles:
             yield 0, 0, False
-        elif others and others >= mentions / 2 and not is_share:
-            yield 0, max(words, OTHER_METHOD), False
-        elif mentions:
-            is_shown = passage.kind in ("caption", "picture") or known.find(
-                "below figure_label", text
-            )
-            is_plot = is_shown and known.find("scree plane scatter variance", text)
-            is_result = bool(
-                is_share or is_plot or (_CODE.search(text) and known.find("pca_call", text))
-            )
+        elif is_result or mentions > 2 * others:
             yield min(mentions, MOST_MENTIONS) + RESULT * is_result, 0, is_result
         else:
-            yield 0, words, False
+            yield 0, max(words, OTHER_METHOD * bool(others)), False
+
+
+def _is_result(passage: Passage, text: str, more_plots: str) -> bool:
+    """A share of the variance, a call, or a plot that is shown. Theory has none of them."""
+    find = cues.of_all_languages().find
+    is_pointer = find("below figure_label", text) and find("plot", text)
+    is_shown = passage.kind in ("caption", "picture") or is_pointer
+    return bool(
+        (find("share", text) and find("variance", text))
+        or (find("pca_call", text) and _CODE.search(text))
+        or (is_shown and find(f"plane scatter {more_plots}", text))
+    )
