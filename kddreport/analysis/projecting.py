@@ -142,7 +142,10 @@ def _tree(
 
     verdict = _verdict(stump, plane, round(abs(r or 0), 2), bool(_carriers(axes)))
     digits = _digits(stump.threshold, originals.values[:, stump.column])
-    return Tree(name, float(stump.threshold), digits, level, stump.score, verdict, axis, r)
+    steps = fit.training.schema.ratings.get(name, {})
+    below = [label for label, number in steps.items() if number <= stump.threshold]
+    up_to = max(below, key=steps.__getitem__, default=None)
+    return Tree(name, float(stump.threshold), digits, level, stump.score, verdict, axis, r, up_to)
 
 
 def _digits(threshold: float, values: Floats) -> int:
@@ -165,6 +168,6 @@ def _verdict(stump: Stump, plane: Score, closeness: float, axis_carries: bool) -
         nears_ceiling = tree.value > max(plane.value, PARTIAL, stump.ceiling / 2)
         return "tree-better" if nears_ceiling else "both-weak"
     lags = tree.value / stump.ceiling < plane.value / 2 and plane.value - tree.value > margin
-    if lags and not (axis_carries and closeness >= SAME_AS_AXIS):
+    if tree.value <= 0 or (lags and not (axis_carries and closeness >= SAME_AS_AXIS)):
         return "plane-better"
     return "agree" if closeness >= CLOSE_TO_AXIS else "other-column"

@@ -61,6 +61,7 @@ def sentinel_values(evidence: Evidence) -> SentinelValues | None:
 @dataclass(frozen=True)
 class SkewedColumns(Finding):
     code = "skewed-columns"
+    is_aside = True
     skew: float
     """Of the first column, which has the longest tail."""
     plotted: bool

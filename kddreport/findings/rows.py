@@ -51,6 +51,7 @@ def _outliers_on(axis: int, evidence: Evidence) -> Outliers | None:
 @dataclass(frozen=True)
 class ClassImbalance(Finding):
     code = "class-imbalance"
+    is_aside = True
     rarest: str
     rarest_share: float
     commonest: str

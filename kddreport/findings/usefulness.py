@@ -140,6 +140,7 @@ def hidden_signal(evidence: Evidence) -> HiddenSignal | None:
 @dataclass(frozen=True)
 class WeakPlane(Finding):
     code = "weak-plane"
+    is_aside = True
     share: float
     better_axes: tuple[int, int] | None
     better_score: Score | None

@@ -119,9 +119,9 @@ class Page:
         yield from _own_words(addition, note)
 
     def _cautions(self) -> list[tuple[str, Finding]]:
-        analysis = self.words.analysis
+        analysis, most = self.words.analysis, self.words.brevity.findings
         chosen = [one for one in analysis.findings if one.changes_reading(analysis)]
-        return [(finding_key(one), one) for one in chosen[: self.words.brevity.findings]]
+        return [(finding_key(one), one) for one in chosen[:most] if most > 1 or not one.is_aside]
 
     @property
     def _segment_names(self) -> tuple[str, ...]:

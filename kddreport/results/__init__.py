@@ -53,6 +53,8 @@ __all__ = [
 @dataclass(frozen=True)
 class Finding:
     code: ClassVar[str]
+    is_aside: ClassVar[bool] = False
+    """Its caution goes when the page is long: every sentence stays true without it."""
     columns: Names
 
     def changes_reading(self, analysis: "Analysis") -> bool:

@@ -39,6 +39,8 @@ class Tree:
     axis: int | None
     r: float | None
     """The column's correlation with that axis, if the column is in the plane at all."""
+    up_to: str | None
+    """For a rating in words, the highest one on the lower side."""
 
 
 @dataclass(frozen=True)

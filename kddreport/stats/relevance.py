@@ -33,11 +33,11 @@ WEAK, MANY_WEAK = 0.2, 3  # so many relations below this strength make weak ones
 # where a few rows make it and the corrected tests are right to doubt it.
 TEXTBOOK_LEVEL = 0.0025
 EVIDENT_R = 0.45
+RESIDUAL_LEVEL = 0.001  # the same, for a regression that holds the related columns too
 # Shares of the level, as in a weighted Bonferroni correction: the likelier a kind of relation,
 # the more its test gets. They were set on the planted tables of tests/planted.py.
 SIDE_TESTS = 0.2  # each test but a column's main one
 JOINT_TESTS = 0.15  # each joint test, shared among the partners
-RESIDUAL_TESTS = 0.02  # the test against what the related columns leave
 EXPLAINERS = 30
 JOINT_CLASSES = 6  # the joint test pools the rarer classes, or its cells would be empty
 PLACES = 120  # the joint tests see each value as one of so many quantiles
@@ -93,7 +93,7 @@ def assess(columns: np.ndarray, nominal: np.ndarray, target: Target) -> Relevanc
     if related.any() and not related.all():
         pending = np.flatnonzero(~related)
         chance = _test_residuals(columns, nominal, forms, np.where(related, share, -1), pending)
-        conditional = pending[chance < level * RESIDUAL_TESTS]
+        conditional = pending[chance < RESIDUAL_LEVEL]
         related[conditional] = True
     strength = np.sqrt(share)
     return Relevance(

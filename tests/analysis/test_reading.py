@@ -118,3 +118,21 @@ def test_a_tree_cannot_agree_along_an_axis_that_carries_nothing():
     projection = whole(table).analysis.projection
     assert (projection.carried_by, projection.separability) == ("neither", "partial")
     assert projection.tree.verdict == "both-weak"
+
+
+def test_a_tree_splits_a_worded_rating_between_its_words():
+    rng = np.random.default_rng(0)
+    step = rng.integers(4, size=400)
+    table = pd.DataFrame(rng.normal(size=(400, 3)), columns=list("abc"))
+    table["state"] = np.array(["poor", "fair", "good", "excellent"])[step]
+    table["y"] = np.where((step > 1) ^ (rng.random(400) < 0.15), "p", "q")
+    assert "splits on whether state is at most fair" in prose(whole(table))
+
+
+def test_a_column_that_tells_once_a_stronger_one_is_known_is_no_noise():
+    rng = np.random.default_rng(1)
+    table = pd.DataFrame(rng.normal(size=(800, 4)), columns=["strong", "weak", "noise", "other"])
+    table["other"] += table["strong"]
+    table["y"] = table["strong"] + 0.035 * table["weak"] + 0.25 * rng.normal(size=800)
+    assert abs(table["y"].corr(table["weak"])) < 0.06
+    assert whole(table).analysis.finding("noise-column").columns == ("noise",)

@@ -31,7 +31,7 @@ def test_components_come_from_every_training_row(options, path, monkeypatch):
     rows = training_rows(streamed)
     assert streamed.analysis.split.method == "hash"
     assert len(rows) == streamed.analysis.split.train == pytest.approx(4800, abs=120)
-    assert "come from a seeded sample of 500" in prose(streamed)
+    assert "use a seeded sample of 500" in prose(streamed)
     monkeypatch.undo()
     in_memory = kddreport.build(rows, "y", test=rows[:5], **options).analysis.pca
     assert streamed.analysis.pca.eigenvalues == pytest.approx(

@@ -1,6 +1,7 @@
 """What the plotted axes mean, by each column's correlation with them."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -34,6 +35,21 @@ def meanings(run: Run) -> Statements:
     pairs = ((axis.number, axis.tied_with) for axis in (first, second) if axis.tied_with)
     if tied := sorted({number for pair in pairs for number in pair}):
         yield say(".tied", axes=listing(say("terms.axis", number) for number in tied))
+
+
+@passage
+def leads(run: Run, numbers: Sequence[int]) -> Statement:
+    """What the axes of a second plane are, in fewer words than the first plane gets."""
+    most = 2 if len(numbers) == 1 else 1
+    items = (
+        say(
+            ".axis",
+            columns=listing(Name(one.column) for one in run.analysis.pca.leaders(number)[:most]),
+            axis=say("terms.axis", number),
+        )
+        for number in numbers
+    )
+    return say(".all", axes=listing(items))
 
 
 def named_leaders(run: Run, number: int) -> list[Link]:

@@ -179,4 +179,6 @@ def _other_criteria(run: Run) -> Statement:
     ]
     if others:
         return say(".rivals", rivals=listing(others))
-    return say(".four_agree" if run.options.components else ".three_agree")
+    own = None if run.options.components else run.options.criterion
+    codes = (code for code in run.analysis.pca.by_criterion if code != own)
+    return say(".agree", criteria=listing(say("terms.criterion", code) for code in codes))

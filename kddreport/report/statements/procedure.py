@@ -38,15 +38,10 @@ def discipline(run: Run) -> Statements:
     analysis, prepared, scale = run.analysis, run.analysis.preparation, run.options.scale
     yield from _split(run)
     yield from _cleaning(run)
-    if (cells := prepared.filled_cells) or prepared.filled_labels:
-        kind = (
-            ".filled_labels"
-            if not cells
-            else ".filled_both"
-            if prepared.filled_labels
-            else ".filled"
-        )
-        yield say(kind, count=cells, labels=prepared.filled_labels)
+    cells, labels = prepared.filled_cells, prepared.filled_labels
+    if cells or labels:
+        kind = "both" if cells and labels else "labels" if labels else None
+        yield say(".filled", by=kind, count=cells + labels)
     yield say(".scaled", by=weighting(analysis) or scale, title=title_of("scale", scale))
     if prepared.text:
         yield say(".topics", by=scale)
@@ -66,7 +61,7 @@ def discipline(run: Run) -> Statements:
     if prepared.streamed_sample:
         yield say(".streamed", rows=prepared.streamed_sample)
     elif prepared.checks_sampled:
-        yield say(".checked", by=sampled, rows=prepared.checked_rows)
+        yield say(".checked", rows=prepared.checked_rows)
     yield say(".engine", by=analysis.engine)
     yield say(".trees")
 

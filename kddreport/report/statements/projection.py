@@ -73,6 +73,7 @@ def reading(run: Run) -> Statements:
             across=across,
             up=up,
             score=say("terms.score", second_plane.score),
+            leads=say("axes.leads", sorted({*second_plane.axes} - {*plane.numbers})),
         )
 
 
@@ -106,12 +107,15 @@ def cross_check(run: Run) -> Statements:
 
 def _tree(run: Run, tree: Tree) -> Statements:
     kind = ".at" if tree.level is None else ".level" if tree.level else ".gap"
-    column, level = Name(tree.column), Level(tree.level or "", is_class=False)
+    column, level = Name(tree.column), Level(tree.level or tree.up_to or "", is_class=False)
+    threshold = Amount(tree.threshold, tree.digits)
     classes = tree.score.classes
     yield say(
         ".number" if not run.has_classes else ".many_classes" if classes > 2 else ".two_classes",
         by="useless" if round(tree.score.raw, 2) <= 0 else None,
-        split=say(kind, column=column, threshold=Amount(tree.threshold, tree.digits), level=level),
+        split=say(
+            ".up_to" if tree.up_to else kind, column=column, threshold=threshold, level=level
+        ),
         score=say("terms.score", tree.score),
         ceiling=Share(2 / max(classes, 2)),
     )
