@@ -130,9 +130,9 @@ def test_a_tree_splits_a_worded_rating_between_its_words():
 
 
 def test_a_column_that_tells_once_a_stronger_one_is_known_is_no_noise():
-    rng = np.random.default_rng(1)
-    table = pd.DataFrame(rng.normal(size=(800, 4)), columns=["strong", "weak", "noise", "other"])
-    table["other"] += table["strong"]
-    table["y"] = table["strong"] + 0.035 * table["weak"] + 0.25 * rng.normal(size=800)
-    assert abs(table["y"].corr(table["weak"])) < 0.06
+    strong, weak, noise, other, error = np.linalg.qr(
+        np.random.default_rng(1).normal(size=(800, 5))
+    )[0].T
+    table = pd.DataFrame({"strong": strong, "weak": weak, "noise": noise, "other": other + strong})
+    table["y"] = strong + 0.034 * weak + 0.25 * error
     assert whole(table).analysis.finding("noise-column").columns == ("noise",)
