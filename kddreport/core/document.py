@@ -40,6 +40,11 @@ class Span:
     is_name: bool = False
     """A column or class name, which is set in italics."""
 
+    @property
+    def is_one_word(self) -> bool:
+        """Then no line should break inside it, as one might at a full stop."""
+        return len(self.text) <= 30 and all("!" <= char < "\u2e80" for char in self.text)
+
 
 Text = tuple[Span, ...]
 

@@ -20,7 +20,7 @@ from kddreport.report.wording import Wording
 from kddreport.results import Selection
 
 # The least heights: the page's spare room is added to them.
-REDUCTION_MM, PROJECTION_MM = 30.0, 40.0
+REDUCTION_MM, PROJECTION_MM = 30.0, 44.0
 ALONE_MM = 112.0
 """The width of a figure that has no neighbour."""
 FURTHER_VIEW_MM = 72.0
@@ -103,8 +103,8 @@ class Illustrations:
         titles = [self._labels.plain("figures.embedding_axis", number) for number in (1, 2)]
 
         def draw(width: float, height: float) -> Canvas:
-            planes = [Plane(embedding.plane.scores, titles)]
-            return Scatter(planes, colouring, self._amount, is_map=True).draw(width, height)
+            planes, notes = [Plane(embedding.plane.scores, titles)], plots.mark_notes(self._labels)
+            return Scatter(planes, colouring, self._amount, notes, is_map=True).draw(width, height)
 
         return self._figure("embedding", draw, (ALONE_MM, FURTHER_VIEW_MM), len(points.scores))
 
@@ -136,11 +136,10 @@ class Illustrations:
         size: tuple[float, float],
         *facts: object,
         kind: str = "",
-        notes: Scatter | None = None,
     ) -> Figure:
         """`kind` names its caption, where a figure can take several forms."""
         words, key = self._words, f"figures.{kind or name}"
-        text = words.text("figures.caption", f"{key}_caption", facts, notes)
+        text = words.text(f"{key}_caption", *facts)
         caption = Caption(words.plain("terms.figure"), self.numbers[name], text)
         return Figure(name, caption, words.plain(f"{key}_alt"), *size, Picture(draw))
 
@@ -201,9 +200,10 @@ class Illustrations:
         size: tuple[float, float],
     ) -> Figure:
         planes = [plots.plane(self._labels, *one) for one in zip(views, axes, strict=True)]
-        chart = Scatter(planes, colouring, self._amount, plots.row_names(views[0].names))
+        names, notes = plots.row_names(views[0].names), plots.mark_notes(self._labels)
+        chart = Scatter(planes, colouring, self._amount, notes, names)
         rows = len(views[0].scores)
-        return self._figure(name, chart.draw, size, rows, chart.is_jittered, notes=chart)
+        return self._figure(name, chart.draw, size, rows, chart.is_jittered)
 
     def _colouring(self, points: Points) -> Colouring:
         return plots.by_target(self._labels, points, self._amount)
@@ -212,5 +212,4 @@ class Illustrations:
         def draw(width: float, height: float) -> Canvas:
             return plots.loadings(self._labels, axes).draw(width, height)
 
-        has_categories = bool(plots.is_level(self.outcome.analysis.pca).any())
-        return self._figure("loadings", draw, size, has_categories)
+        return self._figure("loadings", draw, size)

@@ -7,16 +7,17 @@ import numpy as np
 import pandas as pd
 
 from kddreport.analysis.points import Points
-from kddreport.core.arrays import Floats, Indices, Mask
+from kddreport.core.arrays import Floats, Indices
 from kddreport.core.text import visible
 from kddreport.report.figures.axes import Format
 from kddreport.report.figures.legend import ByClass, ByNumber, Colouring
 from kddreport.report.figures.loadings import LoadingsChart
-from kddreport.report.figures.projection import MOST_ELLIPSES, Plane
+from kddreport.report.figures.projection import ELLIPSE_SHARE, MOST_ELLIPSES, MarkNotes, Plane
+from kddreport.report.statement import Share
 from kddreport.report.statements.axes import named_leaders
 from kddreport.report.statements.projection import MOST_OVERLAPPING
 from kddreport.report.wording import Wording
-from kddreport.results import Components
+from kddreport.steps.encode.famd import POOL
 from kddreport.tables.ratings import worded_ratings
 
 
@@ -60,6 +61,15 @@ def _class_order(classes: Sequence[str], points: Points) -> Indices:
     return np.argsort(np.bincount(codes, scores, len(classes)) / sizes, kind="stable")
 
 
+def mark_notes(words: Wording) -> MarkNotes:
+    return MarkNotes(
+        centre=words.plain("figures.marks.centre"),
+        ellipse=words.plain("figures.marks.ellipse", share=Share(ELLIPSE_SHARE, 0)),
+        far=lambda count: words.plain("figures.marks.far", count=count),
+        jittered=words.plain("figures.jittered"),
+    )
+
+
 def row_names(ids: pd.Series | None) -> Callable[[int], str]:
     """A row's number would tell the reader nothing, and a long text is no name."""
 
@@ -70,15 +80,11 @@ def row_names(ids: pd.Series | None) -> Callable[[int], str]:
     return name
 
 
-def is_level(pca: Components) -> Mask:
-    """The indicators of categories with more than two levels."""
-    return np.asarray(pd.Index(pca.sources).duplicated(keep=False) & (pca.level_shares > 0))
-
-
 def loadings(words: Wording, axes: Sequence[int]) -> LoadingsChart:
     """A category's indicators are summed up as one row; any other column has its own."""
     analysis, pca = words.analysis, words.analysis.pca
-    sources, is_summed = pd.Index(pca.sources), is_level(pca)
+    sources = pd.Index(pca.sources)
+    is_summed = sources.duplicated(keep=False) & (pca.level_shares > 0)
     shown = np.flatnonzero(~(is_summed & sources.duplicated()))
     names, own = np.where(is_summed, sources, pca.columns)[shown], pca.loadings[np.add(axes, -1)]
     values = own.copy()
@@ -99,7 +105,8 @@ def loadings(words: Wording, axes: Sequence[int]) -> LoadingsChart:
     def label(at: np.intp) -> str:
         source, column = pca.sources[at], pca.columns[at]
         level = column.removeprefix(f"{source}=")
-        return words.label(source) + f" = {words.label(level)}" * (level != column)
+        text = words.plain("figures.rare_levels") if level == POOL else visible(level)
+        return words.label(source) + f" = {text}" * (level != column)
 
     levels: dict[int, dict[str, Floats]] = {}
     for source, level in told:
@@ -116,6 +123,7 @@ def loadings(words: Wording, axes: Sequence[int]) -> LoadingsChart:
         write=words.numbers.num,
         named=list(dict.fromkeys(places[name] for name in named if name in places)),
         levels=levels,
+        grey_note=words.plain("figures.grey"),
     )
 
 

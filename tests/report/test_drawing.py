@@ -17,7 +17,7 @@ from kddreport.report.figures.canvas import ACCENT, DARK, INK, WHITE, along, tri
 from kddreport.report.figures.legend import COLOURS, ByClass, ByNumber, rgb
 from kddreport.report.figures.loadings import GREY, LoadingsChart
 from kddreport.report.figures.painting import DPI, paint
-from kddreport.report.figures.projection import Plane, Scatter
+from kddreport.report.figures.projection import MarkNotes, Plane, Scatter
 from kddreport.report.figures.scree import Level, Scree, components_shown
 from kddreport.report.figures.selection import Entry, SelectionChart
 from kddreport.report.illustrations import PROJECTION_MM, REDUCTION_MM
@@ -26,6 +26,7 @@ from kddreport.report.one_page import MOST_GROWTH_MM
 GROWTH = (0, 0, 9, MOST_GROWTH_MM)
 SEEDS = range(25)
 TITLES = ("PC1 (55.8%)", "PC2 (19.8%)")
+NOTES = MarkNotes("group centre", "80% of a group", "{} far rows".format, "equal rows spread")
 STEMS = ("x", "age", "家庭年收入", "flipper_length_mm", "How often do you feel that work is " * 3)
 
 
@@ -53,7 +54,7 @@ def form(canvas):
 
 
 def scatter(scores, colouring, row_name=lambda row: ""):
-    return Scatter([Plane(scores, TITLES, ("PC1", "PC2"))], colouring, write, row_name)
+    return Scatter([Plane(scores, TITLES, ("PC1", "PC2"))], colouring, write, NOTES, row_name)
 
 
 def loadings(columns, values, is_category=False):
@@ -149,7 +150,7 @@ def test_a_projection_is_legible_and_loses_no_row(seed):
     colouring = ByNumber("price", random.lognormal(size=rows) * size, write)
     if classes:
         colouring = by_class(random.integers(0, classes, rows), names(random, classes))
-    plot = Scatter(planes, colouring, write, names(random, rows).__getitem__)
+    plot = Scatter(planes, colouring, write, NOTES, names(random, rows).__getitem__)
     canvas = plot.draw(88 if count == 1 else 108, PROJECTION_MM + random.choice(GROWTH))
     assert_legible(canvas)
     assert colouring.title in texts(canvas)

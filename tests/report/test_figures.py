@@ -77,18 +77,18 @@ def test_the_circles_arrows_are_the_columns_correlations_with_the_scores():
 def test_a_category_has_one_bar_which_is_its_correlation_ratio():
     table = factor_table(measures=3, labels=True).drop(columns="member")
     report = whole(table, encode="famd")
-    canvas, caption = figure(report, "loadings")
+    canvas, _ = figure(report, "loadings")
     scores = pd.Series(report.outcome.target_points.scores[:, 0])
     ratio = scores.groupby(table["size"]).transform("mean").std() / scores.std()
     (row,) = (label.y for label in canvas.labels if label.text == "size")
     assert [label.text for label in canvas.labels if label.y == row][:2] == ["size", f"{ratio:.2f}"]
-    assert "no sign" in caption
+    assert "a category: strength without a sign" in texts(canvas)
 
 
 def test_a_second_plane_gets_a_panel_and_its_axis_gets_loadings():
     canvas, caption = figure(regions_report(), "projection")
     assert {"PC2 (14.2%)", "PC3 (4.5%)", "health_goal"} < set(texts(canvas))
-    assert "Right: PC1 and PC3" in caption
+    assert "Right: PC1–PC3" in caption
     named = regions_report().with_options(axis={"PC3": "care"})
     assert "PC3: care (4.5%)" in texts(figure(named, "projection")[0])
     assert {"PC1", "PC2", "PC3"} < set(texts(figure(regions_report(), "loadings")[0]))
@@ -109,18 +109,18 @@ def test_one_huge_town_is_marked_and_leaves_the_others_their_room():
     towns = pd.DataFrame(size[:, None] * random.normal(1, 0.05, (300, 3)), columns=list("abc"))
     towns["age"], towns["town"] = random.normal(size=300), [f"Town {n}" for n in range(300)]
     towns["y"] = np.where(towns["age"] + random.normal(size=300) > 0, "yes", "no")
-    canvas, caption = figure(whole(towns, transform="none"), "projection")
+    canvas, _ = figure(whole(towns, transform="none"), "projection")
     assert "Town 299" in texts(canvas)
-    assert "marks 1 far row" in caption
+    assert "1 far row" in texts(canvas)
     assert np.ptp(canvas.dots[0].centres[:, 0]) > 0.6 * canvas.width / len(canvas.dots)
 
 
-def test_a_caption_claims_only_the_marks_that_are_drawn():
-    captions = [figure(whole(factor_table(classes=n)), "projection")[1] for n in (0, 3, 9)]
-    assert [("centre" in one, "Ellipses" in one) for one in captions] == [
-        *((False, False), (True, True), (True, False))
+def test_the_key_explains_only_the_marks_that_are_drawn():
+    notes = {"group centre", "80% of a group", "equal rows spread", "0 far rows"}
+    shown = [texts(figure(whole(factor_table(classes=n)), "projection")[0]) for n in (0, 3, 9)]
+    assert [notes.intersection(one) for one in shown] == [
+        *(set(), {"group centre", "80% of a group"}, {"group centre"})
     ]
-    assert not any("far" in one or "spread" in one for one in captions)
 
 
 def test_minus_signs_are_real():
@@ -160,7 +160,7 @@ def test_the_key_lists_the_classes_in_their_natural_order(classes):
     size = np.random.default_rng(0).normal(size=(300, 1))
     table = pd.DataFrame(size + np.random.default_rng(1).normal(size=(300, 3))).add_prefix("x")
     canvas, _ = figure(whole(table.assign(y=pd.qcut(size[:, 0], 3, classes))), "projection")
-    assert tuple(texts(canvas)[1:4]) == classes
+    assert tuple(texts(canvas)[3:6]) == classes
 
 
 def test_the_levels_that_the_text_names_have_their_correlations_in_the_loadings():

@@ -124,44 +124,41 @@ class ByClass:
         names = list(map(self.name, self.listed))
         if unlisted := len(np.unique(self.codes)) - len(names):
             names.append(self.others(unlisted))
-        room = canvas.width - KEY_MM
-        while (lines := self._key_lines(names, room, canvas.width)) is None:
-            room *= 0.9
-        entries = ((line, *entry) for line, own in enumerate(lines) for entry in own)
-        for at, (line, x, text) in enumerate(entries, -1):
+        for room in (canvas.width - KEY_MM) * 0.9 ** np.arange(30):
+            title, texts = trimmed(self.title, room, "bold"), trimmed_names(names, room)
+            lengths = [text_width([title], "bold"), *(KEY_MM + text_width([t]) for t in texts)]
+            (_, start), *places = in_lines(lengths, canvas.width)
+            if (lines := places[-1][0] + 1) <= MOST_KEY_LINES:
+                break
+        canvas.write(Label(title, start, LINE_MM / 2, style="bold"))
+        for at, (text, (line, x)) in enumerate(zip(texts, places, strict=True)):
             y = (line + 0.5) * LINE_MM
-            canvas.write(Label(text, x, y, style="bold") if at < 0 else Label(text, x + KEY_MM, y))
-            if at == len(self.listed):
+            canvas.write(Label(text, x + KEY_MM, y))
+            if at < len(self.listed):
+                canvas.fill([0.8 * marker_of(at) + (x + 1.2, y)], colour_of(at))
+            else:
                 for tint, spot in zip(_tints()[[0, 1, 3]], polygon(3), strict=True):
                     canvas.fill([0.55 * DISC + 0.7 * spot + (x + 1.2, y)], as_hex(tint))
-            elif at >= 0:
-                canvas.fill([0.8 * marker_of(at) + (x + 1.2, y)], colour_of(at))
-        return Box(0, len(lines) * LINE_MM + 0.8, canvas.width, canvas.height)
-
-    def _key_lines(
-        self, names: Sequence[str], room: float, width: float
-    ) -> list[list[tuple[float, str]]] | None:
-        """The title and the names, cut to `room`, each with its place; `None` if they overflow."""
-        texts = [trimmed(self.title, room, "bold"), *trimmed_names(names, room)]
-        lengths = [text_width(texts[:1], "bold"), *(KEY_MM + text_width([t]) for t in texts[1:])]
-        count = len(_wrapped(lengths, width))
-        # The narrowest measure that takes no more lines leaves no class alone on the last.
-        measures = np.linspace(width / 2, width, 20)
-        lines = next(one for at in measures if len(one := _wrapped(lengths, at)) <= count)
-        waiting = iter(texts)
-        starts = (np.add(ends[:-1], (width - ends[-1] + GAP_MM) / 2) for ends in lines)
-        placed = [[(x, next(waiting)) for x in line] for line in starts]
-        return placed if count <= MOST_KEY_LINES else None
+        return Box(0, lines * LINE_MM + 0.8, canvas.width, canvas.height)
 
 
-def _wrapped(lengths: Sequence[float], width: float) -> list[list[float]]:
-    """For each line, where its entries start and where a further one would."""
-    lines = [[0.0]]
-    for length in lengths:
-        if lines[-1][-1] + length > width and len(lines[-1]) > 1:
-            lines.append([0.0])
-        lines[-1].append(lines[-1][-1] + length + GAP_MM)
-    return lines
+def in_lines(lengths: Sequence[float], width: float) -> list[tuple[int, float]]:
+    """Each entry's line and start, in as few centred lines as hold them, of about one length."""
+
+    def wrapped(measure: float) -> list[list[float]]:
+        lines = [[0.0]]
+        for length in lengths:
+            if lines[-1][-1] + length > measure and len(lines[-1]) > 1:
+                lines.append([0.0])
+            lines[-1].append(lines[-1][-1] + length + GAP_MM)
+        return lines
+
+    lines = min(map(wrapped, np.linspace(width / 2, width, 20)), key=len)
+    return [
+        (line, start + (width - end + GAP_MM) / 2)
+        for line, (*starts, end) in enumerate(lines)
+        for start in starts
+    ]
 
 
 def _tints() -> Floats:

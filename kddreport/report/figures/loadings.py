@@ -41,6 +41,7 @@ CURVE_POINTS = 600
 CURVE_LOOKS = ((DARK, None), (ACCENT, DASHED), (INK, DOTTED), (MUTED, None))
 TIGHTEST_ROW_MM, TALLEST_ROW_MM = 2.8, 12
 """Rows close up only if that makes room for every column."""
+NOTE_MM = LINE_MM + 0.6
 GREY = "#a9aeb4"
 TINTS = {DARK: "#6fa3d6", ACCENT: "#ec955c", GREY: GREY}
 
@@ -64,6 +65,7 @@ class LoadingsChart:
     """The columns that the text speaks of, which have the first claim on the room."""
     levels: Mapping[int, Mapping[str, Floats]] = field(default_factory=dict)
     """By category, the levels that the text speaks of, each with its correlations."""
+    grey_note: str = ""
 
     def draw(self, width: float, height: float) -> Canvas:
         """Curves for a spectrum; a circle if it can name every column; bars for the rest."""
@@ -145,7 +147,7 @@ class LoadingsChart:
     def bars(self, width: float, height: float) -> Canvas:
         """A table of the values. Each has a bar or, where bars would cut the names, a tint."""
         canvas, top = Canvas(width, height), LINE_MM + 0.8
-        room = height - top - LINE_MM - 0.5
+        room = height - top - LINE_MM - 0.5 - NOTE_MM * self.is_category.any()
         names, values, is_category, left_out = self._rows(int(room / TIGHTEST_ROW_MM))
         if left_out:
             names, values, is_category, left_out = self._rows(int(room / LINE_MM + 1e-6))
@@ -170,6 +172,12 @@ class LoadingsChart:
         foot = ys[-1] + step / 2 + 0.5 + LINE_MM / 2
         canvas.write(Label(left_out, left, foot, "right", MUTED))
         canvas.write_where_free([axes.centred(canvas, self.title, (left + width) / 2, foot)])
+        if any(is_category):
+            note = Label(self.grey_note, width, foot + NOTE_MM, "right", MUTED)
+            canvas.fill(
+                [Box(-3.8, -0.9, -0.8, 0.9).corners + np.array([note.box.left, note.y])], GREY
+            )
+            canvas.write(note)
         return canvas
 
     def _rows(self, room: int) -> tuple[list[str], Floats, list[bool], str]:

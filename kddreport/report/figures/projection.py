@@ -13,6 +13,8 @@ from kddreport.report.figures.axes import X_AXIS_MM, Format, Scale
 from kddreport.report.figures.canvas import (
     DISC,
     INK,
+    LINE_MM,
+    MUTED,
     PALE,
     RING,
     WHITE,
@@ -22,9 +24,19 @@ from kddreport.report.figures.canvas import (
     Label,
     around,
     arrowhead,
+    polygon,
+    text_width,
     trimmed,
 )
-from kddreport.report.figures.legend import ByClass, Colouring, as_hex, colour_of, marker_of, rgb
+from kddreport.report.figures.legend import (
+    ByClass,
+    Colouring,
+    as_hex,
+    colour_of,
+    in_lines,
+    marker_of,
+    rgb,
+)
 
 ELLIPSE_SHARE = 0.8
 FEWEST_FOR_ELLIPSE, MOST_ELLIPSES = 6, 6
@@ -41,8 +53,8 @@ EDGE_ROOM = 0.1
 RARE, MINORITY = 0.25, 0.5
 """Of a class's even share of the rows."""
 MOST_ON_TOP = 250
-"""A class with more rows would hide the others if it were painted last."""
-HEAD_MM = 1.9
+"""A larger class would hide the others if it were painted last, unless it is rare."""
+HEAD_MM, NOTE_KEY_MM = 1.9, 4
 LEAST_JITTER, MOST_JITTER = 0.009, 0.03
 
 
@@ -54,10 +66,21 @@ class Plane:
 
 
 @dataclass(frozen=True)
+class MarkNotes:
+    """What the further marks mean."""
+
+    centre: str
+    ellipse: str
+    far: Callable[[int], str]
+    jittered: str
+
+
+@dataclass(frozen=True)
 class Scatter:
     planes: Sequence[Plane]
     colouring: Colouring
     write: Format
+    notes: MarkNotes
     row_name: Callable[[int], str] = lambda row: ""
     is_map: bool = False
     """A non-linear map, whose coordinates, centres and distances mean nothing."""
@@ -73,10 +96,6 @@ class Scatter:
     @property
     def is_jittered(self) -> bool:
         return any(view.coincide for view in self._views)
-
-    @property
-    def has_centres(self) -> bool:
-        return bool(self.classes)
 
     @property
     def names_centres(self) -> bool:
@@ -98,11 +117,35 @@ class Scatter:
 
     def draw(self, width: float, height: float) -> Canvas:
         canvas = Canvas(width, height)
+        self._draw_notes(canvas)
         room = self.colouring.draw_key(canvas)
         edges = np.linspace(room.left, room.right + 1.5, len(self.planes) + 1)
         for view, left, right in zip(self._views, edges, edges[1:], strict=False):
             view.draw(canvas, replace(room, left=left, right=right - 1.5))
+        canvas.height = height
         return canvas
+
+    def _draw_notes(self, canvas: Canvas) -> None:
+        """At the foot, for the marks that are drawn. The canvas is cut short by their height."""
+        way = np.array([1.0, 0])
+        marks = [
+            (self.classes, self.notes.centre, [(1.15 * RING, WHITE), (0.6 * RING, MUTED)]),
+            (self.has_ellipses, self.notes.ellipse, [(RING * (1.6, 0.9), WHITE)]),
+            (self.far_rows, self.notes.far(self.far_rows), [(arrowhead(way, way, HEAD_MM), PALE)]),
+            (
+                self.is_jittered,
+                self.notes.jittered,
+                [(0.3 * RING + spot, MUTED) for spot in 0.8 * polygon(3)],
+            ),
+        ]
+        notes = [(text, symbol) for is_drawn, text, symbol in marks if is_drawn]
+        places = in_lines([NOTE_KEY_MM + text_width([text]) for text, _ in notes], canvas.width)
+        canvas.height -= (places[-1][0] + 1) * LINE_MM + 0.6 if places else 0
+        for (text, symbol), (line, x) in zip(notes, places, strict=True):
+            y = canvas.height + 0.6 + (line + 0.5) * LINE_MM
+            canvas.write(Label(text, x + NOTE_KEY_MM, y, colour=MUTED))
+            for outline, colour in symbol:
+                canvas.fill([outline + np.array([x + 1.7, y])], colour, MUTED)
 
 
 @dataclass(frozen=True)
@@ -215,8 +258,10 @@ class _View:
         if isinstance(colouring, ByClass):
             rows = np.bincount(colouring.codes)[colouring.codes]
             sizes = rows * len(colouring.listed) / count
-            is_minor = (sizes < MINORITY) & (rows <= MOST_ON_TOP) & (colouring.looks >= 0)
-            radii[is_minor & (sizes < RARE)], opacity[is_minor] = max(radius, 0.42), 0.95
+            is_minor = sizes < np.where(rows <= MOST_ON_TOP, MINORITY, RARE)
+            is_minor &= colouring.looks >= 0
+            is_few = is_minor & (sizes < RARE) & (rows <= MOST_ON_TOP)
+            radii[is_few], opacity[is_minor] = max(radius, 0.42), 0.95
             layers = is_minor.astype(float) - (colouring.looks < 0)
         order = np.lexsort((random.random(count), layers))
         order = order[~self.is_far[order]]

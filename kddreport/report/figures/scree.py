@@ -110,7 +110,7 @@ class Scree:
     def _label_bars(self, canvas: Canvas, plot: Box, bars: list[Box], avoid: Floats) -> None:
         """From the first, up to one that has no room for its share."""
         is_crowded = bars[0].width < text_width([self.write(8.8, 1)])
-        for at, bar in enumerate(bars[:LEADING_BARS] if is_crowded else bars):
+        for at, bar in enumerate(bars[:2] if is_crowded else bars):
             text, middle, y = self._label(at), (bar.left + bar.right) / 2, bar.top - LINE_MM / 2
             above = Label(text, middle, y - 0.1, "centre")
             # The running total may start on top of the first.

@@ -1,8 +1,5 @@
 """Captions, alternative texts, and the words inside the figures."""
 
-from collections.abc import Sequence
-
-from kddreport.report.figures.projection import ELLIPSE_SHARE, Scatter
 from kddreport.report.statement import (
     Level,
     Name,
@@ -14,25 +11,9 @@ from kddreport.report.statement import (
     passages_of,
     say,
 )
-from kddreport.report.statements.terms import axes, title_of
+from kddreport.report.statements.terms import title_of
 
 passage = passages_of("figures")
-
-
-@passage
-def caption(run: Run, key: str, facts: Sequence[object], scatter: Scatter | None) -> Statements:
-    """What a figure shows and, for a scatter plot, what its further marks mean."""
-    yield say(key, *facts)
-    if scatter is None:
-        return
-    if len(scatter.planes) > 1 and (second := run.analysis.second_plane):
-        yield say(".second", axes=axes(second.axes))
-    if scatter.has_centres:
-        yield say(
-            ".ellipses" if scatter.has_ellipses else ".centres", share=Share(ELLIPSE_SHARE, 0)
-        )
-    if scatter.far_rows:
-        yield say(".far", count=scatter.far_rows)
 
 
 @passage
@@ -100,10 +81,8 @@ def level(run: Run, label: str) -> Level:
 
 
 @passage
-def loadings_caption(run: Run, has_categories: bool) -> Statements:
+def loadings_caption(run: Run) -> Statements:
     yield say(".correlations")
-    if has_categories:
-        yield say(".categories")
     if not run.analysis.pca.centred:
         yield say(".uncentred")
 
@@ -139,15 +118,14 @@ def other_classes(run: Run, count: int) -> Statement:
 def projection_caption(run: Run, shown: int, jittered: bool) -> Statements:
     is_all = shown == run.analysis.preparation.rows
     yield say(".rows", by=(run.options.route, *["all"] * is_all), rows=say("terms.rows", shown))
-    if jittered:
-        yield say("figures.jittered")
+    if second := run.analysis.second_plane:
+        across, up = (say("terms.axis", number) for number in second.axes)
+        yield say("figures.second_plane", across=across, up=up)
 
 
 @passage
-def segments_caption(run: Run, shown: int, jittered: bool) -> Statements:
-    yield say(".rows", rows=say("terms.rows", shown))
-    if jittered:
-        yield say("figures.jittered")
+def segments_caption(run: Run, shown: int, jittered: bool) -> Statement:
+    return say(".rows", rows=say("terms.rows", shown))
 
 
 @passage
