@@ -43,6 +43,10 @@ SENTENCES = [
     ("en", "PCA gave {8|3} useful components ({TOTAL|97.5}% of the variance)."),
     ("en", "The remaining {10|15} components were discarded."),
     ("en", "I dropped {12|6} columns to keep the model simple."),
+    ("en", "{TOTAL|91.2}% of the variance is preserved by the first {eight|three} components."),
+    ("en", "{PC1|PC2} = FIRST%."),
+    ("en", "I retain components 1 to {8|3}."),
+    ("en", "I split the rows into {320|80} for training and {80|320} for testing."),
     ("es", "Conservamos {ocho|tres} componentes y descartamos {doce|diecisiete} columnas."),
     ("es", "Pasamos de 18 a {6|11} variables, con {320|300} filas de entrenamiento."),
     ("ca", "Conservem {vuit|tres} components i descartem {12|7} columnes."),
@@ -66,6 +70,7 @@ def judged():
     def judge(text, language="en", line=report.recipe.line()):  # noqa: B008
         text = text.replace("TOTAL", f"{100 * pca.cumulative[7]:.1f}")
         text = text.replace("FIRST", f"{100 * pca.shares[0]:.1f}")
+        text = text.replace("REST", f"{100 - 100 * pca.cumulative[7]:.1f}")
         page = f"## 4.1 Reduce the data\n\n{OPENINGS[language]} {text}\n\n`{line}`"
         return check.judge(examined(page).numbers)
 
@@ -100,6 +105,12 @@ def test_each_wrong_number_is_missed(judged, language, sentence):
         "Nearest neighbours reach an accuracy of TOTAL%.",
         "We used 20% of the rows for training.",
         "The eight components explain 50.0% of the variance.",
+        "The table has 320 rows.",
+        "PCA was run on all 12 features.",
+        "The cumulative curve crosses 80% at PC3.",
+        "I removed 80% of the columns.",
+        "Nearest neighbours reach 50.0%.",
+        "About 70% of the variance is preserved by the first eight components.",
     ],
 )
 def test_a_number_that_cannot_be_confirmed_is_never_met(judged, sentence):
@@ -114,6 +125,8 @@ def test_a_number_that_cannot_be_confirmed_is_never_met(judged, sentence):
         "PCA turns the 18 columns into new ones, and I kept 8 of them.",
         "The last component that I kept explains 3% of the variance.",
         "The components that I kept hold over 70% of the variance.",
+        "This leaves 10 components that I throw away.",
+        "Going from 18 to 8 dimensions costs REST% of the variance.",
         "I split the 400 rows into 80% and 20%.",
         "Nine components are needed for 95% of the variance.",
     ],
@@ -131,6 +144,8 @@ def test_other_true_numbers_are_not_accused(judged, sentence):
         "The cumulative variance is TOTAL%.",
         "I kept PC1 to PC8.",
         "I chose PC1 and PC4 for the plot.",
+        "Those 8 components cover TOTAL% of the variance in the training data.",
+        "The cumulative curve crosses 80% at PC8.",
         "By chance, the accuracy would be 50%.",
     ],
 )
@@ -149,3 +164,6 @@ def test_without_a_repeat_line_counts_of_columns_are_not_vouched_for(judged):
     share = "PC1 explains FIRST% of the variance."
     assert judged(share, line="").status == "met"
     assert judged(f"{share} I dropped 7 columns.", line="").status == "unsure"
+    assert judged(f"{share} I kept three components.", line="").status == "unsure"
+    total = "I kept eight components, which explain TOTAL% of the variance."
+    assert judged(total, line="").status == "met"

@@ -28,6 +28,7 @@ FEWEST_COMPARED = 5
 RUNS_KEPT = 8
 POINTS_APART = 2.0
 """How far another split of the same table may move a share."""
+_OWED = "count_kept count_dropped variance"
 Build = Callable[[], "Report | None"]
 
 
@@ -38,18 +39,10 @@ class NumberCheck:
         self._data = list(data)
         self._unrepeatable: dict[Repeat, str] = {}
 
-    # Made on first use, since a cache cannot be sent to a worker.
-    @cached_property
-    def _run(self) -> Callable[[Repeat], "Report"]:
-        return lru_cache(RUNS_KEPT)(self._repeat)
-
-    @cached_property
-    def _worded(self) -> Callable[[Repeat, str, bool], Recomputed]:
-        def worded(repeat: Repeat, lang: str, appendix: bool) -> Recomputed:
-            run = self._run(repeat).with_options(lang=lang, appendix=appendix)
-            return Recomputed(run.documents(), lang)
-
-        return lru_cache(RUNS_KEPT)(worded)
+    @lru_cache(RUNS_KEPT)  # noqa: B019
+    def _worded(self, repeat: Repeat, lang: str, appendix: bool) -> Recomputed:
+        run = self._run(repeat).with_options(lang=lang, appendix=appendix)
+        return Recomputed(run.documents(), lang)
 
     @cached_property
     def _spectra(self) -> list["Spectra"]:
@@ -72,18 +65,27 @@ class NumberCheck:
         tried = []
         # The student's own notes may be in another language than our sentences.
         for language in cues.likely_languages(stated.text)[:2]:
-            page = self._worded(stated.repeat, language, bool(stated.appendix))
-            tried.append((page, *page.compare(stated.visible + stated.appendix)))
+            tried.append(self._aligned(stated, language))
             if _agreeing(tried[-1][1]) >= FEWEST_COMPARED:
                 tried.reverse()
                 break
         page, shown, is_whole = tried[0]
-        # A page's number, a date and an axis's ticks are text too, but have no words around them.
-        worded = (one for one in shown if sum(map(str.isalpha, one.tokens)) > 1)
-        own = [s for s in worded if s.own_numbers(in_names=True) and s.passage in stated.visible]
+        own = [one for one in shown if one.passage in stated.visible]
         return shown, judge_own_words(own, page, self._run(stated.repeat).analysis, is_whole)
 
-    def _repeat(self, repeat: Repeat) -> "Report":
+    def _aligned(self, stated: Stated, lang: str) -> tuple[Recomputed, list[Shown], bool]:
+        """The full appendix takes seconds, so it is made only for numbers that need it."""
+        for appendix in (False, True):
+            page = self._worded(stated.repeat, lang, appendix)
+            shown, is_whole = page.compare(stated.visible + stated.appendix)
+            if not any(
+                s.own_numbers(in_names=False) for s in shown if s.passage in stated.appendix
+            ):
+                break
+        return page, shown, is_whole
+
+    @lru_cache(RUNS_KEPT)  # noqa: B019
+    def _run(self, repeat: Repeat) -> "Report":
         recipe = _recipe(repeat)
         if not self._data:
             raise InputError("Give the table with --data to recompute the numbers.")
@@ -126,14 +128,25 @@ class NumberCheck:
             reason = "The shares agree with each other, but no usual PCA of the data gives them."
             return Verdict("unsure", reason, *where)
         reason = f"The shares are within {POINTS_APART:g} points of the table's own."
-        # Without its settings, nothing confirms how many columns a selection kept or dropped.
         tokenizer = Tokenizer(cues.of_language(cues.likely_languages(stated.text)[0]))
-        for passage in stated.visible:
-            for said in sentences(passage.text):
-                if any(c.unit == "columns" and c.role for c in read_claims(said, "", tokenizer)):
-                    reason += " Its counts of columns cannot be recomputed."
-                    return Verdict("unsure", reason, passage.place, said)
-        return Verdict("met", reason, *where)
+        said = ((text, one.place) for one in stated.visible for text in sentences(one.text))
+        compared = {(one.quote, one.start) for one in stated.shares}
+        claims = (claim for one in said for claim in read_claims(*one, tokenizer))
+        others = [one for one in claims if (one.quote, one.start) not in compared]
+        covered = {str(one.component) for one in stated.shares}
+        # Without its settings, nothing confirms a selection, nor a K that has no share.
+        for one in others:
+            is_setting = one.is_whole_set or (
+                one.role in ("score", "threshold") and not one.component
+            )
+            is_covered = one.text in covered and one.unit in ("", "components")
+            is_owed = one.role in ("kept", "share", "total") or tokenizer.cues.find(
+                _OWED, one.clause
+            )
+            if is_owed and not (is_setting or is_covered):
+                reason += f" Its {one.text} cannot be recomputed."
+                return Verdict("unsure", reason, one.place, one.quote)
+        return Verdict("met", reason + " No other number was compared." * bool(others), *where)
 
 
 def _overall(shown: Sequence[Shown], of_own_words: Iterator[Verdict]) -> Verdict:

@@ -14,7 +14,6 @@ _ROLES = ("kept", "dropped", "enough", "training", "test")
 _NUMBER = re.compile(r"(?<![a-z_\d.,])((?<![\w%)])-)?\d+(?:[.,]\d+)*(?!\d|st\b|nd\b|rd\b|th\b|_)")
 _WHOLE = re.compile(r"\d+|[1-9]\d{0,2}(?:[.,]\d{3})+")
 _FROM_THE_FIRST = r"\D{1,6}(?:pc|cp) ?1(?:\D{1,10}(?:pc|cp) ?(?P<last>\d+))+"
-_OF_VARIANCE = "variance explains cumulative threshold"
 
 
 @dataclass(frozen=True)
@@ -26,10 +25,11 @@ class Claim:
     role: str = ""
     """Of a count, such as "kept". Of a percentage: "share", "total", "threshold" or "score"."""
     component: int = 0
-    """Whose share it is, or how many the total covers; 0 stands for those kept."""
+    """Whose share it is, or how many a total or threshold covers; 0 stands for those kept."""
     is_hedged: bool = False
     is_whole_set: bool = False
     """As the 30 is in "12 of the 30 columns"."""
+    clause: str = ""
     place: str = ""
     quote: str = ""
 
@@ -79,24 +79,31 @@ def _counts(text: str, cues: Cues) -> Iterator[Claim]:
         yield Claim(listed["last"], listed.start("last"), "components", "kept", is_hedged=True)
     for start, end in _clauses(text, cues):
         found = [
-            one for one in _NUMBER.finditer(text, start, end) if not follows("count_index", one)
+            one
+            for one in _NUMBER.finditer(text, start, end)
+            # The 1 of "components 1 to 5" is no count either.
+            if not follows("count_index" + " count_components" * (one[0] == "1"), one)
         ]
         whole = [n for n in found if _WHOLE.fullmatch(n[0]) and not after("percent_sign", n)]
         roles = _roles([one for one in whole if not follows("count_total", one)], cues)
         for one in found:
             before, unit = text[start : one.start()], "percent" * bool(after("percent_sign", one))
-            role = "kept" if follows("count_k count_to", one) else roles.get(one.start(), "")
+            role, is_whole_set = roles.get(one.start(), ""), follows("count_total", one)
+            if follows("count_k count_to", one) and role not in ("training", "test"):
+                role = "kept"
             if one in whole and (noun := after("count_lead", one)):
                 unit = _unit(noun[0], cues)
             elif one in whole and follows("count_k", one):
                 unit = "components"
-            elif one in whole and after("count_elision explains", one):
+            elif one in whole and (is_whole_set or after("count_elision explains", one)):
                 # In "of the 30 columns, 12 were dropped", the unit was named earlier.
                 unit = "rows" * (role in ("training", "test")) or _unit(before, cues)
                 unit = unit or _unit(text, cues)
             is_hedged = bool(cues.find("count_supposed", text) or cues.find("count_hedge", before))
-            role *= unit in _UNITS
-            yield Claim(one[0], one.start(), unit, role, 0, is_hedged, follows("count_total", one))
+            role *= unit == "rows" if role in ("training", "test") else unit in _UNITS
+            yield Claim(
+                one[0], one.start(), unit, role, 0, is_hedged, is_whole_set, text[start:end]
+            )
 
 
 def _clauses(text: str, cues: Cues) -> Iterator[tuple[int, int]]:
@@ -125,30 +132,46 @@ def _unit(text: str, cues: Cues) -> str:
 
 
 def _shares(text: str, claims: Sequence[Claim], cues: Cues) -> Iterator[Claim]:
-    """Each percentage belongs to what was named since the one before it."""
+    """Each percentage belongs to what was named since the one before it.
+
+    If nothing is named before the first, the names follow, as in "46% lies on PC1".
+    """
+
+    def subject(start: int, end: int) -> tuple[int, list[int]]:
+        count = components_in([claim for claim in claims if start <= claim.start < end])
+        return count, [] if count > 1 else _components(text[start:end][-FARTHEST_NAME:], cues)
+
     percents = [one for one in claims if one.unit == "percent"]
+    names_follow = bool(percents) and not any(subject(0, percents[0].start))
+    is_of_variance = cues.find("variance explains cumulative threshold", text)
     waiting: list[int] = []
     named: list[int] = []
     is_score, start = False, 0
     for one, following in zip(percents, [*percents[1:], None], strict=False):
         end = one.start + len(one.text)
         lead, trail = text[start : one.start], " ".join(text[end:].split(",")[0].split()[:2])
-        count = components_in([claim for claim in claims if start <= claim.start < end])
-        fresh = [] if count > 1 else _components(lead[-FARTHEST_NAME:], cues)
+        opening, closing = next(clause for clause in _clauses(text, cues) if clause[1] >= end)
+        scope = (end, min(closing, following.start) if following else closing)
+        count, fresh = subject(*scope) if names_follow else subject(start, one.start)
         waiting, named, start = fresh or waiting, named + fresh, end
-        is_listed = following and following.start - end < 9
+        is_listed = following and following.start - end < 9 and not names_follow
         # In "an accuracy of 70% (chance: 50%)", the second figure is a score too.
         is_score = bool(cues.find("score", lead)) or (is_score and not (fresh or count))
-        near = next(text[a:b] for a, b in _clauses(text, cues) if b >= end)
-        if cues.find("target", near):  # "Class explains 60% of PC1's variance, and 1% of PC2's."
-            return
-        said_of_it = lead[-28:] if one.value % 5 or count or fresh else lead
-        is_total = count > 1 or len(fresh) > 1 or cues.find("cumulative", f"{lead} {trail}")
-        if (is_score or cues.find("score", near)) and not cues.find("variance", near):
+        if cues.find("target", one.clause):
+            return  # "Class explains 60% of PC1's variance, and 1% of PC2's."
+        is_round = not one.value % 5
+        said_of_it = lead if is_round and not (count or fresh) else lead[-28:]
+        is_running = cues.find("cumulative", text if names_follow else f"{lead} {trail}")
+        is_total = count > 1 or len(fresh) > 1 or is_running
+        # In "for 80% I need five components", the round figure is what was asked for.
+        is_asked = names_follow and is_round and (count or fresh)
+        is_bound = is_asked or cues.find("bound", f"{said_of_it} {trail}")
+        if (is_score or cues.find("score", one.clause)) and not cues.find("variance", one.clause):
             yield replace(one, role="score")
-        elif cues.find("bound", f"{said_of_it} {trail}") and one.text.isdigit():
-            yield replace(one, role="threshold")
-        elif cues.find("remainder", f"{lead} {trail}") or not cues.find(_OF_VARIANCE, text):
+        elif is_bound and one.text.isdigit():
+            count, fresh = subject(opening, closing)
+            yield replace(one, role="threshold", component=count or max(fresh, default=0))
+        elif cues.find("remainder", f"{lead} {trail}") or not (count or waiting or is_of_variance):
             continue
         elif is_listed and (count > 1 or len(fresh) > 1):
             waiting = named = fresh or list(range(1, min(count, 99) + 1))
@@ -160,8 +183,8 @@ def _shares(text: str, claims: Sequence[Claim], cues: Cues) -> Iterator[Claim]:
             yield replace(one, role="share", component=waiting.pop(0))
         elif is_total or (cues.find("count_kept", lead) and _unit(lead, cues) == "components"):
             is_leading = set(named) == set(range(1, len(set(named)) + 1))
-            if count or is_leading:
-                yield replace(one, role="total", component=count or len(set(named)))
+            if count or is_leading or (names_follow and is_running):
+                yield replace(one, role="total", component=count or max(named, default=0))
 
 
 def _components(text: str, cues: Cues) -> list[int]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from kddreport.core.document import Bullets, Document, Figure, Paragraph, Table, Text, plain
 from kddreport.grading import cues
@@ -39,16 +39,14 @@ class Recomputed:
     """One run in one language. Wording a level of brevity is slow, so each waits until needed."""
 
     def __init__(self, documents: Iterable[Document], language: str) -> None:
-        self.tokenizer = Tokenizer(cues.of_language(language))
-        # A class's reports share most of their sentences.
-        self._parse = lru_cache(maxsize=4096)(self.tokenizer)
+        self.tokenizer = self._parse = Tokenizer(cues.of_language(language))
         self._align = lru_cache(maxsize=4096)(self._closest)
         self._unread = iter(documents)
         self._sentences: dict[Phrase, set[str]] = {}
         """Each with the words that a sentence of the report must have to hold it."""
         self._levels: list[Counter[str]] = []
         self._rows: list[tuple[Phrase, Phrase]] = []
-        self._pairs: set[tuple[str, str]] = set()
+        self.printed: set[Phrase] = set()
 
     def compare(self, passages: Sequence[Passage]) -> tuple[list[Shown], bool]:
         """Each sentence and row of a report, and whether they hold every number of our page."""
@@ -59,17 +57,6 @@ class Recomputed:
             is_whole = any(level <= seen for level in self._levels)
             if (is_whole and not any(one.differing for one in found)) or not self._read_level():
                 return shown, is_whole
-
-    def numbers(self, percent: bool) -> set[str]:
-        """The page's percentages, or its other numbers."""
-        return {a for a, b in self._pairs if is_number(a) and (b == "%") == percent}
-
-    def has_beside(self, number: str, said: Shown, only_after: bool = False) -> bool:
-        """Whether the page has this number next to the same word."""
-        return any(
-            (a == number and b.isalpha()) or (b == number and not only_after and a not in "(,:")
-            for a, b in self._pairs.intersection(pairwise(said.tokens))
-        )
 
     def _shown(self, passages: Sequence[Passage]) -> list[Shown]:
         cut = [(one, text) for one in passages for text in self._cut(one.text)]
@@ -115,8 +102,7 @@ class Recomputed:
             for name, *cells in (table.header, *table.rows)
             if NUMBER in skeleton(figures := self._parse(tidy(" ".join(cells))))
         ]
-        for one in (*named, *(cells for _, cells in self._rows)):
-            self._pairs.update(pairwise((*one, ".")))
+        self.printed |= {*named, *(name + cells for name, cells in self._rows)}
         self._align.cache_clear()
         return True
 

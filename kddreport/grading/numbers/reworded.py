@@ -1,13 +1,14 @@
 """The numbers in the student's own words, against the repeated run."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 
+from kddreport.grading.cues import Cues
 from kddreport.grading.numbers.claims import Claim, read_claims
+from kddreport.grading.numbers.figures import Figures
 from kddreport.grading.numbers.recomputed import Recomputed, Shown
-from kddreport.grading.numbers.tokens import agree
+from kddreport.grading.numbers.tokens import Tokenizer, agree
 from kddreport.grading.verdict import Verdict
 
 if TYPE_CHECKING:
@@ -15,59 +16,81 @@ if TYPE_CHECKING:
 
 POINTS_OFF = 0.5
 """Beyond its rounding, a share that is further off than this is wrong."""
-Outcome = tuple[bool, str | None]
-"""Whether a number agrees with the run, and the right one if it is clear what was meant."""
+_OF_THE_ANALYSIS = "count_topic count_kept count_dropped count_test count_rows count_columns"
+
+
+class Outcome(NamedTuple):
+    agrees: bool
+    right: str = ""
+    """What the run gives for the thing that the number seems to stand for."""
+    is_clear: bool = False
+    """That it does stand for that."""
 
 
 def judge_own_words(
-    own: Sequence[Shown], page: Recomputed, run: "Analysis", is_whole: bool
+    shown: Sequence[Shown], page: Recomputed, run: "Analysis", is_whole: bool
 ) -> Iterator[Verdict]:
     """A verdict for each number. Beside a whole page of ours, it may be about some other run."""
-    read = [
-        _Sentence(s, read_claims(s.text, s.passage.place, page.tokenizer), page, run) for s in own
-    ]
+    cues = page.tokenizer.cues
+    own = [one for one in shown if one.own_numbers(in_names=True) and _is_worded(one, cues)]
+    figures = Figures(page.printed if own else (), cues)
+    read = [_Sentence(one, page.tokenizer, figures, run) for one in own]
     counts = (one for sentence in read for one in sentence.claims if one.unit == "components")
     states_k = is_whole or run.pca.retained in (one.value for one in counts)
     for sentence in read:
         for claim in sentence.claims:
             # A label may hold any number, but "it drops 7 columns" is no label.
-            if claim.text not in sentence.said.own_numbers(in_names=bool(claim.role)):
+            is_no_label = claim.role and (claim.unit != "percent" or sentence.has("variance"))
+            if claim.text not in sentence.said.own_numbers(in_names=bool(is_no_label)):
                 continue
-            agrees, right = sentence.check(claim, states_k)
-            shown, where = claim.text + "%" * (claim.unit == "percent"), (claim.place, claim.quote)
+            agrees, right, is_clear = sentence.check(claim, states_k)
+            seen, where = claim.text + "%" * (claim.unit == "percent"), (claim.place, claim.quote)
             if agrees:
                 yield Verdict("met")
             elif right:
-                reason = f"It gives {shown}, where the repeated run gives {right}."
-                yield Verdict("unsure" if is_whole or claim.is_hedged else "missed", reason, *where)
-            elif is_whole and not (claim.role or sentence.has("count_topic")):
+                is_firm = is_clear and not (is_whole or claim.is_hedged)
+                reason = f"It gives {seen}, where the repeated run gives {right}."
+                yield Verdict("missed" if is_firm else "unsure", reason, *where)
+            elif is_whole and not claim.role and sentence.is_on_other_matters:
                 yield Verdict("not-applicable")
             else:
-                yield Verdict("unsure", f"The repeated run has nothing to confirm {shown}.", *where)
+                yield Verdict("unsure", f"The repeated run has nothing to confirm {seen}.", *where)
 
 
-@dataclass(frozen=True)
+def _is_worded(said: Shown, cues: Cues) -> bool:
+    """A page's number, a date and an axis's ticks are text too, but "K = 3" is a statement."""
+    is_stated = {"=", ":"} & set(said.tokens) and cues.find(
+        f"{_OF_THE_ANALYSIS} count_k", said.text
+    )
+    return bool(is_stated) or sum(map(str.isalpha, said.tokens)) > 1
+
+
 class _Sentence:
-    said: Shown
-    claims: list[Claim]
-    page: Recomputed
-    run: "Analysis"
+    def __init__(
+        self, said: Shown, tokenizer: Tokenizer, figures: Figures, run: "Analysis"
+    ) -> None:
+        self.said, self.cues, self.figures, self.run = said, tokenizer.cues, figures, run
+        self.claims = read_claims(said.text, said.passage.place, tokenizer)
+        self.kept_share = float(run.pca.cumulative[run.pca.retained - 1])
 
-    def has(self, terms: str) -> bool:
-        return bool(self.page.tokenizer.cues.find(terms, self.said.text))
+    def has(self, terms: str, part: str = "") -> bool:
+        return bool(self.cues.find(terms, part or self.said.text))
+
+    @property
+    def is_on_other_matters(self) -> bool:
+        return self.has("count_foreign") or not self.has(_OF_THE_ANALYSIS)
 
     def check(self, claim: Claim, states_k: bool) -> Outcome:
         if claim.role in ("share", "total"):
             return self._share(replace(claim, component=claim.component or self.run.pca.retained))
         if claim.unit == "percent":
-            return self._other_percent(claim), None
+            return Outcome(self._other_percent(claim))
         if claim.unit:
             return self._count(claim, states_k)
-        # A figure is known by its digits. A small whole number also needs our word beside it.
-        if claim.text.isdigit() and len(claim.text) < 3:
-            return self.page.has_beside(claim.text, self.said), None
-        is_ratio = self.has("variance") and self._is_a_share(claim.text, 1)
-        return is_ratio or any(agree(claim.text, one) for one in self.page.numbers(False)), None
+        return Outcome(claim.value == self.run.data.rows or self._is_ours(claim))
+
+    def _is_ours(self, claim: Claim) -> bool:
+        return self.figures.confirm(claim.text, self.said.tokens)
 
     def _share(self, claim: Claim) -> Outcome:
         pca = self.run.pca
@@ -75,87 +98,97 @@ class _Sentence:
         printed = [round(share, 3) for share in shares]  # The student may have added these up.
         gap = min(map(claim.gap, (shares, printed, pca.axis_shares.tolist())))
         # "Nine components are needed for 95%" names a threshold, which the ninth first passes.
-        is_reached = self.has("count_enough") and self._reaching(claim) == claim.component
-        # We may have misread a true figure, which belongs to another component or to no share.
-        is_a_share, is_on_page = self._is_a_share(claim.text), claim.text in self.page.numbers(True)
-        is_anothers = claim.role == "share" if is_a_share else is_on_page
-        is_unclear = gap <= POINTS_OFF or is_anothers or claim.component >= len(shares)
-        agrees = (
-            gap < 1e-6 or is_reached or (is_on_page and is_unclear and not self.has("variance"))
-        )
-        return agrees, None if is_unclear else f"{claim.percent_of(shares):.1f}%"
+        is_reached = self.has("count_enough") and claim.component in self._reaching(claim)
+        is_clear = self._is_plainly_a_share(claim) and claim.component < len(shares)
+        right = f"{claim.percent_of(shares):.1f}%"
+        return Outcome(gap < 1e-6 or is_reached, right, is_clear and gap > POINTS_OFF)
+
+    def _is_plainly_a_share(self, claim: Claim) -> bool:
+        """We may have misread a true figure: a setting, the rest, a total or another's share."""
+        pca = self.run.pca
+        is_setting = not claim.value % 5 and self.figures.has_percent(claim.text)
+        if is_setting or _is_among(claim, pca.shares[claim.component :].sum()):
+            return False
+        if _is_among(claim, *pca.shares[: pca.retained + 2], *pca.cumulative[: pca.retained]):
+            is_running = _is_among(claim, pca.shares[: claim.component].sum())
+            return claim.role == "total" or (len(self.claims) == 1 and not is_running)
+        return self.has("variance explains cumulative") and not self._is_ours(claim)
 
     def _other_percent(self, claim: Claim) -> bool:
-        """It must be a figure of the kind that its sentence speaks of."""
-        is_a_share = self._is_a_share(claim.text)
-        is_on_page = any(agree(claim.text, one) for one in self.page.numbers(True))
-        held_out = 100 * self.run.split.test / self.run.data.rows
-        parts = {"count_training": 100 - held_out, "count_test": held_out}
+        """It must be the figure that its sentence speaks of."""
+        if claim.role == "threshold" and claim.component:
+            total = self.run.pca.shares[: claim.component].sum()
+            is_passed = claim.component == self.run.pca.retained and claim.value <= 100 * total
+            is_true = _is_among(claim, total) or (is_passed and self.has("bound"))
+            return is_true or claim.component in self._reaching(claim)
         if claim.role == "threshold":  # Results have decimals, and settings none.
-            return is_a_share or claim.text in self.page.numbers(True)
-        if self.has("variance") and not self.has("score target"):
-            return is_a_share
-        if found := [part for part, share in parts.items() if agree(claim.text, f"{share:.4f}")]:
-            is_alone = sum(one.unit == "percent" for one in self.claims) == 1
-            if self.has(" ".join(parts)):
-                return self.has(" ".join(found)) or not is_alone
-            return claim.role != "score" or is_on_page
-        return claim.role != "score" if is_a_share else is_on_page
+            return _is_among(claim, self.kept_share) or self.figures.has_percent(claim.text)
+        share = 1 - self.kept_share if self.has("remainder") else self.kept_share
+        is_of_all = self.has("variance remainder") and not self.has("score target ordinal")
+        if is_of_all and _is_among(claim, share):
+            return True
+        held_out = self.run.split.test / self.run.data.rows
+        parts = {"count_training": 1 - held_out, "count_test": held_out}
+        for text in (claim.clause, self.said.text):
+            named = [share for part, share in parts.items() if self.has(part, text)]
+            if len(named) == 1 and _is_among(claim, *named):
+                return True
+        return not named and self._is_ours(claim)
 
     def _count(self, claim: Claim, states_k: bool) -> Outcome:
-        values = self._counts(claim.unit, claim.role)
-        if claim.value in values:
-            return True, None
-        if not claim.role:
-            # Where nothing else on the page is K, a plain count of components is.
-            is_k = claim.unit == "components" and not (states_k or claim.is_whole_set)
-            is_k = is_k and not self.has("ordinal")
-            return self.page.has_beside(claim.text, self.said, True), str(values[0]) * is_k
+        values = self._counts(claim.unit, claim.role, claim.clause)
+        if claim.value in values or not values:
+            return Outcome(claim.value in values)
         # In "PCA turns the columns into components, and I kept 8", either may be meant.
-        either = (*self._counts("columns", claim.role), *self._counts("components", claim.role))
-        is_unclear = self.has("count_columns") and self.has("count_topic") and claim.value in either
-        return False, str(values[0]) if values and not is_unclear else None
+        is_either = self.has("count_columns") and self.has("count_topic")
+        units = {claim.unit, *("columns", "components") * is_either}
+        is_clear = not any(claim.value in self._counts(unit, claim.role) for unit in units)
+        if claim.role:
+            # In "this leaves 25 that I throw away", two roles compete for one number.
+            is_torn = len(self.claims) == 1 and self.has("count_kept") and self.has("count_dropped")
+            return Outcome(False, str(values[0]), is_clear and not is_torn)
+        if claim.unit != "components":
+            return Outcome(self._is_ours(claim))
+        # Where nothing else on the page is K, a plain count of components is.
+        is_k = not (states_k or claim.is_whole_set or self.has("ordinal"))
+        return Outcome(False, str(values[0]) * is_k, is_clear)
 
-    def _counts(self, unit: str, role: str) -> list[int]:
-        """The values that a count may truly have, the plainest first."""
+    def _counts(self, unit: str, role: str, part: str = "") -> list[int]:
+        """The values that a count may truly have, by this part of its sentence or by all of it."""
         run, data, used, pca = self.run, self.run.data, self.run.preparation, self.run.pca
-        named = (k for rule, k in pca.by_criterion.items() if self.has(f"count_{rule}"))
-        ks, plane = [pca.retained, *named], [2] * self.has("count_plane")
-        reaching = [self._reaching(one) for one in self.claims if one.unit == "percent"]
+        named = [k for rule, k in pca.by_criterion.items() if self.has(f"count_{rule}", part)]
+        ks = named if part and named else [pca.retained, *named]
+        plane = [2] * self.has("count_plane", part)
+        percents = [one for one in self.claims if one.unit == "percent"]
+        reaching = [k for one in percents for k in self._reaching(one)]
+        # The check of a total covers the number of its components.
+        summed = [one.component for one in percents if one.role == "total"]
         dropped = len(run.selection.dropped) if run.selection else 0
         aside = len(data.columns) - bool(data.target) - used.candidates
         kinds = (data.columns, used.measures, used.flags, used.categories, pca.columns)
-        by_role = {
-            "components": {
-                "kept": ks + plane,
-                "dropped": [len(pca.shares) - k for k in ks],
-                "enough": ks + reaching,
-                "": [len(pca.shares)],
-            },
-            "columns": {
-                "kept": [used.candidates - dropped],
-                "dropped": [dropped, dropped + aside, aside],
-                "": [
-                    used.candidates,
-                    used.candidates + aside,
-                    *map(len, (*kinds, set(pca.sources))),
-                ],
-            },
-            "rows": {
-                "training": [run.split.train, used.rows],
-                "test": [run.split.test],
-                "": [data.rows],
-            },
-            "classes": {"": [len(used.classes or ())]},
-        }[unit]
-        return by_role.get(role, []) if role else list(chain(*by_role.values()))
+        return {
+            ("components", "kept"): ks + plane,
+            ("components", "dropped"): [len(pca.shares) - k for k in ks],
+            ("components", "enough"): ks + reaching,
+            ("components", ""): [*ks, *plane, *reaching, *summed, len(pca.shares)],
+            ("columns", "kept"): [used.candidates - dropped],
+            ("columns", "dropped"): [dropped, dropped + aside, aside],
+            ("columns", ""): [
+                used.candidates,
+                used.candidates + aside,
+                *map(len, (*kinds, set(pca.sources))),
+            ],
+            ("rows", "training"): [run.split.train, used.rows],
+            ("rows", "test"): [run.split.test],
+            ("rows", ""): [data.rows],
+            ("classes", ""): [len(used.classes or ())],
+        }.get((unit, role), [])
 
-    def _reaching(self, percent: Claim) -> int:
-        return int((100 * self.run.pca.cumulative < percent.value - POINTS_OFF).sum()) + 1
+    def _reaching(self, percent: Claim) -> set[int]:
+        """The fewest components that hold it, exactly or when their total is rounded."""
+        totals = 100 * self.run.pca.cumulative
+        return {int((totals < percent.value - slack).sum()) + 1 for slack in (0, POINTS_OFF)}
 
-    def _is_a_share(self, number: str, whole: int = 100) -> bool:
-        """Of one of the first components, of the kept ones together, or of the rest."""
-        pca = self.run.pca
-        kept = pca.cumulative[pca.retained - 1]
-        shares = (*pca.shares[: pca.retained + 2], kept, 1 - kept)
-        return any(agree(number, f"{whole * one:.4f}") for one in shares)
+
+def _is_among(percent: Claim, *shares: float) -> bool:
+    return any(agree(percent.text, f"{100 * one:.4f}") for one in shares)

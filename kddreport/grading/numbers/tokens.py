@@ -1,6 +1,7 @@
 """Text as words and numbers, with a skeleton in which every number is alike."""
 
 import re
+from functools import lru_cache
 
 from kddreport.grading.cues import Cues, fold
 from kddreport.grading.passages import HAN
@@ -21,6 +22,7 @@ def is_number(token: str) -> bool:
     return token[-1].isdigit()
 
 
+@lru_cache(maxsize=4096)
 def skeleton(phrase: Phrase) -> Phrase:
     return tuple(NUMBER if is_number(token) else token for token in phrase)
 

@@ -117,6 +117,7 @@ def _printer() -> Any:
 
     symbols = get_default_latex_context_db()
     more = {"ref": "0", "autoref": "Figure 0", "cref": "Figure 0", "textminus": "−"}
+    more |= {"textless": "<", "textgreater": ">"}
     macros = [MacroTextSpec(*spec) for spec in more.items()]
     symbols.add_context_category("reports", prepend=True, macros=macros)
     return LatexNodes2Text(latex_context=symbols, strict_latex_spaces="macros")
