@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from samples import IRIS, PENGUINS, factor_table, regions_report, whole
+from samples import IRIS, PENGUINS, factor_table, prose, regions_report, whole
 from sklearn.linear_model import Ridge
 from sklearn.metrics import r2_score
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
@@ -128,6 +128,11 @@ def test_a_wide_table_is_shortlisted_and_its_honest_score_is_not_flattered():
     assert selection.shortlist == 75
     assert len(selection.kept) <= 4
     assert 0.3 < search.kept_score < 0.93  # the true columns explain no more
+
+
+def test_no_score_is_given_for_more_columns_than_were_searched():
+    text = prose(kddreport.build(wide(), "y", keep=90))
+    assert "the next most correlated stay too" in text and "cross-validated R² is" not in text
 
 
 @pytest.mark.parametrize("columns", [8, 400])

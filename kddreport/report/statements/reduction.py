@@ -101,13 +101,16 @@ def _stop(run: Run, chosen: Selection, search: Search) -> Statements:
     """The rule for the cut beside the numbers that placed it, as the figure prints them."""
     *fewer, whole = search.scores
     best, score, error = max(search.scores), Number(search.kept_score, 3), Number(search.error, 3)
+    if search.chosen > len(search.scores):
+        yield say(".past_shortlist", kept=search.chosen)
+        return
     if not fewer:
         yield say(".lone", folds=search.folds, score=Number(whole, 3))
         return
     if search.too_weak or not search.chosen:
         yield say(".baseless", folds=search.folds, best=Number(best, 3), error=error)
         return
-    if search.chosen > len(fewer):
+    if search.chosen == len(search.scores):
         others = say(".with_fewer", score=Number(max(fewer), 3))
     else:
         others = say(
