@@ -145,7 +145,8 @@ class _Sentence:
         is_clear = not any(claim.value in self._counts(unit, claim.role) for unit in units)
         if claim.role:
             # In "this leaves 25 that I throw away", two roles compete for one number.
-            is_torn = len(self.claims) == 1 and self.has("count_kept") and self.has("count_dropped")
+            is_alone = len(self.claims) == 1 and claim.unit == "components"
+            is_torn = is_alone and self.has("count_kept") and self.has("count_dropped")
             return Outcome(False, str(values[0]), is_clear and not is_torn)
         if claim.unit != "components":
             return Outcome(self._is_ours(claim))

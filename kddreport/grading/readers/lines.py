@@ -27,6 +27,8 @@ def _is_cut_into_lines(run: Sequence[Passage]) -> bool:
     """As against headings, labels and the items of a list, which also end without a stop."""
     cut = [a.text for a, b in pairwise(run) if _wrapped(a.text) and not b.text[:1].isupper()]
     in_prose = sum(bool(_STOPS_ONLY_INSIDE.search(line)) for line in cut)
+    if any(re.search(r"\[kddreport[^\]]*$", one.text) for one in run[:-1]):
+        return True  # Nothing else cuts the repeat line in two.
     return in_prose >= MANY_CUT or min(in_prose, sum(map(_dangles, cut))) >= FEWEST_CUT
 
 
