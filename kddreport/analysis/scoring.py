@@ -6,20 +6,21 @@ Every step is fitted again in each fold, so the rows that are scored have taught
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 import pandas as pd
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression, RidgeCV
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from kddreport.analysis.fit import Fit, fit
-from kddreport.core.arrays import Floats, Indices
+from kddreport.core.arrays import Floats, Indices, Mask
+from kddreport.core.threads import spread
 from kddreport.errors import InputError
+from kddreport.stats.decomposition import NEGLIGIBLE
 from kddreport.stats.sampling import thinned
-from kddreport.stats.validation import Folds, Score
+from kddreport.stats.validation import FOLDS, Folds, Score
 from kddreport.steps.encode.onehot import one_hot
 from kddreport.training import Training
 
@@ -27,8 +28,11 @@ Inputs = Literal["all", "selected", "projected"]
 Learner = Literal["linear", "tree"]
 Unscored = Literal["no-target", "few-rows", "cannot-refit"]
 
+LEARNERS: tuple[Learner, ...] = get_args(Learner)
 SCORED_CELLS = 1_000_000
 FEWEST_THINNED_ROWS = 500
+FEWEST_FOLDS = 3
+"""For a table too wide to be thinned enough."""
 LARGEST_LEAF = 10
 FARTHEST = 1e12
 """Standard deviations. A wilder value would overflow a tree's single precision."""
@@ -78,10 +82,12 @@ def cross_validate(fitted: Fit) -> Scores | Unscored:
     if validation is None:
         return "no-target"
     seed = training.options.seed
-    most = max(SCORED_CELLS // (fitted.matrix.shape[1] + len(training.labels)), FEWEST_THINNED_ROWS)
+    columns = fitted.matrix.shape[1] + len(training.labels)
+    most = max(SCORED_CELLS // columns, FEWEST_THINNED_ROWS)
     rows = thinned(np.arange(len(validation.frame)), most, seed)
     groups = None if validation.groups is None else validation.groups[rows]
-    folds = Folds.stratified(validation.target.take(rows), seed, groups)
+    count = FEWEST_FOLDS if len(rows) * columns > 2 * SCORED_CELLS else FOLDS
+    folds = Folds.stratified(validation.target.take(rows), seed, groups, count=count)
     if folds is None:
         return "few-rows"
     units = (rows if groups is None else groups)[folds.rows]
@@ -94,24 +100,33 @@ def cross_validate(fitted: Fit) -> Scores | Unscored:
 def _scores(training: Training, frame: pd.DataFrame, folds: Folds, units: Indices) -> Scores:
     """`units` gives each row the number of its group, or one of its own."""
     leaf = int(np.clip(len(frame) // 50, 1, LARGEST_LEAF))
-    learners = _learners(folds.target.classes is not None, leaf, training.options.seed)
-    guesses: dict[tuple[Inputs, Learner], Floats] = {}
-    counts: dict[Inputs, list[int]] = {}
-    for fold in np.unique(folds.fold):
-        held = folds.fold == fold
+
+    def try_fold(held: Mask) -> dict[Inputs, tuple[int, dict[Learner, Floats]]]:
         refitted = fit(Training.in_memory(frame[~held], training.schema, training.options))
         answers = _answers(refitted.balanced[0][training.schema.target], folds)
-        for inputs, features in _features(refitted, frame[held]).items():
-            counts.setdefault(inputs, []).append(features.columns)
-            for name, learner in learners.items():
-                guess = guesses.setdefault((inputs, name), np.empty(len(frame)))
-                guess[held] = _predicted(learner, features, answers)
+        learners = _learners(folds.target.classes is not None, leaf, training.options.seed)
+        return {
+            inputs: (features.columns, _predicted(learners, features, answers))
+            for inputs, features in _features(refitted, frame[held]).items()
+        }
+
+    guesses: dict[tuple[Inputs, Learner], Floats] = {}
+    counts: dict[Inputs, list[int]] = {}
+    masks = [folds.fold == fold for fold in np.unique(folds.fold)]
+    # Threads share the filters of warnings, so those of the steps are set here for all.
+    with warnings.catch_warnings(action="ignore"):
+        tried = list(spread(try_fold, masks, len(masks)))
+    for held, found in zip(masks, tried, strict=True):
+        for inputs, (columns, predicted) in found.items():
+            counts.setdefault(inputs, []).append(columns)
+            for name, guess in predicted.items():
+                guesses.setdefault((inputs, name), np.empty(len(frame)))[held] = guess
 
     scores = {key: _score(guess, folds, units) for key, guess in guesses.items()}
     trials = {
         inputs: Trial(
             (min(columns), max(columns)),
-            {name: _result(scores[inputs, name], scores["all", name]) for name in learners},
+            {name: _result(scores[inputs, name], scores["all", name]) for name in LEARNERS},
         )
         for inputs, columns in counts.items()
     }
@@ -156,15 +171,29 @@ def _features(fitted: Fit, held: pd.DataFrame) -> dict[Inputs, _Features]:
     return features
 
 
-def _predicted(learner: Any, features: _Features, answers: Floats | Indices) -> Floats:
+def _predicted(
+    learners: dict[Learner, Any], features: _Features, answers: Floats | Indices
+) -> dict[Learner, Floats]:
     scaler = StandardScaler().fit(features.learn)
     held = np.clip(
         np.nan_to_num((features.held - scaler.mean_) / scaler.scale_), -FARTHEST, FARTHEST
     )
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        warnings.filterwarnings("ignore", "The number of unique classes")
-        return np.asarray(learner.fit(scaler.transform(features.learn), answers).predict(held))
+    learn = (features.learn - scaler.mean_) / scaler.scale_
+    inputs = {"linear": _within_rows(learn, held), "tree": (learn, held)}
+    return {
+        name: learner.fit(inputs[name][0], answers).predict(inputs[name][1])
+        for name, learner in learners.items()
+    }
+
+
+def _within_rows(learn: Floats, held: Floats) -> tuple[Floats, Floats]:
+    """A ridge penalty keeps the weights in the span of the rows, which has few axes."""
+    if learn.shape[1] <= 2 * len(learn):
+        return learn, held
+    squares, vectors = np.linalg.eigh(learn @ learn.T)
+    real = squares > NEGLIGIBLE * squares[-1]
+    lengths, vectors = np.sqrt(squares[real]), vectors[:, real]
+    return vectors * lengths, held @ learn.T @ vectors / lengths
 
 
 def _score(guess: Floats, folds: Folds, units: Indices) -> Score:

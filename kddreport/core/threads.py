@@ -6,10 +6,22 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
+from threadpoolctl import threadpool_limits
+
 WORKERS = min(os.cpu_count() or 1, 8)
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+
+def spread(work: Callable[[Item], Result], items: Iterable[Item], count: int) -> Iterator[Result]:
+    """Map over `count` items of numerical work, in order."""
+    if count == 1:
+        yield from map(work, items)
+        return
+    # Each item has a core to itself, so the linear algebra must not ask for more.
+    with threadpool_limits(1):
+        yield from map_in_order(work, items, WORKERS)
 
 
 def map_in_order(

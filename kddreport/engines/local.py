@@ -11,10 +11,9 @@ from typing import IO, Generic, Self
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from kddreport.core.options import Options
-from kddreport.core.threads import WORKERS, Item, map_in_order
+from kddreport.core.threads import Item, spread
 from kddreport.engines.rows import Census, IndexOf, Operation, ParsedTable, Progress, T
 from kddreport.errors import InputError
 from kddreport.tables.source import Block, Data, Source, open_source
@@ -53,7 +52,7 @@ class LocalTable:
         return cls([Block(frame, Counter(), 0)])
 
     def map(self, work: Callable[[pd.DataFrame], T]) -> Iterator[T]:
-        return _spread(work, self._frames, len(self._frames))
+        return spread(work, self._frames, len(self._frames))
 
     def fold(self, summarise: Callable[[pd.DataFrame], T], merge: Callable[[T, T], T]) -> T:
         return reduce(merge, self.map(summarise))
@@ -78,7 +77,7 @@ class _PreparedTable(LocalTable):
 
         known, found = self._kept, _SpillingList[_Prepared]()
         pairs = zip_longest(self._frames, known or ())
-        for kept, result in _spread(run, pairs, len(self._frames)):
+        for kept, result in spread(run, pairs, len(self._frames)):
             if known is None:
                 found.add(kept)
             yield result
@@ -87,15 +86,6 @@ class _PreparedTable(LocalTable):
     def _prepare(self, block: pd.DataFrame) -> _Prepared:
         frame = self._operation(block)
         return self._index_of(frame), None if frame is block else frame
-
-
-def _spread(work: Callable[[Item], T], items: Iterable[Item], count: int) -> Iterator[T]:
-    if count == 1:
-        yield from map(work, items)
-        return
-    # Each block has a core to itself, so the linear algebra must not ask for more.
-    with threadpool_limits(1):
-        yield from map_in_order(work, items, WORKERS)
 
 
 class _SpillingList(Generic[Item]):

@@ -42,8 +42,9 @@ class SavFile:
         self, name: str, label: str, cells: pd.Series, level: str, codes: Mapping[str, float] = {}
     ) -> None:
         if cells.dtype == TEXT:
-            texts = [_cut(cell, LONGEST_TEXT) for cell in cells.fillna("")]
-            cells = pd.Series(texts, cells.index, object)
+            is_long = cells.str.len() > LONGEST_TEXT // 4  # A character takes at most four bytes.
+            cells = cells.fillna("").astype(object)
+            cells[is_long] = [_cut(cell, LONGEST_TEXT) for cell in cells[is_long]]
         self.columns[name], self.levels[name], self.codes[name] = cells, level, codes
         self.labels[name] = _cut(label, LONGEST_LABEL)
 

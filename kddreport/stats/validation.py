@@ -38,7 +38,12 @@ class Folds:
 
     @classmethod
     def stratified(
-        cls, target: Target, seed: int, groups: np.ndarray | None, most_rows: int = MAX_ROWS
+        cls,
+        target: Target,
+        seed: int,
+        groups: np.ndarray | None,
+        most_rows: int = MAX_ROWS,
+        count: int = FOLDS,
     ) -> Folds | None:
         """Stratified folds that keep groups whole; None if the rows or groups are too few.
 
@@ -54,14 +59,14 @@ class Folds:
         values, labels = target.values[rows], rows if groups is None else groups[rows]
         _, first, group = np.unique(labels, return_index=True, return_inverse=True)
         # Taking turns in the target's order gives every fold its share of each class.
-        fold = np.argsort(np.lexsort((first, values[first])))[group] % FOLDS
+        fold = np.argsort(np.lexsort((first, values[first])))[group] % count
         if groups is not None and target.classes is not None:
             # A class that lies in one fold is unknown whenever it is scored.
-            is_spread = np.bincount(np.unique(values * FOLDS + fold) // FOLDS)[values] > 1
+            is_spread = np.bincount(np.unique(values * count + fold) // count)[values] > 1
             if is_spread.mean() < SCORED_SHARE:
                 return None
             rows, values, fold = rows[is_spread], values[is_spread], fold[is_spread]
-        if len(np.unique(fold)) < FOLDS or np.ptp(values) == 0:
+        if len(np.unique(fold)) < count or np.ptp(values) == 0:
             return None
         if target.classes is None:
             return cls(rows, fold, target.take(rows), np.empty(0))

@@ -1,14 +1,17 @@
 """Measures on their way into the components: gaps filled, tails transformed, products added."""
 
 import math
+import operator
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import reduce
+from itertools import chain, combinations_with_replacement
 
 import numpy as np
 import pandas as pd
 
-from kddreport.core.arrays import Floats
+from kddreport.core.arrays import Floats, side_by_side
 from kddreport.core.options import Names, Options
 from kddreport.errors import InputError
 from kddreport.steps.notebook import Code, FittedRun
@@ -68,7 +71,9 @@ class Measures:
                     column[:] = transform.apply(column, *self.parameters[name])
         if not self.products:
             return values
-        return np.column_stack([values, *(values[:, term].prod(axis=1) for term in self.products)])
+        terms = (_product(values, term)[:, None] for term in self.products)
+        width = values.shape[1] + len(self.products)
+        return side_by_side(chain([values], terms), len(values), width)
 
     def transformed_name(self, column: str) -> str:
         if column not in self.parameters:
@@ -125,8 +130,6 @@ def _medians(values: Floats) -> Floats:
 
 
 def _products(values: Floats, degree: int) -> tuple[tuple[int, ...], ...]:
-    from sklearn.preprocessing import PolynomialFeatures
-
     columns = values.shape[1]
     count = math.comb(columns + degree, degree) - 1
     if not 0 < count <= MOST_TERMS:
@@ -134,6 +137,11 @@ def _products(values: Floats, degree: int) -> tuple[tuple[int, ...], ...]:
             f"--polynomial {degree} would make {count:,} columns from {columns:,} measures; it "
             f"can make 1 to {MOST_TERMS:,}. Choose measures with --include, or leave it out."
         )
-    powers = PolynomialFeatures(degree, include_bias=False).fit(values[:1]).powers_[columns:]
-    terms = (tuple(np.repeat(np.arange(columns), row).tolist()) for row in powers)
-    return tuple(term for term in terms if np.ptp(values[:, term].prod(axis=1)) > 0)
+    # The order is that of `PolynomialFeatures`.
+    sizes = range(2, degree + 1)
+    terms = chain(*(combinations_with_replacement(range(columns), size) for size in sizes))
+    return tuple(term for term in terms if np.ptp(_product(values, term)) > 0)
+
+
+def _product(values: Floats, term: tuple[int, ...]) -> Floats:
+    return reduce(operator.mul, (values[:, at] for at in term))

@@ -245,7 +245,9 @@ def test_segments_need_no_target():
 
 def test_tsne():
     report = whole(factor_table(rows=60), embed="tsne")
-    expected = TSNE(perplexity=19, random_state=42).fit_transform(report.outcome.fit.scores)
+    expected = TSNE(perplexity=19, max_iter=400, angle=0.8, random_state=42).fit_transform(
+        report.outcome.fit.scores
+    )
     assert report.outcome.embedding.plane.scores == pytest.approx(expected)
     assert "their sizes mean little" in prose(report)
 

@@ -11,6 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import kddreport
+from kddreport.analysis import scoring
 from kddreport.analysis.scoring import cross_validate
 from kddreport.stats.validation import Folds
 
@@ -90,3 +91,23 @@ def test_a_number_is_scored_by_r_squared():
 def test_says_why_there_are_no_scores():
     assert scored(factor_table(11, 3, classes=0)) == "few-rows"
     assert scored(factor_table(20, 40, classes=0), components=15) == "cannot-refit"
+
+
+@pytest.mark.parametrize("for_classes", [True, False])
+def test_a_wide_table_gets_the_linear_models_own_answers(for_classes):
+    rng = np.random.default_rng(0)
+    rows = rng.normal(size=(80, 3)) @ rng.normal(size=(3, 400)) + rng.normal(size=(80, 400))
+    learn, held = rows[:60] - rows[:60].mean(axis=0), rows[60:] - rows[:60].mean(axis=0)
+    answers = learn[:, 0] > 0 if for_classes else learn[:, 0]
+    few, unseen = scoring._within_rows(learn, held)
+    model = scoring._learners(for_classes, 1, 0)["linear"]
+    expected = model.fit(learn, answers).predict(held).astype(float)
+    assert few.shape == (60, 59)
+    assert model.fit(few, answers).predict(unseen).astype(float) == pytest.approx(
+        expected, abs=1e-6
+    )
+
+
+def test_a_table_too_wide_to_thin_gets_three_folds(monkeypatch):
+    monkeypatch.setattr(scoring, "SCORED_CELLS", 100)
+    assert kddreport.build(factor_table(), "y").outcome.diagnostics.scores.folds == 3

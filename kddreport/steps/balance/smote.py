@@ -1,5 +1,7 @@
 """SMOTE: new rows of the smaller classes, each between two neighbours."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -54,10 +56,12 @@ class Smote(Balancing):
         mean, deviation, measures = values.mean(axis=0), values.std(axis=0), values.shape[1]
         codes = [codes for codes, _ in coded.values()]
         features = np.column_stack([(values - mean) / deviation, *codes])
+        settings: dict[str, Any]
         settings = {"k_neighbors": self.neighbours(training), "random_state": training.options.seed}
         if not codes:
             sampler = SMOTE(**settings)
         elif measures:
+            settings["k_neighbors"] = _dense_search(self.neighbours(training))
             sampler = SMOTENC(list(range(measures, features.shape[1])), **settings)
         else:
             sampler = SMOTEN(**settings)
@@ -80,6 +84,20 @@ class Smote(Balancing):
         )
         settings = f"k_neighbors={self.neighbours(run.training)}, "
         return resampling_code(text, "over_sampling", "SMOTE", settings)
+
+
+def _dense_search(neighbours: int) -> Any:
+    """SMOTENC hands over a sparse matrix with few zeros, which is slow to search."""
+    from sklearn.neighbors import NearestNeighbors
+
+    class DenseSearch(NearestNeighbors):  # type: ignore[misc]
+        def fit(self, rows: Any, y: None = None) -> Any:
+            return super().fit(rows.toarray())
+
+        def kneighbors(self, rows: Any, **settings: Any) -> Any:
+            return super().kneighbors(rows.toarray(), **settings)
+
+    return DenseSearch(n_neighbors=neighbours + 1, algorithm="brute")
 
 
 def _refuse_large_classes(variant: str, training: Training) -> None:

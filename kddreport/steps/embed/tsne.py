@@ -12,8 +12,8 @@ class Tsne(Embedder):
     def estimator(self, neighbours: int, seed: int) -> Any:
         from sklearn.manifold import TSNE
 
-        # So few rows settle early: the usual 1,000 steps keep their neighbours no better.
-        return TSNE(perplexity=neighbours, max_iter=500, random_state=seed)
+        # So few rows settle early: the usual 1,000 finer steps keep their neighbours no better.
+        return TSNE(perplexity=neighbours, max_iter=400, angle=0.8, random_state=seed)
 
 
 STEP = Tsne()
