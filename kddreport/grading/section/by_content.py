@@ -8,6 +8,7 @@ from math import inf
 from kddreport.grading import cues
 from kddreport.grading.passages import Passage
 from kddreport.grading.section.outline import Heading, substance
+from kddreport.grading.statements import sentences
 
 Titles = Mapping[int, Heading]
 """By position."""
@@ -88,10 +89,11 @@ def _weighed(
         text = _IMPORT.sub("", passage.text[:2000])
         words = substance(passage) if passage.kind == "text" else 0
         # Factor analysis and clustering have scree plots and eigenvalues of their own.
-        mentions = known.count("pca pca_call" if topic == "other" else terms, text)
+        mentions = known.count("pca pca_call plane" if topic == "other" else terms, text)
         others = known.count("other_method", text)
         is_break = n in titles and titles[n].topic in ("other", "appendix")
-        is_result = mentions > 0 and _is_result(passage, text, "" if others else "scree variance")
+        plots = "plane scatter" if others else "plane scatter scree variance"
+        is_result = mentions > 0 and any(_is_result(one, passage, plots) for one in sentences(text))
         if is_break or known.find("sources_title", text):
             yield 0, inf, False
         elif passage.kind == "text" and not words and n not in titles:
@@ -102,7 +104,7 @@ def _weighed(
             yield 0, max(words, OTHER_METHOD * bool(others)), False
 
 
-def _is_result(passage: Passage, text: str, more_plots: str) -> bool:
+def _is_result(text: str, passage: Passage, plots: str) -> bool:
     """A share of the variance, a call, or a plot that is shown. Theory has none of them."""
     find = cues.of_all_languages().find
     is_pointer = find("below figure_label", text) and find("plot", text)
@@ -110,5 +112,5 @@ def _is_result(passage: Passage, text: str, more_plots: str) -> bool:
     return bool(
         (find("share", text) and find("variance", text))
         or (find("pca_call", text) and _CODE.search(text))
-        or (is_shown and find(f"plane scatter {more_plots}", text))
+        or (is_shown and find(plots, text))
     )
