@@ -1,13 +1,12 @@
 """What a section says about each topic of `templates/grading/topics.toml`."""
 
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
 from kddreport.grading import cues
-from kddreport.grading.conditions import Condition, Groups, condition
 from kddreport.grading.section import Section
 from kddreport.grading.splitting import split
 from kddreport.grading.statements import Stance, Statement
@@ -15,17 +14,41 @@ from kddreport.grading.verdict import Status, Verdict
 
 KINDS = frozenset({"@sentence", "@heading", "@code", "@output", "@figure", "@drawing", "@unnamed"})
 OUTSIDE = frozenset({"@earlier", "@earlier_step"})
+Groups = tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Written "a b|c -d", it holds if a does, and b or c, and d does not."""
+
+    needed: Groups
+    """Groups of names, of each of which one must hold."""
+    barred: tuple[str, ...]
+
+    def holds(self, test: Callable[[str], object]) -> bool:
+        return all(any(map(test, one)) for one in self.needed) and not any(map(test, self.barred))
+
+    @property
+    def names(self) -> list[str]:
+        return [*(name for group in self.needed for name in group), *self.barred]
+
+
+@cache
+def condition(text: str) -> Condition:
+    words = text.split()
+    needed = (tuple(word.split("|")) for word in words if not word.startswith("-"))
+    barred = (name for word in words if word.startswith("-") for name in word[1:].split("|"))
+    return Condition(tuple(needed), tuple(barred))
 
 
 @dataclass(frozen=True)
 class Topic:
+    """The head of `topics.toml` explains its lists."""
+
     signs: Sequence[str] = ()
-    """Conditions on the terms and tags of one statement."""
+    findings: Sequence[str] = ()
     hints: Sequence[str] = ()
-    """Signs too weak to decide, whose facts are doubtful."""
     follows_from: Sequence[str] = ()
-    """Conditions on other topics."""
-    is_finding: bool = False
     may_be_finding: bool = False
     """Of a course's own topic: "we found no outliers" may meet it, but "no scree plot" does not."""
 
@@ -63,12 +86,12 @@ class Facts:
     def on(self, name: str) -> Iterator[Fact]:
         """The plainest first."""
         topic = self._topics[name]
-        for text in (*topic.signs, *topic.hints):
+        for text in (*topic.signs, *topic.findings, *topic.hints):
             sign = _with_defaults(text)
             terms = next((" ".join(one) for one in sign.needed if one[0][0].isalpha()), "")
             for said in self._with_all(sign.needed):
                 if not any(map(said.has, sign.barred)):
-                    is_finding = topic.is_finding and "sentence" in said.tags
+                    is_finding = text in topic.findings and "sentence" in said.tags
                     stance = said.stance_of_finding if is_finding else said.stance(terms)
                     is_hint = stance == "done" and text in topic.hints
                     is_open = topic.may_be_finding and stance == "denied" and not said.is_refusal

@@ -17,28 +17,23 @@ FEWEST_NAMING = 4
 def figures(passages: Sequence[Passage], cues: Cues, tags: frozenset[str]) -> Iterator[Statement]:
     shown = [passage for passage in passages if not _is_stray(passage)]
     has_pictures = any(passage.kind == "picture" for passage in shown)
+    captions = [n for n, one in enumerate(shown) if one.kind == "caption"]
     at = [n for n, one in enumerate(shown) if one.kind in ("code", "picture", "caption")]
+    tags |= {"figure"}
     for n in at[:MOST_FIGURES]:
-        passage = shown[n]
-        if passage.kind == "code":
-            for code in _drawings(passage, cues):
-                yield Statement(code, passage, cues, tags | {"figure", "drawing"})
-            continue
-        above, below = _neighbour(shown, n, -1), _neighbour(shown, n, 1)
-        kinds = {shown[m].kind for m in range(max(above, 0), min(below + 1, len(shown)))}
-        if passage.kind == "caption":
+        one, row = shown[n], range(_neighbour(shown, n, -1) + 1, _neighbour(shown, n, 1))
+        if one.kind == "code":
+            yield from (Statement(it, one, cues, tags | {"drawing"}) for it in _drawings(one, cues))
+        elif one.kind == "caption":
             # A PDF can hide a drawing from us, and a text export has none; its caption must do.
-            is_shown = "picture" in kinds or passage.span or not has_pictures
-        else:
-            is_drawn = above >= 0 and _draws(shown[above], cues)
-            is_shown = not is_drawn and not any(
-                _is_caption_of(other, passage, is_beside=above < m < below)
-                for m, other in enumerate(shown)
-            )
-        if is_shown:
-            yield from _described(shown, n, cues, tags | {"figure"})
-        elif passage.span and passage.kind == "picture":  # Its axes may say more than its caption.
-            yield Statement(passage.text[-600:], passage, cues, tags | {"figure", "axes"})
+            if one.span or not has_pictures or any(shown[m].kind == "picture" for m in row):
+                yield from _described(shown, n, row, cues, tags)
+        elif not (row.start and _draws(shown[row.start - 1], cues)) and not any(
+            m in row or _is_beneath(shown[m], one) for m in captions
+        ):
+            yield from _described(shown, n, row, cues, tags)
+        elif one.span:  # Its axes may say more than its caption.
+            yield Statement(one.text[-600:], one, cues, tags | {"axes"})
 
 
 def _draws(above: Passage, cues: Cues) -> bool:
@@ -59,14 +54,13 @@ def _neighbour(shown: Sequence[Passage], at: int, step: int) -> int:
     return at
 
 
-def _is_caption_of(caption: Passage, picture: Passage, is_beside: bool) -> bool:
+def _is_beneath(caption: Passage, picture: Passage) -> bool:
     """Text that flows beside a picture comes between it and the caption beneath it."""
-    is_beneath = caption.span and picture.span and 0 <= caption.span[0] - picture.span[1] < 0.04
-    return caption.kind == "caption" and bool(is_beside or is_beneath)
+    return bool(caption.span and picture.span and 0 <= caption.span[0] - picture.span[1] < 0.04)
 
 
 def _described(
-    shown: Sequence[Passage], at: int, cues: Cues, tags: frozenset[str]
+    shown: Sequence[Passage], at: int, row: range, cues: Cues, tags: frozenset[str]
 ) -> Iterator[Statement]:
     """By its caption or its file's name, and if those say little, by the words that point to it."""
     figure = shown[at]
@@ -76,34 +70,30 @@ def _described(
         return
     height = figure.span[1] - figure.span[0] if figure.span else figure.height or 1
     is_strip = figure.kind == "picture" and height < LOWEST_PLOT
-    pointers = [] if is_strip else list(_pointers(shown, at, cues))[:3]
+    pointers = [] if is_strip else list(_pointers(shown, figure, row, cues))[:3]
     is_named = any(not cues.find("listing", text) for text in pointers) or any(
         cues.find("scree plane variance other_picture", text) for text in (own, *pointers)
     )
-    lead = shown[max(_neighbour(shown, at, -1), 0)].text[-400:]
+    lead = shown[max(row.start - 1, 0)].text[-400:]
     yield Statement(own, figure, cues, tags | {"axes" if is_named else "unnamed"}, above=lead)
     yield from (Statement(text, figure, cues, tags) for text in pointers)
 
 
-def _pointers(shown: Sequence[Passage], at: int, cues: Cues) -> Iterator[str]:
+def _pointers(shown: Sequence[Passage], figure: Passage, row: range, cues: Cues) -> Iterator[str]:
     """The sentences that cite its number, lead up to it or look back at it."""
     label = cues.pattern("figure_label").pattern
-    if number := shown[at].kind == "caption" and re.search(r"\d+(?:\.\d+)?", shown[at].text):
+    if number := figure.kind == "caption" and re.search(r"\d+(?:\.\d+)?", figure.text):
         citing = re.compile(rf"{label}\.? ?{re.escape(number[0])}(?!\.?\d)")
         prose = (one.text for one in shown if one.kind == "text" and citing.search(fold(one.text)))
         yield from (one for text in prose for one in sentences(text) if citing.search(fold(one)))
-    above, below = _neighbour(shown, at, -1), _neighbour(shown, at, 1)
-    if above >= 0 and shown[above].kind != "code":
-        text = shown[above].text[-1000:]
-        if shown[above].kind == "heading" and cues.find("plot scree plane", text):
-            yield text
-        leads = reversed(list(sentences(text))) if shown[above].kind == "text" else ()
-        yield from (
-            one for one in leads if one.endswith((":", "：")) or cues.find("plot below", one)
-        )
-    if below < len(shown) and shown[below].kind == "text":
-        opening = next(sentences(shown[below].text), "")
-        is_title = opening == shown[below].text and opening[-1:].isalnum()
+    for above in shown[: row.start][-1:]:
+        if above.kind == "heading" and cues.find("plot scree plane", above.text):
+            yield above.text
+        leads = [*sentences(above.text[-1000:])][::-1] if above.kind == "text" else ()
+        yield from (one for one in leads if one[-1] in ":：" or cues.find("plot below", one))
+    for below in (one.text for one in shown[row.stop : row.stop + 1] if one.kind == "text"):
+        opening = next(sentences(below), "")
+        is_title = opening == below and opening[-1:].isalnum()
         if is_title or (cues.find("plot", opening) and not cues.find("below", opening)):
             yield opening
 

@@ -12,8 +12,7 @@ from typing import Any, get_args
 
 from kddreport.core.options import did_you_mean
 from kddreport.errors import InputError
-from kddreport.grading.conditions import condition
-from kddreport.grading.facts import shipped_topics
+from kddreport.grading.facts import condition, shipped_topics
 from kddreport.grading.rules import Rule, shipped_rules
 from kddreport.grading.statements import Stance
 
@@ -48,7 +47,7 @@ class Criterion:
         known, own = shipped_rules().get(self.code), (self.topic,) if self.phrases else ()
         if self.manual or not (known or own or self.met):
             return None
-        rule = known or Rule(met=())
+        rule = known or Rule(met=(), exempt="It does not apply to the method that was used.")
         met = (*rule.met, *own, *self.met)
         return replace(rule, met=met, applies=self.applies or rule.applies)
 

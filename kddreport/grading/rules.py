@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from kddreport.grading.conditions import condition
-from kddreport.grading.facts import Facts
+from kddreport.grading.facts import Facts, condition
 from kddreport.grading.verdict import Verdict
 
 
@@ -18,7 +17,7 @@ class Rule:
     met: Sequence[str]
     absent: str = "Nothing in the section says this."
     applies: Sequence[str] = ("",)
-    exempt: str = "It does not apply to the method that was used."
+    exempt: str = "The data is not reduced to components."
     broken: Sequence[str] = ()
     breach: str = ""
     unsure: Sequence[str] = ()

@@ -29,24 +29,16 @@ _SECOND_HALF = re.compile(r"(?:\w+ )?4\. ?2(?!\d)")
 
 def split(section: Section, cues: Cues) -> list[Statement]:
     passages = section.passages
-    middle = 0 if section.is_on_pca else _second_half(passages)
-    halves = [(passages[:middle], "reducing"), (passages[middle:], "projecting")]
-    whole = "step" if section.is_step else "part"
     labels = [bool(_label(passage)) for passage in passages if passage.kind == "text"]
-    style = {"labelled"} if sum(labels) >= max(FEWEST_LABELS, len(labels) / 2) else set()
-    style |= {"on_pca"} if section.is_on_pca else set()
-    found: list[Statement] = []
-    for part, half in halves if middle else [(passages, whole)]:
-        tags = frozenset({whole, half} | style)
-        found += chain(_statements(part, cues, tags), figures(part, cues, tags))
-    if section.is_step:
-        code = [passage for passage in section.before if passage.kind == "code"]
-        return [*found, *_statements(code, cues, frozenset({"earlier_step"}))]
-    found += _statements(section.before, cues, frozenset({"earlier"}))
-    tags = frozenset({"part", "on_pca"})
-    for part in (one for one in section.stretches if one != passages):
-        found += chain(_statements(part, cues, tags), figures(part, cues, tags))
-    return found
+    common = {"step" if section.is_step else "part"} | ({"on_pca"} if section.is_on_pca else set())
+    common |= {"labelled"} if sum(labels) >= max(FEWEST_LABELS, len(labels) / 2) else set()
+    parts = [(one, common) for one in sorted(section.stretches, key=lambda one: one != passages)]
+    if not section.is_on_pca and (at := _second_half(passages)):
+        parts = [(passages[:at], common | {"reducing"}), (passages[at:], common | {"projecting"})]
+    found = (of(one, cues, frozenset(tags)) for one, tags in parts for of in (_statements, figures))
+    before = [one for one in section.before if one.kind == "code" or not section.is_step]
+    where = frozenset({"earlier_step" if section.is_step else "earlier"})
+    return [*chain(*found), *_statements(before, cues, where)]
 
 
 def _second_half(passages: Sequence[Passage]) -> int:

@@ -76,11 +76,9 @@ class Statement:
 
     @property
     def stance_of_finding(self) -> Stance:
-        """A finding counts either way: "the classes do not separate" is a reading."""
         if self.mentions("unexamined ticked_off"):
             return "denied"
-        is_imagined = self.mentions("intention possibility counterfactual")
-        return self.aside or ("planned" if is_imagined else "done")
+        return self.aside or ("planned" if self.mentions("intention counterfactual") else "done")
 
     @property
     def is_refusal(self) -> bool:
@@ -99,13 +97,14 @@ class Statement:
         # "We would have scaled the columns and drawn a scree plot" imagines both.
         subject = self._opening("new_subject", start)
         is_supposed = pattern("unreal").search(text[subject:])
-        if (is_supposed and is_supposed.start() < start - subject) or self._follows(
-            "unreal", after
+        rest_of_clause = pattern("conjunction").split(text[end:], maxsplit=1)[0]
+        condition = pattern("condition").search(text, clause)
+        if (
+            (is_supposed and is_supposed.start() < start - subject)
+            or self._follows("unreal", after)
+            or pattern("counterfactual").search(rest_of_clause)
+            or (condition and condition.end() <= start)
         ):
-            return "planned"
-        if pattern("counterfactual").search(text, end, self._closing("conjunction", end)):
-            return "planned"
-        if (condition := pattern("condition").search(text, clause)) and condition.end() <= start:
             return "planned"
         is_example = pattern("example").search(text, max(start - 30, 0), start)
         return "theory" if is_example and not self.mentions("own_work") else "done"
@@ -124,10 +123,6 @@ class Statement:
     def _opening(self, divider: str, before: int) -> int:
         found = self.cues.pattern(divider).finditer(fold(self.text))
         return max((one.end() for one in found if one.end() <= before), default=0)
-
-    def _closing(self, divider: str, after: int) -> int:
-        found = self.cues.pattern(divider).search(fold(self.text), after)
-        return found.start() if found else len(self.text)
 
     def _follows(self, term: str, after: str) -> bool:
         """Whether the term comes within a few words, and in the same clause."""

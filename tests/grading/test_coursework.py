@@ -85,7 +85,7 @@ def test_only_a_remark_on_this_plot_is_a_reading(text, expected):
 @pytest.mark.parametrize(
     ("text", "code", "expected"),
     [
-        ("PCA is fitted on the training rows and then rotates train and test.", "train-only", "met"),
+        ("PCA is fitted on the training rows and rotates train and test.", "train-only", "met"),
         ("The scaler is fitted on the training and test rows.", "train-only", "missed"),
         ("Using PCs lessens the danger of training with collinear inputs.", "train-only", "missed"),
         ("On the unseen test rows it scored 0.93.", "train-only", "missed"),

@@ -10,9 +10,8 @@ import pytest
 
 from kddreport.core.options import Criterion
 from kddreport.grading import cues
-from kddreport.grading.conditions import condition
 from kddreport.grading.cues import COMMON, LANGUAGES, of, of_language
-from kddreport.grading.facts import shipped_topics
+from kddreport.grading.facts import condition, shipped_topics
 from kddreport.grading.rules import shipped_rules
 from kddreport.grading.section.outline import STOCK
 
@@ -26,7 +25,9 @@ def names(texts):
     return {name for text in texts for name in condition(text).names}
 
 
-IN_SIGNS = names(sign for one in TOPICS.values() for sign in (*one.signs, *one.hints))
+IN_SIGNS = names(
+    sign for one in TOPICS.values() for sign in (*one.signs, *one.findings, *one.hints)
+)
 TERMS = {name.lstrip("#~^") for name in IN_SIGNS if name[0] != "@"}
 
 

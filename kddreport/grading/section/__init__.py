@@ -79,18 +79,18 @@ def find_section(passages: Sequence[Passage], named: str = "") -> Section:
 def _choose(
     passages: Sequence[Passage], headings: Sequence[Heading]
 ) -> tuple[FoundBy, list[range]]:
-    step = step_four(passages, headings)
-    if step and step.is_sure:
-        return "heading", [step.extent]
+    step, is_sure = step_four(passages, headings)
+    if is_sure:
+        return "heading", [step]
     is_long = pages(passages)[0] > LONGEST_UNTITLED
     is_report = is_long or sum(map(substance, passages)) > ABOUT_A_PAGE
     is_report |= len({one.page for one in passages}) > LONGEST_UNTITLED
     for best, *others in filter(None, [stretches(passages, headings)]):
-        is_elsewhere = step and best.extent.stop > step.extent.stop
+        is_elsewhere = step and best.extent.stop > step.stop
         if best.points >= FEWEST_POINTS / (1 if step else 2) and (is_report or is_elsewhere):
             return "content", [best.extent, *(one.extent for one in others if one.has_result)]
     if step:
-        return "heading", [step.extent]
+        return "heading", [step]
     guesses = stretches(passages, headings, "selector transformation") if is_long else []
     likeliest = [one.extent for one in guesses if one.points >= FEWEST_POINTS][:1]
     return "guess" if is_long else "nothing", likeliest or [range(len(passages))]

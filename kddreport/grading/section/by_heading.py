@@ -1,7 +1,7 @@
 """Find Step 4 by its headings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice, pairwise
 
 from kddreport.grading import cues
@@ -12,18 +12,14 @@ MOST_STARTS = 60
 HALVES = frozenset({(4, 1), (4, 2)})
 
 
-@dataclass(frozen=True)
-class Candidate:
-    extent: range
-    is_sure: bool
-    """Other coursework may have a heading "Data transformation" too, far from its PCA."""
+def step_four(passages: Sequence[Passage], headings: Sequence[Heading]) -> tuple[range, bool]:
+    """The likeliest extent, since contents pages repeat the headings, and whether it is sure.
 
-
-def step_four(passages: Sequence[Passage], headings: Sequence[Heading]) -> Candidate | None:
-    """Contents pages and summaries repeat the headings, so take the likeliest of all candidates."""
+    Other coursework may have a heading "Data transformation" too, far from its PCA.
+    """
     of_course = [one for one in headings if one.is_of_course]
     starts = [n for n, heading in enumerate(headings) if _may_open(heading)]
-    best, found = 0.0, None
+    best, found = 0.0, (range(0), False)
     for n in starts[:MOST_STARTS]:
         inside, following = _extent(headings[n:])
         extent = range(inside[0].position, following.position if following else len(passages))
@@ -35,7 +31,7 @@ def step_four(passages: Sequence[Passage], headings: Sequence[Heading]) -> Candi
             is_fourth = inside[0].number[:1] == (4,) and len(topics) + bool(of_course) > 1
             is_sure = is_fourth or topics >= {"reduce", "project"} or following in of_course
             if is_sure or score >= 1:
-                best, found = score, Candidate(extent, is_sure)
+                best, found = score, (extent, is_sure)
     return found
 
 
@@ -99,7 +95,7 @@ def _closes(start: Heading, heading: Heading) -> bool:
             return heading.number[: len(step)] > step and len(heading.number) > 1
         # In a short file, the numbers that open a table's rows may carry on the sequence.
         is_convincing = heading.topic in STOCK or heading.level is not None
-        return is_convincing or len(heading.number) > 1 or heading.number in _successors(step)
+        return is_convincing or len(heading.number) > 1 or heading.number == (step[0] + 1,)
     if heading.topic == "appendix":
         return True
     if start.level is None or heading.level is None:
@@ -113,11 +109,6 @@ def _closes(start: Heading, heading: Heading) -> bool:
             is_whole_step and heading.topic is None and not start.number
         )
     return heading.level < start.level and (heading.topic in STOCK or not start.number)
-
-
-def _successors(step: tuple[int, ...]) -> tuple[tuple[int, ...], ...]:
-    following = (*step[:-1], step[-1] + 1)
-    return following, (*following, 0), (*following, 1), (step[0] + 1, 1)
 
 
 def _is_below(start: Heading, heading: Heading) -> bool:
