@@ -1,6 +1,7 @@
 """Which columns are candidates, and as what, on the evidence of the training rows alone."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -92,7 +93,9 @@ def _context(training: Training, rows: pd.DataFrame) -> Context:
     if target and not training.classes and not training.stream:
         values = training.frame[target]
         neighbours = tuple(values.shift(by)[rows.index].to_numpy() for by in (1, -1))
-    return Context(subjects, options.split_method == "time", neighbours)
+    pairs = pairwise(column.name for column in training.schema.columns)
+    beside = tuple(name for pair in pairs if target in pair for name in pair)
+    return Context(subjects, options.split_method == "time", neighbours, beside)
 
 
 def _judged_rows(training: Training) -> pd.DataFrame:

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 
+from kddreport.core.arrays import Floats, Mask
 from kddreport.core.decision import Decision
 from kddreport.screens.leaks import single
 from kddreport.screens.leaks.variables import FEWEST_TELLING, Context, Variable
@@ -16,7 +17,9 @@ from kddreport.tables.split import split_columns
 from kddreport.tables.vocabulary import Name
 from kddreport.training import Training
 
-MOST_TRIED = 30
+MOST_LABELS = 500
+PROBES = 200
+FEWEST_INDICATORS = 3
 MOST_COMPARED = 150
 """Among more columns than this, a repeat cannot make an axis."""
 MOST_BANDS = 12
@@ -38,15 +41,21 @@ def find_repeats(training: Training, rows: pd.DataFrame, context: Context) -> It
                 overrule = {"keep_column": (name,)}
                 yield Decision("repeat", sign, (name,), {"other": other}, True, overrule)
 
-    yield from decided("indicator", _indicators(training))
-    labels = [name for name in training.labels if name not in gone]
-    yield from decided("one-to-one", _one_to_one(training, labels))
-    if len(training.measures + training.labels) > MOST_COMPARED:
-        return
-    columns = [Variable.of(rows[name]) for name in training.measures + training.labels]
-    columns = [one for one in columns if one.take(one.filled).telling >= FEWEST_TELLING]
     followed = [rows[name] for name in split_columns(training.schema, training.options)]
     subjects = [] if context.is_series else [Variable.of(one) for one in followed]
+    is_narrow = len(training.measures + training.labels) <= MOST_COMPARED
+    names = training.measures * is_narrow + training.labels[:MOST_LABELS]
+    columns = [Variable.of(rows[name]) for name in names]
+    dates = [Variable.of(rows[name]) for name in training.schema.named("date")[:MOST_BANDS]]
+    listed = [one for one in columns + dates if not one.is_flag and _is_list(one)]
+    flags = [one for one in columns if one.is_flag]
+    parents = [one for one in listed + subjects if 2 < one.levels <= MOST_COMPARED]
+    yield from decided("indicator", _indicators(flags, parents))
+    labels = [name for name in training.labels if name not in gone]
+    yield from decided("one-to-one", _one_to_one(training, labels))
+    if not is_narrow:
+        return
+    columns = [one for one in columns if one.take(one.filled).telling >= FEWEST_TELLING]
     times = [Variable.of(one) for one in followed if context.is_series and one.dtype == "float64"]
     yield from decided("one-to-one", _relabelled(columns, subjects))
     yield from decided("curve", _curves([*times, *(one for one in columns if one.is_measure)]))
@@ -94,15 +103,25 @@ def _counts(measure: Variable) -> bool:
 
 def _relabelled(columns: list[Variable], subjects: list[Variable]) -> Pairs:
     """Codes of a category but for a few slips, or the words for the steps of a scale."""
-    listed = [one for one in columns if not one.is_flag and one.levels * 4 <= len(one.values)]
-    listed = [one for one in listed if not one.is_measure or _counts(one)]
-    listed.sort(key=_preference)
-    for stays, goes in combinations(subjects + listed, 2):
-        is_alike = abs(goes.levels - stays.levels) <= stays.levels / 10
-        if is_alike and stays.name != goes.name and not (stays.is_measure and goes.is_measure):
-            pairs = (stays, goes), (goes, stays)
-            if all(single.determines(*pair) >= NEARLY_ALWAYS for pair in pairs):
-                yield goes.name, stays.name
+    lists = (one for one in columns if not one.is_flag and _is_list(one))
+    listed = subjects + sorted(lists, key=_preference)
+    probes = np.array([one.codes[:: len(one.codes) // PROBES + 1] for one in listed])
+    for at, stays in enumerate(listed):
+        # Only those are compared that keep their value in a few rows where it does.
+        order = np.argsort(probes[at])
+        changes = np.diff(probes[at + 1 :, order])[:, np.diff(probes[at, order]) == 0] != 0
+        for goes in compress(listed[at + 1 :], changes.sum(axis=1) <= changes.shape[1] / 5):
+            is_alike = abs(goes.levels - stays.levels) <= stays.levels / 10
+            if is_alike and stays.name != goes.name and not (stays.is_measure and goes.is_measure):
+                pairs = (stays, goes), (goes, stays)
+                if all(single.determines(*pair) >= NEARLY_ALWAYS for pair in pairs):
+                    yield goes.name, stays.name
+
+
+def _is_list(column: Variable) -> bool:
+    if column.levels * 4 > len(column.values):
+        return False
+    return not column.is_measure or (_counts(column) and not (column.values < 0).any())
 
 
 def _preference(column: Variable) -> tuple[bool, bool]:
@@ -126,18 +145,24 @@ def _one_to_one(training: Training, names: list[str]) -> Pairs:
                 yield name, other
 
 
-def _indicators(training: Training) -> Pairs:
-    """Flags that each mark one level of a category. A lone one may be a trait of that level."""
-    labels, frame, by_count = training.tally.labels, training.frame, defaultdict(list)
-    for name in training.labels:
-        for level, count in labels[name].items() if len(labels[name]) == 2 else ():
-            by_count[count].append((name, level))
-    for category in (name for name in training.labels if len(labels[name]) > 2):
-        flags = {
-            flag: level
-            for level, count in labels[category].items()
-            for flag, on in by_count[count][:MOST_TRIED]
-            if (frame[flag] == on).equals(frame[category] == level)
-        }
-        if len(set(flags.values())) >= len(labels[category]) / 2:
-            yield from ((flag, category) for flag in training.labels if flag in flags)
+def _indicators(flags: list[Variable], parents: list[Variable]) -> Pairs:
+    """Flags that each mark one level of a column. One or two may be traits of their levels."""
+    if not flags:
+        return
+    flags = flags * 2  # Either of its values may be the mark.
+    on = np.array([one.values == (2 * at < len(flags)) for at, one in enumerate(flags)], float)
+    for parent in parents:
+        shared = on @ np.eye(parent.levels)[parent.codes]
+        sizes = on.sum(axis=1, keepdims=True)
+        slips, telling = sizes + parent.counts - 2 * shared, np.minimum(sizes, on.shape[1] - sizes)
+        marks = (slips <= (1 - NEARLY_ALWAYS) * telling) & (telling > 0)
+        if marks.any(axis=0).sum() >= min(parent.levels / 2, FEWEST_INDICATORS):
+            for flag in compress(flags, marks.any(axis=1) | _mark_the_rest(flags, parent, shared)):
+                yield flag.name, parent.name
+
+
+def _mark_the_rest(flags: list[Variable], parent: Variable, shared: Floats) -> Mask:
+    """As `is_other_state` does."""
+    slips = np.minimum(shared, parent.counts - shared).sum(axis=1)
+    is_named = np.array(["other" in one.name.lower() for one in flags])
+    return np.asarray(is_named & (slips <= (1 - NEARLY_ALWAYS) ** 2 * len(parent.values)))

@@ -92,7 +92,9 @@ def proposals(
     """The best first. Subjects come before time, since a panel's rows depend most on them."""
     many = [one for one in subjects if one.field.levels >= FEWEST_SUBJECTS]
     by_subject = [_by_subject(one) for one in many[:MOST_SUBJECTS_TRIED]]
-    if series and series[1] == "one-row-a-period" and not any(one.other for one in many):
+    # In one row a period, a mere kind of period, such as a holiday, is no subject.
+    units = (one for one in many if one.field.role != "category" or one.field.said.is_thing)
+    if series and series[1] == "one-row-a-period" and not any(one.other for one in units):
         yield _by_time(*series, test_size)
     yield from by_subject
     for one in subjects:

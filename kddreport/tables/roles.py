@@ -1,5 +1,6 @@
 """The role that a column's name and values suggest, with the reason."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -84,7 +85,11 @@ def text_role(name: str, labels: Sequence[str], filled: int, rows: int, is_date:
         return Column(name, "date", f"dates or times, {distinct:,} different")
     if distinct < 3:
         return _few_values(name, distinct)
-    if is_named_as_id(name):
+    said = Name(name)
+    names_kinds = (said.is_postal or said.is_id_of_kind) and not re.search(
+        r"\d", "".join(labels[:50])
+    )
+    if is_named_as_id(name) and not names_kinds:
         return Column(name, "id", f"named as an id, with {distinct:,} different labels")
     length = sum(map(len, labels[:1000])) / len(labels[:1000])
     if distinct >= 0.9 * filled and filled >= max(6, rows / 2) and length <= 50:

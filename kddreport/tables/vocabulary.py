@@ -90,7 +90,7 @@ _QUANTITY = (
     r"\b(years?|yrs?|age|time|days?|weeks?|months?|hours?|minutes?|temp\w*|dose|height|weight|length"
     r"|depth|size|price|income|salary|wages?|score|count|total|amount|distance|speed|rate|population|pop"
     r"|level|rating|rank|per|pct|percent|share|ratio|mean|avg|sum|max|min|mpg|cost|tax|overall"
-    r"|\w*(cile|ntile|rtile)|educ\w*|exper|experience\w*|schooling|tenure|\w*hrs"
+    r"|\w*(cile|ntile|rtile)|educ\w*|exper|experience\w*|schooling|tenure|exposure|\w*hrs"
     r"|ano|any|edad|edat|dias?|peso|pes|precio|preu|altura|nivel|nivell)\b|年|价|量|率|度|数"
 )
 _HOW_MANY = r"(n|no|nr|nb|num|number|numero|nombre|#) \D.*"
@@ -186,8 +186,9 @@ class Name:
     @property
     def is_survey_weight(self) -> bool:
         return self.matches(
-            r"(sampl\w*|survey|design|final|fnl|psp|per|hh|an|d|p) ?(weights?|wght|wgt|wt)"
-            r"(?<!\bfinal weight)(?<!\bsample weight)|wt(mec|int) 2 yr|factor (de )?expansion"
+            r"(sampl\w*|survey|design|final|fnl|psp|per|hh) ?(weights?|wght|wgt|wt)"
+            r"(?<!\bfinal weight)(?<!\bsample weight)|(an|d|p)weight|wt(mec|int) 2 yr"
+            r"|factor (de )?expansion"
         )
 
     @property
@@ -299,6 +300,10 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 def is_named_as_id(name: str) -> bool:
     said = Name(name)
     return said.is_id or said.is_serial
+
+
+def is_postcode(name: str) -> bool:
+    return Name(name).is_postal and not re.search("fips|geoid", name.lower())
 
 
 def is_named_as_code(name: str) -> bool:

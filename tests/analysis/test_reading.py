@@ -55,7 +55,7 @@ def test_too_few_groups_give_no_score_and_a_lost_class_is_named():
     report = kddreport.build(PENGUINS, "species", split="group:island")
     assert report.analysis.projection.score is None
     assert "The class Gentoo occurs only in the test rows" in prose(report)
-    assert "island (used for the split)" in prose(report)
+    assert "keeping each island on one side" in prose(report)
 
 
 def test_a_time_split_keeps_neighbouring_days_in_one_fold():
@@ -97,8 +97,8 @@ def test_long_names_stay_distinct():
         for what in ("prices", "staff")
     ]
     table = factor_table(measures=3).rename(columns={"x0": questions[0]})
-    again = table[questions[0]] + 0.01 * table["x1"]
-    report = whole(table.assign(**{questions[1]: again}), selector="filter")
+    table[questions[1]] = table[questions[0]] * 2
+    report = whole(table, selector="filter", role={questions[1]: "measure"})
     shortest = " ".join(list(report.documents())[4].texts())
     assert "…staff of the shop" in shortest
     assert "repeating …prices of the shop" in shortest

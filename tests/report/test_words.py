@@ -149,7 +149,7 @@ def test_each_decision_is_on_the_page_and_in_the_json():
         assert "again (a copy of it) was set aside" in text
         assert re.search(r"rarely \(at least \d\d% empty\)", text)
         assert re.search(r"income \(skewness \d\.\d → −?0\.\d\)", text)
-        assert "patient_id are not independent (50 subjects, about 6 rows each)" in text
+        assert "rows of one patient_id are not independent" in text
 
 
 SIGNS = {
@@ -162,7 +162,7 @@ SIGNS = {
     "copies": "beyond-chance by-chance equal-in-gaps common-row named-apart",
     "leak": (
         "copy transform cut banded recoded twin merged siblings kinds formula total gaps zeros near"
-        " change namesake part follow-up chosen estimate subgroup ending"
+        " change namesake part follow-up chosen estimate numerator subgroup ending"
     ),
     "sparse": "mostly-empty",
     "repeat": "one-to-one indicator curve bands",
@@ -369,7 +369,7 @@ def test_pooled_levels_are_named():
     table = factor_table(rows=600, measures=2, labels=True)
     assert "pools" not in page(whole(table))
     table.loc[:2, "size"] = ["xs", "xl", "xxl"]
-    assert "pools the rarest levels of size." in page(whole(table))
+    assert "pooling rare ones." in page(whole(table))
 
 
 def test_ids_are_set_aside_only_where_there_are_some():

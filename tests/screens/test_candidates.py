@@ -171,6 +171,15 @@ def test_a_close_measurement_and_a_mark_of_any_dose_are_no_repeats():
     assert not repeats(table.assign(again=again.round(4), dose=dose, treated=dose > 0))
 
 
+def test_the_indicators_of_some_states_and_of_the_subjects_are_repeats():
+    table = factor_table(classes=0).assign(patient=np.arange(300) // 30)
+    state = pd.Series(np.random.default_rng(1).choice(list("abcdefghij"), 300))
+    flags = {f"is_{one}": state == one for one in "abc"} | {"is_other": state > "c"}
+    found = repeats(table.assign(state=state, **flags).join(pd.get_dummies(table["patient"])))
+    assert {found[name] for name in flags} == {("indicator", "state")}
+    assert list(found.values()).count(("indicator", "patient")) == 8
+
+
 def test_a_sampling_weight_is_no_measure():
     table = factor_table().assign(fnlwgt=np.random.default_rng(1).lognormal(12, 0.4, 300).round())
     assert decision(kddreport.build(table, "y").analysis, "id").sign == "survey-weight"

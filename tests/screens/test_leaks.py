@@ -365,3 +365,21 @@ def test_of_a_product_the_factor_that_is_named_as_a_rate_goes(rng):
 
 def test_a_rank_of_the_target_in_a_table_sorted_by_it(score):
     assert leaks(np.sort(score), rank=np.arange(ROWS, 0, -1)) == {"rank": "transform"}
+
+
+def test_a_growth_in_percent(rng):
+    before, after = rng.uniform(20, 80, (2, ROWS)).round(3)
+    found = leaks(100 * (after / before - 1), opening=before, closing=after)
+    assert found == {"opening": "formula", "closing": "formula"}
+
+
+def test_the_count_behind_a_rate(rng, score):
+    deaths = rng.integers(1, 900, ROWS)
+    found = leaks(score, target="death_rate", deaths=deaths, deaths_last_year=deaths[::-1])
+    assert found == {"deaths": "numerator"}
+
+
+def test_the_wait_for_another_event_and_its_end(rng):
+    days, (death, other) = rng.integers(1, 900, ROWS), rng.random((2, ROWS)) < 0.4
+    found = leaks(death, target="death", ptime=days, pstat=other)
+    assert found == {"ptime": "follow-up", "pstat": "ending"}

@@ -23,6 +23,7 @@ from kddreport.report.statement import (
 from kddreport.report.statements.column_lists import every, is_listed_after
 from kddreport.report.statements.terms import left_out
 from kddreport.steps.encode.famd import POOL
+from kddreport.tables.vocabulary import is_postcode
 
 passage = passages_of("decisions")
 MOST_NAMED = 12
@@ -60,11 +61,14 @@ def about_columns(run: Run) -> Statements:
     # A year that predicts is used as any number is, and most ids need no more said than that.
     decisions = [one for one in decisions if (one.topic, one.sign) not in SELF_EVIDENT]
     explained = {name for one in decisions if _sets_aside(one) for name in one.columns}
-    plain = {
-        role: rest
-        for role, columns in unused.items()
-        if (rest := [name for name in columns if name not in explained])
-    }
+    plain: dict[str, list[str]] = {}
+    for role, columns in unused.items():
+        for name in columns:
+            # The sentence on the split names its columns.
+            if name not in explained and role != "split":
+                plain.setdefault(
+                    "postcode" if role == "id" and is_postcode(name) else role, []
+                ).append(name)
     return _about_columns(run, decisions, plain)
 
 
@@ -117,7 +121,10 @@ def _about_columns(
     for one in merged:
         if not one.taken:
             key, columns = f"decisions.doubt.{one.topic}", _most(run, one.columns)
-            yield say(key, by=one.sign, columns=columns, reason=_reason(run, one))
+            by = (f"{one.sign}_{run.analysis.data.task}", one.sign)
+            # A row on the wrong side of a cut may push another over it.
+            least = Share(math.floor(200 * float(one.evidence.get("agreement", 1)) - 100) / 100, 0)
+            yield say(key, by=by, columns=columns, reason=_reason(run, one), least=least)
 
 
 def _ratings(scales: Sequence[Decision]) -> Statements:
@@ -223,6 +230,7 @@ def weighted(run: Run) -> Statements:
     prepared, pca = run.analysis.preparation, run.analysis.pca
     labels = len(prepared.flags + prepared.categories)
     key = "all" if labels == prepared.candidates else "some"
-    yield say(f"decisions.encoding.{key}", categorical=labels, candidates=prepared.candidates)
-    if pooled := [name for name in dict.fromkeys(pca.sources) if f"{name}={POOL}" in pca.columns]:
-        yield say("decisions.encoding.pooled", columns=_most(run, pooled))
+    by = "pooled" if any(f"{name}={POOL}" in pca.columns for name in set(pca.sources)) else None
+    yield say(
+        f"decisions.encoding.{key}", by=by, categorical=labels, candidates=prepared.candidates
+    )

@@ -29,8 +29,8 @@ from kddreport.report.statements.terms import (
 from kddreport.results import Finding
 
 passage = passages_of("projection")
-MANY_EQUAL = 0.05
-"""Fewer rows that are equal by chance change nothing, and are only an aside."""
+MANY_COPIES, MANY_EQUAL = 0.01, 0.05
+"""Fewer copies, or rows that are equal by chance, change nothing, and are only an aside."""
 
 
 @passage
@@ -80,10 +80,11 @@ def _split(run: Run) -> Statements:
     if kind in ("plain", "distinct"):
         unstratified = "unstratified" if run.analysis.data.task == "classification" else "random"
         kind = "stratified" if split.stratified else unstratified
-    yield from decisions.about_rows(run, "subject", "series")
     columns = listing(map(Name, split_columns(run.analysis)))
-    topics = {one.topic for one in run.analysis.decisions if one.taken}
-    by = "decided" if topics & {"subject", "series"} else None
+    taken = (one for one in run.analysis.decisions if one.taken and split.column)
+    by = next(((one.sign, "decided") for one in taken if one.topic in ("subject", "series")), None)
+    if not by:
+        yield from decisions.about_rows(run, "subject", "series")
     yield say(f".split.{kind}", by=by, train=split.train, test=split.test, column=columns)
     if split.undated:
         yield say(".undated", count=split.undated)
@@ -95,12 +96,13 @@ def _split(run: Run) -> Statements:
     are_copies = copies is None or copies.sign == "beyond-chance"
     if split.twins and are_copies:
         yield say(".few_distinct" if split.few_distinct else ".twins", count=split.twins)
-    elif copies and (are_copies or run.brevity.detail or _share_of_rows(run, copies) >= MANY_EQUAL):
+    elif copies and _are_worth_a_word(run, copies):
         yield from decisions.about_rows(run, "copies")
 
 
-def _share_of_rows(run: Run, copies: Decision) -> float:
-    return float(copies.evidence["repeats"]) / run.analysis.data.rows
+def _are_worth_a_word(run: Run, copies: Decision) -> bool:
+    repeats, many = float(copies.evidence["repeats"]), MANY_COPIES if copies.taken else MANY_EQUAL
+    return repeats > 1 and (bool(run.brevity.detail) or repeats >= many * run.analysis.data.rows)
 
 
 def _cleaning(run: Run) -> Statements:

@@ -58,6 +58,7 @@ NAMED = (
     Sign("namesake", single.namesake, 0.95),
     Sign("part", single.part, 0.95),
     Sign("subgroup", single.subgroup, 0.4),
+    Sign("numerator", single.numerator, 1.0),
 )
 DOUBTS = (
     Sign("near", single.near, 0.98),
@@ -71,6 +72,7 @@ SEVERAL: tuple[tuple[str, Callable[[list[Variable], Variable], Together | None]]
     ("formula", several.summed),
     ("formula", several.multiplied),
     ("formula", several.shared),
+    ("formula", several.grown),
 )
 
 
@@ -91,6 +93,8 @@ def find_leaks(rows: pd.DataFrame, names: Names, target: str, context: Context) 
         is_finer = name in _named(leaks, "recoded") and columns[name].levels > outcome.levels
         signs = (single.recoded,) if is_finer else (single.transform, single.namesake)
         leaks += _twins(waiting, columns[name], signs, context)
+    for name in _named(leaks, "follow-up"):  # How the wait for another event ended.
+        leaks += _single((Sign("ending", single.ending, 1.0),), waiting, columns[name], context)
     doubts = _single(DOUBTS, waiting, outcome, context)
     return leaks + [replace(one, taken=False, overrule={"exclude": one.columns}) for one in doubts]
 

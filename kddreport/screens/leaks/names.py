@@ -16,12 +16,12 @@ _EVENT = (
     r"|relapse|recur\w*|arrest|exitus|fallecido|muerte|defuncio)( .*)?|.*(死亡|生存状态)"
 )
 _FOLLOW_UP = (
-    r"((fu|follow ?up|surv\w*|obs|event|death|d|r|s|os|dfs|pfs|rfs|n) ?)?(time|days)( to .*)?"
+    r"((fu|follow ?up|surv\w*|obs|event|death|[dnprs]|os|dfs|pfs|rfs) ?)?(time|days)( to .*)?"
     r"|os|dfs|pfs|rfs|durat|t?stop|week"
     r"|(fu|follow ?up|surv\w*|os|dfs|pfs|rfs) ?(weeks|months|years|yrs)|follow ?up|lenfol"
     r"|(tiempo|temps)( de)?( seguim\w+| superviv\w+)?|(生存|随访)时间"
 )
-_ENDING = r"status|event|death|dead|died|cens(or(ed)?)?|fustat|delta"
+_ENDING = r"status|event|death|dead|died|cens(or(ed)?)?|\w{1,2}stat|delta"
 _TIME_WORDS = re.compile(r"time|days|weeks|months|until|\bto\b|stat(us)?|event|\bs$| ")
 _ESTIMATE = r"est(im\w*)?|pred(ict\w*)?|fit(ted)?|hat"
 _TOTAL = re.compile(r"^(total|tot|overall)|(total|tot)$")
@@ -80,6 +80,13 @@ def is_for_subgroup(name: str, target: str) -> bool:
     ours, theirs = (_UNITS.sub("", _SUBGROUP.sub("", _glued(one))) for one in (name, target))
     shared = SequenceMatcher(None, ours, theirs).find_longest_match().size
     return shared >= max(len(theirs) / 2, 0.9 * len(ours), 3)
+
+
+def is_numerator(name: str, target: str) -> bool:
+    """As `deaths_per_year` is of `death_rate`."""
+    *_, event, unit = "", "", *words_of(target)
+    is_named = unit == "rate" and f"{event}s" in words_of(name)
+    return is_named and not Name(name).matches(_EARLIER)
 
 
 def is_derived(name: str) -> bool:

@@ -66,6 +66,17 @@ def shared(columns: list[Variable], target: Variable) -> Together | None:
     return _together(columns, found, np.ones(len(found.columns), bool)) if found else None
 
 
+def grown(columns: list[Variable], target: Variable) -> Together | None:
+    """The target is the growth from one column to another, as a share or in percent."""
+    columns, numbers = _quantities([column for column in columns if column.is_measure])
+    if not columns or not target.is_measure:
+        return None
+    bases = (base for base in (1, 100) if np.nanmin(target.values) > -base)
+    found = next(filter(None, (product(numbers, target.values + base) for base in bases)), None)
+    is_ratio = found is not None and sorted(found.weights.round()) == [-1, 1]
+    return _together(columns, found, np.ones(2, bool)) if found and is_ratio else None
+
+
 def siblings(columns: list[Variable], target: Variable) -> Together | None:
     """Indicators of the same category as the target: named alike, and never on with it."""
     stem = _LEVEL_SUFFIX.sub("", target.name)

@@ -88,6 +88,12 @@ def subgroup(column: Variable, target: Variable, context: Context) -> float:
     return _follows(column, target, context, names.is_for_subgroup)
 
 
+def numerator(column: Variable, target: Variable, context: Context) -> float:
+    """It counts the events whose rate is the target."""
+    is_pair = column.is_measure and target.is_measure
+    return float(is_pair and names.is_numerator(column.name, target.name))
+
+
 def _follows(
     column: Variable, target: Variable, context: Context, says: Callable[[str, str], bool]
 ) -> float:
@@ -114,7 +120,13 @@ def follow_up(column: Variable, target: Variable, context: Context) -> float:
     """It is the time until the event or the end of the study, which is known only then."""
     is_time = column.is_measure and column.levels > len(column.values) ** 0.5
     is_status = not target.is_measure and target.levels <= 4
-    return float(is_time and is_status and names.is_follow_up(column.name, target.name))
+    if not (is_time and is_status):
+        return 0.0
+    # An event may have any name, if a plain `time` that tails off from about zero stands by it.
+    low, middle, high = np.nanquantile(column.values, [0, 0.5, 1])
+    is_beside = target.is_flag and column.name in context.beside and column.name.lower() == "time"
+    tails_off = 0 <= low <= high / 20 and middle < high / 3
+    return float((is_beside and tails_off) or names.is_follow_up(column.name, target.name))
 
 
 def ending(column: Variable, target: Variable, context: Context) -> float:
@@ -191,8 +203,8 @@ def near(column: Variable, target: Variable, context: Context) -> float:
     if target.is_measure and column.is_measure:
         return _correlation(column.ranks, target.ranks) ** 2
     if target.is_measure:
-        means = np.bincount(column.codes, target.values) / column.counts
-        return _correlation(means[column.codes], target.values) ** 2
+        means = np.bincount(column.codes, target.ranks) / column.counts
+        return _correlation(means[column.codes], target.ranks) ** 2
     return _bands(column, target)[0] if column.is_measure else _determines(column, target, context)
 
 

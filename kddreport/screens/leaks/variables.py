@@ -83,6 +83,8 @@ class Context:
     is_series: bool
     neighbours: tuple[Floats, ...] = ()
     """The target in the table's row above each row, and in the row below, if it is a number."""
+    beside: tuple[str, ...] = ()
+    """The columns that stand next to the target."""
 
 
 def agreement(misses: SupportsFloat, telling: int) -> float:
