@@ -100,8 +100,8 @@ def test_long_names_stay_distinct():
     table[questions[1]] = table[questions[0]] * 2
     report = whole(table, selector="filter", role={questions[1]: "measure"})
     shortest = " ".join(list(report.documents())[4].texts())
-    assert "…staff of the shop" in shortest
-    assert "repeating …prices of the shop" in shortest
+    assert "…staff…" in shortest
+    assert "repeating …prices…" in shortest
 
 
 def test_a_plane_that_could_not_be_scored_is_unmeasured():

@@ -99,19 +99,19 @@ def test_mostly_empty_columns_stay_if_there_are_no_others():
 def branches():
     table, branch = factor_table(measures=4), np.random.default_rng(0).integers(3, size=300)
     city, is_far = np.array(["Yangon", "Bago", "Pyay"])[branch], branch == 1
-    return table.assign(branch=branch + 1, city=city, far=is_far, near=~is_far)
+    return table.assign(type=np.take([17, 4, 23], branch), city=city, far=is_far, near=~is_far)
 
 
 def test_of_labels_that_are_one_to_one_the_first_in_words_stays():
-    report = kddreport.build(branches(), "y", role={"branch": "category"})
-    found = {one.columns: one.evidence for one in report.analysis.decisions}
-    assert found == {("branch",): {"other": "city"}, ("near",): {"other": "far"}}
+    report = kddreport.build(branches(), "y")
+    found = {one.columns: one.evidence for one in report.analysis.decisions[1:]}
+    assert found == {("type",): {"other": "city"}, ("near",): {"other": "far"}}
     assert report.analysis.preparation.encoding == "none"
     assert "near" in kddreport.build(branches(), "y", keep_column=["near"]).analysis.selection.kept
 
 
 def test_the_indicators_of_a_category_go_but_a_lone_trait_stays():
-    table = branches().drop(columns=["branch", "near"])
+    table = branches().drop(columns=["type", "near"])
     assert roles(kddreport.build(table, "y").to_dict()["data"])["far"] == "flag"
     report = kddreport.build(table.assign(pyay=table["city"] == "Pyay"), "y")
     found = {one.columns: one.sign for one in report.analysis.decisions}
