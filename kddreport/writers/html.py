@@ -1,5 +1,6 @@
 """One HTML file that needs no network and no scripts."""
 
+import re
 from base64 import b64encode
 from collections.abc import Callable
 from pathlib import Path
@@ -9,6 +10,9 @@ from kddreport.core import fonts, languages
 from kddreport.core.document import Document, Figure
 from kddreport.core.options import Options
 from kddreport.core.templating import render
+
+_UNBROKEN = re.compile(r"(\|r\|\s\S|[A-Z]+\d+–[A-Z]+\d+|\d-fold)")
+"""Terms such as PC1–PC2, inside which a line could otherwise break."""
 
 
 def write(document: Document, path: Path, options: Options) -> dict[Path, bytes]:
@@ -37,6 +41,7 @@ def page(
         language=languages.load(document.lang, options.templates),
         blocks=[(type(block).__name__.lower(), block) for block in document.blocks],
         images={one.name: address("image/svg+xml", svg(one)) for one in document.figures},
+        unbroken=_UNBROKEN.split,
         faces=faces,
         families=list(dict.fromkeys(face.family for face, _ in faces)),
         styles=model.STYLES,
