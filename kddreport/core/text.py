@@ -36,8 +36,9 @@ def abbreviations(names: Iterable[str], cut: Callable[[str], str]) -> dict[str, 
     """Each name as `cut` leaves it, or the part that tells it from others that would look alike."""
     alike: dict[str, list[str]] = {}
     for name in dict.fromkeys(names):
-        alike.setdefault(cut(name), []).append(name)
-    short = {group[0]: form for form, group in alike.items()}
+        # Judged by their ends alone, so that a group is the same whatever the room.
+        alike.setdefault(name if cut(name) == name else cut(shortened(name, 30)), []).append(name)
+    short = {group[0]: cut(group[0]) for group in alike.values()}
     for group in (group for group in alike.values() if len(group) > 1):
         # Survey questions differ in the middle, so the words that they share give way.
         words = [re.findall(r"[A-Za-zÀ-ÿ]+|\d+|.", name, re.S) for name in group]

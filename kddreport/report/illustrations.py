@@ -24,8 +24,10 @@ REDUCTION_MM, PROJECTION_MM = 30.0, 44.0
 ALONE_MM = 112.0
 """The width of a figure that has no neighbour."""
 FURTHER_VIEW_MM = 72.0
-PLANE_SHARES = {1: 0.53, 2: 0.635}
-"""Of its row, for a projection with one plane and with two."""
+LOADINGS_SHARES = {1: (0.47, 0.53), 2: (0.365, 0.46)}
+"""Of their row, beside one plane and beside two: as a rule, and at most for long names."""
+WORD_NARROWING = 0.93
+"""A row is so much narrower in Word, where the names should be whole too."""
 NAMES_IN_FULL = Brevity(name_length=200)
 """A chart cuts names to the room that it has."""
 
@@ -79,15 +81,16 @@ class Illustrations:
         analysis, points = self.outcome.analysis, self.outcome.target_points
         planes = [analysis.projection.numbers]
         planes += [analysis.second_plane.axes] if analysis.second_plane else []
-        width = self._row_width * PLANE_SHARES[len(planes)]
-        size = width, PROJECTION_MM
+        loadings = plots.loadings(self._labels, analysis.plotted_axes)
+        least, most = (share * self._row_width for share in LOADINGS_SHARES[len(planes)])
+        beside = min(max(loadings.whole_names_mm / WORD_NARROWING, least), most)
+        size = self._row_width - beside, PROJECTION_MM
         if points is None:
             rows = self.segments(size)
         else:
             views = [points, *map(self.outcome.plane, planes[1:])]
             rows = self._scatter("projection", views, planes, self._colouring(points), size)
-        beside = self._row_width - width, PROJECTION_MM
-        return Row((rows, self._loadings(analysis.plotted_axes, beside)))
+        return Row((rows, self._figure("loadings", loadings.draw, (beside, PROJECTION_MM))))
 
     def segments(self, size: tuple[float, float] = (ALONE_MM, FURTHER_VIEW_MM)) -> Figure:
         points, plane = self.outcome.segment_points, self.outcome.analysis.projection.numbers
@@ -207,9 +210,3 @@ class Illustrations:
 
     def _colouring(self, points: Points) -> Colouring:
         return plots.by_target(self._labels, points, self._amount)
-
-    def _loadings(self, axes: Sequence[int], size: tuple[float, float]) -> Figure:
-        def draw(width: float, height: float) -> Canvas:
-            return plots.loadings(self._labels, axes).draw(width, height)
-
-        return self._figure("loadings", draw, size)

@@ -17,7 +17,6 @@ from kddreport.report.statement import Share
 from kddreport.report.statements.axes import named_leaders
 from kddreport.report.statements.projection import MOST_OVERLAPPING
 from kddreport.report.wording import Wording
-from kddreport.steps.encode.famd import POOL
 from kddreport.tables.ratings import worded_ratings
 
 
@@ -100,13 +99,14 @@ def loadings(words: Wording, axes: Sequence[int]) -> LoadingsChart:
     if tree := analysis.projection.tree:
         named.append(tree.column)
         told += [(tree.column, tree.level)] if tree.level and tree.axis else []
+    further = (number for number in axes if number not in analysis.projection.numbers)
+    named += [link.column for number in further for link in pca.leaders(number)[:2]]
     named += [one.columns[0] for one in analysis.findings if one.code == "noise-column"][:1]
 
     def label(at: np.intp) -> str:
         source, column = pca.sources[at], pca.columns[at]
         level = column.removeprefix(f"{source}=")
-        text = words.plain("figures.rare_levels") if level == POOL else visible(level)
-        return words.label(source) + f" = {text}" * (level != column)
+        return words.label(source) + f" = {words.level(level)}" * (level != column)
 
     levels: dict[int, dict[str, Floats]] = {}
     for source, level in told:

@@ -39,6 +39,7 @@ from kddreport.report.statement import (
 )
 from kddreport.report.statements import findings, terms
 from kddreport.results import Analysis, Finding
+from kddreport.steps.encode.famd import POOL
 from kddreport.steps.method import Decomposition
 from kddreport.tables.names import find_column, quoted
 
@@ -85,6 +86,9 @@ class Wording:
     def label(self, column: str) -> str:
         return self._shown(self._labels.get(column, column))
 
+    def level(self, text: str) -> str:
+        return self.plain("figures.rare_levels") if text == POOL else self._shown(text)
+
     def note(self, about: Finding | Decision) -> Note:
         """For the terminal, a notebook and the JSON: unlike the page, it may name an option."""
         if isinstance(about, Decision):
@@ -129,8 +133,12 @@ class Wording:
             case Name(column):
                 return _NAME + self.label(column) + _END
             case Level(text, is_class):
-                labels = self._class_labels if is_class else {}
-                return _NAME + self._shown(labels.get(text, text)) + _END
+                shown = (
+                    self._shown(self._class_labels.get(text, text))
+                    if is_class
+                    else self.level(text)
+                )
+                return _NAME + shown + _END
             case Verbatim(text):
                 return _VERBATIM + text + _END
             case Number(number, decimals):

@@ -193,6 +193,14 @@ def test_questions_that_differ_in_one_word_go_by_it_in_the_text_and_in_the_figur
     assert all(name in prose(report) for name in short)
 
 
+def test_the_loadings_widen_for_long_names_beside_two_planes():
+    long = "share of the adults who can read"
+    report = regions_report().with_options(label={"literacy": long})
+    assert report.analysis.second_plane
+    assert long in texts(figure(report, "loadings")[0])
+    assert_legible(figure(report, "projection")[0])
+
+
 def test_no_line_breaks_inside_a_mention_or_before_a_value():
     text = "\n".join(regions_report().document.texts())
     assert "(Figure\xa04)" in text

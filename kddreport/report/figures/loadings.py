@@ -37,10 +37,11 @@ from kddreport.report.figures.legend import as_hex, blend
 MOST_ARROWS, MOST_ARROWS_A_SIDE = 14, 8
 SMALLEST_CIRCLE_MM = 38
 FEWEST_FOR_CURVES, SMOOTH_STEP = 50, 0.25
-CURVE_POINTS = 600
+CURVE_POINTS, MOST_MARKED = 600, 13
 CURVE_LOOKS = ((DARK, None), (ACCENT, DASHED), (INK, DOTTED), (MUTED, None))
 TIGHTEST_ROW_MM, TALLEST_ROW_MM = 2.8, 12
 """Rows close up only if that makes room for every column."""
+USUAL_ROWS = 18
 NOTE_MM = LINE_MM + 0.6
 GREY = "#a9aeb4"
 TINTS = {DARK: "#6fa3d6", ACCENT: "#ec955c", GREY: GREY}
@@ -144,6 +145,15 @@ class LoadingsChart:
             choices = (Label(text, x, y, "centre", MUTED) for x, y in places)
             canvas.write_where_free(choices, avoid)
 
+    @property
+    def whole_names_mm(self) -> float:
+        """The least width at which the bars cut none of the names that they are likely to show."""
+        return text_width(self._rows(USUAL_ROWS)[0]) + len(self.values) * self._cell_mm + 0.7
+
+    @property
+    def _cell_mm(self) -> float:
+        return text_width([self.write(-0.88, 2)]) + 1.4
+
     def bars(self, width: float, height: float) -> Canvas:
         """A table of the values. Each has a bar or, where bars would cut the names, a tint."""
         canvas, top = Canvas(width, height), LINE_MM + 0.8
@@ -151,14 +161,14 @@ class LoadingsChart:
         names, values, is_category, left_out = self._rows(int(room / TIGHTEST_ROW_MM))
         if left_out:
             names, values, is_category, left_out = self._rows(int(room / LINE_MM + 1e-6))
-        cell, count = text_width([self.write(-0.88, 2)]) + 1.8, len(self.values)
+        cell, count = self._cell_mm, len(self.values)
         names = trimmed_names(names, width - count * cell - 0.6)
         left = max(text_width(names), text_width([left_out])) + 0.2
         step, panel = min(room / len(names), TALLEST_ROW_MM), (width - left - 0.2) / count
         top += (room - step * len(names)) / 2
         ys = top + step * (np.arange(len(names)) + 0.5)
         canvas.write(*(Label(name, left, y, "right") for name, y in zip(names, ys, strict=True)))
-        has_bars = panel > 2 * cell
+        has_bars = panel > 2 * cell + 0.8
         for at, (name, column) in enumerate(zip(self.axis_names, values.T, strict=True)):
             start, end = left + at * panel + (1.6 if has_bars else 0.6), left + (at + 1) * panel
             canvas.write(Label(trimmed(name, panel - 0.3), (start + end) / 2, top - 2, "centre"))
@@ -215,7 +225,8 @@ class LoadingsChart:
         """The columns in their order. Those that the text names are marked, and so are the ends."""
         canvas, count = Canvas(width, height), len(self.is_category)
         ticks = {at: self.write(at, 1) for at in (-1, -0.5, 0, 0.5, 1)}
-        marked = sorted({0, count - 1, *self.named})
+        named = self.named[:MOST_MARKED]
+        marked = sorted({0, count - 1, *named})
         names = trimmed_names([self.name(at) for at in marked], 0.3 * height)
         foot = height - text_width(names) - 0.2
         plot = Box(axes.y_axis_room(ticks), LINE_MM + 1.5, width - LINE_MM / 2, foot - 2)
@@ -228,7 +239,7 @@ class LoadingsChart:
         for name, at in zip(names, places, strict=True):
             canvas.write(Label(name, at, foot, "right", is_turned=True))
         shown = np.union1d(np.linspace(0, count - 1, CURVE_POINTS).astype(int), marked)
-        key, named = plot.left + 2, list(self.named)
+        key = plot.left + 2
         for name, values, look in zip(self.axis_names, self.values, CURVE_LOOKS, strict=False):
             curve = np.column_stack([x(shown), y(values[shown])])
             sample = [(key, LINE_MM / 2), (key + 4, LINE_MM / 2)]
