@@ -19,6 +19,7 @@ from kddreport.engines.spark_session import session_for
 from kddreport.errors import InputError
 from kddreport.tables.dialect import DELIMITER_NAMES
 from kddreport.tables.frames import CELLS_IN_A_PART, Conversion
+from kddreport.tables.slices import PIECES_IN_THE_FIRST
 from kddreport.tables.source import Block, Data, Source, open_source
 
 HEAD_CELLS = 2_000_000
@@ -48,7 +49,7 @@ def _blocks_of(source: Source, spark: Any) -> Any:
     """One task cuts the file between rows, as only a pass from its start can; all parse it."""
     context, clean = spark.sparkContext, source.cleaner()
     head = context.parallelize([source.raw.head], 1)
-    blocks = head.map(_guarded(partial(clean, foreseen=not source.inherited)))
+    blocks = head.map(_guarded(partial(clean, foreseen=not source.inherited, coded=True)))
     if source.raw.rest is None:
         return blocks
 
@@ -60,11 +61,11 @@ def _blocks_of(source: Source, spark: Any) -> Any:
 
     jobs = context.parallelize([partial(source.raw.rest, source.styles)], 1).flatMap(cut)
     # Neighbours stay together, and so the blocks keep their order.
-    expected = max((source.size or 0) // max(source.raw.head.size, 1), 1)
+    expected = max(PIECES_IN_THE_FIRST * (source.size or 0) // max(source.raw.head.size, 1), 1)
     each = min(-(-expected // context.defaultParallelism), BLOCKS_PER_TASK)
     tasks = -(-expected // each)
     spread = jobs.partitionBy(tasks, lambda place: min(place // each, tasks - 1)).values()
-    return blocks + spread.map(_guarded(lambda job: clean(job(), foreseen=False)))
+    return blocks + spread.map(_guarded(lambda job: clean(job(), foreseen=False, coded=True)))
 
 
 def _spark_read(path: str, options: Options) -> Any:
@@ -91,7 +92,7 @@ def _from_frame(frame: Any, options: Options, like: Source | None) -> tuple[Sour
     source = open_source(raw, options, like)
     clean = source.cleaner()
 
-    block_of = _guarded(lambda table: clean(conversion.part(table), foreseen=False))
+    block_of = _guarded(lambda table: clean(conversion.part(table), foreseen=False, coded=True))
     return source, SparkTable(_map_tables(frame, block_of))
 
 

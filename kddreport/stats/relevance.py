@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import chdtri, chndtrinc
 
 from kddreport.core.arrays import blocks
+from kddreport.core.threads import spread
 from kddreport.stats.association import (
     Association,
     kruskal_wallis,
@@ -64,10 +65,8 @@ def assess(columns: np.ndarray, nominal: np.ndarray, target: Target) -> Relevanc
     """Test every column against the target. Nominal columns hold level codes."""
     rows, count = columns.shape
     nominal, forms = np.asarray(nominal, dtype=bool), _TargetForms.of(target)
-    tested = [
-        _test_alone(columns[:, block], nominal[block], forms)
-        for block in blocks(columns.T, BLOCK_CELLS)
-    ]
+    parts = blocks(columns.T, BLOCK_CELLS)
+    tested = spread(lambda at: _test_alone(columns[:, at], nominal[at], forms), parts, len(parts))
     p, p_spread, is_evident, share, places = map(np.concatenate, zip(*tested, strict=True))
 
     level = _level(rows, np.minimum(p, p_spread), share)

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 from scipy.spatial import KDTree
 
+from kddreport.core.threads import WORKERS
 from kddreport.stats.association import tally, trend_test
 from kddreport.stats.correlation import unit_rows
 from kddreport.stats.stump import Stump, best_stump
@@ -22,6 +23,7 @@ PARTIAL = 0.2
 PURE = 0.45  # below this a rare class lies within a common one's cloud...
 UNMISTAKABLE = 0.9  # ...unless the value is this high
 MUCH_BETTER = 0.15  # the gain in value that makes another plane worth a mention
+MANY_POINTS = 2000  # from here, threads repay their start
 RIVAL_LEVEL = 0.01  # shared among the components that might replace a plotted one
 
 
@@ -74,9 +76,11 @@ def _score(plane: np.ndarray, folds: Folds) -> Score:
     values = folds.target.values
     classes = len(folds.target.classes or ())
 
+    workers = WORKERS if len(points) > MANY_POINTS else 1
+
     def predict(train: np.ndarray, held: np.ndarray) -> np.ndarray:
         count = _neighbours(len(train), classes)
-        _, near = KDTree(points[train]).query(points[held], count)
+        _, near = KDTree(points[train]).query(points[held], count, workers=workers)
         seen = values[train][near.reshape(len(held), count)]
         closeness = np.arange(count, 0, -1)
         if not classes:

@@ -5,6 +5,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy.sparse import csr_array
 
 from kddreport.core.arrays import Floats
 from kddreport.core.dtypes import TEXT
@@ -60,9 +63,17 @@ class Topics:
     def transform(self, frame: pd.DataFrame) -> Floats:
         if frame.empty:
             return np.empty((0, len(self.names)))
-        vectoriser = _vectoriser(vocabulary=self.terms)
-        vectoriser.idf_ = self.idf
-        return np.asarray(vectoriser.transform(_texts(frame, self.column)) @ self.weights.T)
+        from sklearn.preprocessing import normalize
+
+        # No term spans a space, so Python need only look at each distinct word once.
+        texts = pa.table({"text": _texts(frame, self.column)})["text"]
+        lists = pc.ascii_split_whitespace(texts.combine_chunks())
+        words = lists.values.dictionary_encode()
+        shape = len(lists), len(words.dictionary)
+        uses = csr_array((np.ones(len(words)), words.indices, lists.offsets), shape)
+        counter = _vectoriser(vocabulary=self.terms, use_idf=False, norm=None)
+        counts = uses @ counter.fit_transform(words.dictionary.to_pylist())
+        return np.asarray(normalize(counts * self.idf) @ self.weights.T)
 
     def scikit_learn(self, run: FittedRun) -> Code:
         lines = f"""

@@ -4,10 +4,13 @@ import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from kddreport.errors import InputError
 from kddreport.tables.dialect import SPACES, Dialect
 from kddreport.tables.files import LONGEST_LINE, MB, File
+
+PIECES_IN_THE_FIRST = 2
 
 
 @dataclass(frozen=True)
@@ -39,10 +42,14 @@ def utf8_pieces(file: File, encoding: str, size: int) -> Iterator[tuple[bytes, i
 
 
 def slices(file: File, encoding: str, dialect: Dialect, size: int, skip: int) -> Iterator[Slice]:
-    """The text after `skip` bytes, cut between rows. There is always a last slice."""
-    pieces = utf8_pieces(file, encoding, size)
-    piece, taken = next(pieces, (b"", 0))
-    text = piece[skip:]
+    """The text after `skip` bytes, cut between rows. There is always a last slice.
+
+    Only the first has that size. Several later ones are in memory at once, so they are smaller.
+    """
+    pieces = utf8_pieces(file, encoding, size // PIECES_IN_THE_FIRST)
+    first = list(islice(pieces, PIECES_IN_THE_FIRST))
+    text, taken = b"".join(piece for piece, _ in first)[skip:], sum(taken for _, taken in first)
+    first.clear()
     for piece, more in pieces:
         cut = _end_of_rows(text, dialect)
         if len(text) - cut > LONGEST_LINE:
