@@ -19,7 +19,8 @@ import psutil
 
 Result = TypeVar("Result")
 
-POLL_SECONDS = 0.1
+POLL_SECONDS = 0.25
+"""Each look at the memory lists every process of the machine, so a usual call ends before it."""
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -151,7 +152,7 @@ def _serve(parent: int) -> None:
 def _exit_after(parent: psutil.Process) -> None:
     with suppress(psutil.NoSuchProcess):
         while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(5 * POLL_SECONDS)
+            time.sleep(2 * POLL_SECONDS)
     os._exit(1)
 
 

@@ -61,7 +61,10 @@ def better_plane(
     eligible = (evidence.p < RIVAL_LEVEL / count) | np.isin(np.arange(count), plotted)
     order = np.argsort(-evidence.share, kind="stable")
     leading = sorted(order[eligible[order]][:3].tolist())
-    pairs = [pair for pair in combinations(leading, 2) if pair != tuple(plotted)]
+    totals = {pair: evidence.share[list(pair)].sum() for pair in combinations(leading, 2)}
+    # Scoring is slow, and a plane that follows the target less than these does not win.
+    least = max(evidence.share[list(plotted)].sum(), max(totals.values(), default=0) / 2)
+    pairs = [pair for pair, total in totals.items() if total > least]
     folds = Folds.stratified(target, seed, groups)
     if folds is None or not pairs:
         return None

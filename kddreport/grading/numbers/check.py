@@ -14,7 +14,7 @@ from kddreport.grading.numbers.claims import read_claims
 from kddreport.grading.numbers.recomputed import Recomputed, Shown
 from kddreport.grading.numbers.reworded import judge_own_words
 from kddreport.grading.numbers.stated import Repeat, Stated
-from kddreport.grading.numbers.tokens import Tokenizer
+from kddreport.grading.numbers.tokens import tokenizer_of
 from kddreport.grading.statements import sentences
 from kddreport.grading.verdict import Verdict
 
@@ -128,7 +128,7 @@ class NumberCheck:
             reason = "The shares agree with each other, but no usual PCA of the data gives them."
             return Verdict("unsure", reason, *where)
         reason = f"The shares are within {POINTS_APART:g} points of the table's own."
-        tokenizer = Tokenizer(cues.of_language(cues.likely_languages(stated.text)[0]))
+        tokenizer = tokenizer_of(cues.likely_languages(stated.text)[0])
         said = ((text, one.place) for one in stated.visible for text in sentences(one.text))
         compared = {(one.quote, one.start) for one in stated.shares}
         claims = (claim for one in said for claim in read_claims(*one, tokenizer))

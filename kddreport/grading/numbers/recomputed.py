@@ -8,9 +8,8 @@ from functools import lru_cache
 from itertools import groupby
 
 from kddreport.core.document import Bullets, Document, Figure, Paragraph, Table, Text, plain
-from kddreport.grading import cues
 from kddreport.grading.numbers.alignment import Alignment, closest, find_rows
-from kddreport.grading.numbers.tokens import NAME, NUMBER, Phrase, Tokenizer, is_number, skeleton
+from kddreport.grading.numbers.tokens import NAME, NUMBER, Phrase, is_number, skeleton, tokenizer_of
 from kddreport.grading.passages import Passage, tidy
 from kddreport.grading.statements import sentences
 
@@ -39,7 +38,7 @@ class Recomputed:
     """One run in one language. Wording a level of brevity is slow, so each waits until needed."""
 
     def __init__(self, documents: Iterable[Document], language: str) -> None:
-        self.tokenizer = self._parse = Tokenizer(cues.of_language(language))
+        self.tokenizer = self._parse = tokenizer_of(language)
         self._align = lru_cache(maxsize=4096)(self._closest)
         self._unread = iter(documents)
         self._sentences: dict[Phrase, set[str]] = {}

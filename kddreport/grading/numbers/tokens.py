@@ -1,9 +1,9 @@
 """Text as words and numbers, with a skeleton in which every number is alike."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
-from kddreport.grading.cues import Cues, fold
+from kddreport.grading.cues import Cues, fold, of_language
 from kddreport.grading.passages import HAN
 
 NUMBER, NAME, LABEL = "#", "\ue000", "\ue001"
@@ -42,6 +42,7 @@ class Tokenizer:
         joint, last = (cues.phrases[term][0][0] for term in ("count_joint", "count_word_end"))
         self._word = re.compile(rf"(?<![a-z])({words})(?:(?:{joint})?({words}))?(?={last}|$)")
 
+    @lru_cache(maxsize=4096)  # noqa: B019  A class's reports share most of their sentences.
     def __call__(self, text: str) -> Phrase:
         return tuple(_TOKEN.findall(re.sub(r"(?<=[a-z])-(?=[a-z])", "", self.plain(text))))
 
@@ -56,6 +57,11 @@ class Tokenizer:
     def _digits(self, words: re.Match[str]) -> str:
         first, second = self._values[words[1]], self._values.get(words[2], 0)
         return str(first + second) if first % 10 == 0 or not second else f"{first} {second}"
+
+
+@cache
+def tokenizer_of(language: str) -> Tokenizer:
+    return Tokenizer(of_language(language))
 
 
 def agree(seen: str, ours: str) -> bool:
