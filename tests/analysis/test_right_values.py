@@ -41,7 +41,7 @@ def test_worked_example_in_words():
         "a cumulative 80%, keeps K = 2",
         "PC2’s eigenvalue, 0.996, is borderline",
         "PC1 is an overall level",
-        "r = −0.096 with class met",
+        "class met (r = −0.096)",
         "weighs 0.999 on PC2",
         "fitted on training rows only",
     ):
