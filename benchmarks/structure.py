@@ -19,7 +19,7 @@ from kddreport.analysis.loading import load
 from kddreport.core.options import Options
 
 LABELS = Path(__file__).with_name("structure_labels.csv")
-JUDGED_AS_MEASURES = ("measure", "leak", "sparse")
+JUDGED_AS_MEASURES = ("measure", "leak", "sparse", "repeat")
 RIGHT_SPLITS = {
     "panel": ("panels split by subject or time", {"group", "time"}),
     "series": ("dated series split by time", {"time"}),

@@ -221,9 +221,9 @@ def _tails_off(field: Field) -> bool:
 
 
 def _is_item(field: Field, stems: Counter[str]) -> bool:
-    """One of several ratings that are named alike. Names such as `V7` tell nothing."""
-    stem = field.said.words.partition(" ")[0]
-    return len(stem) > 2 and stem not in ("var", "col") and stems[stem] > MOST_OF_ONE_RANGE
+    """One of several ratings that are named alike. Numbered names, as `V7`, tell nothing."""
+    stem, _, rest = field.said.words.partition(" ")
+    return not rest.isdigit() and stems[stem] > MOST_OF_ONE_RANGE
 
 
 def _standardised(columns: pd.DataFrame) -> Floats:

@@ -128,7 +128,7 @@ def drifts(fields: Fields) -> bool:
         return False
     measures = [one.name for one in fields if one.role == "measure" and one.levels > FEWEST_PERIODS]
     numbers = fields.frame[:MOST_DRIFTING][measures].reset_index(drop=True)
-    if len(measures) < 2 or (numbers.diff() == 0).to_numpy().mean() > 0.05:
+    if len(measures) < 2 or any(clocks(fields)) or (numbers.diff() == 0).to_numpy().mean() > 0.05:
         return False
     near, far = ((one - one.median()).abs().mean() for one in map(numbers.diff, (1, 3)))
     if (near < 0.8 * far).mean() < 0.75:

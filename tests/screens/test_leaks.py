@@ -383,3 +383,9 @@ def test_the_wait_for_another_event_and_its_end(rng):
     days, (death, other) = rng.integers(1, 900, ROWS), rng.random((2, ROWS)) < 0.4
     found = leaks(death, target="death", ptime=days, pstat=other)
     assert found == {"ptime": "follow-up", "pstat": "ending"}
+
+
+def test_the_target_before_some_rows_were_converted(rng, score):
+    local = np.where(rng.random(ROWS) < 0.3, score * rng.choice([0.8, 7, 80], ROWS), score)
+    assert leaks(score, target="salary_in_usd", salary=local) == {"salary": "namesake"}
+    assert not leaks(score, target="price", list_price=local)

@@ -56,6 +56,7 @@ LEAKS = (
 NAMED = (
     Sign("estimate", single.estimate, 0.5),
     Sign("namesake", single.namesake, 0.95),
+    Sign("namesake", single.often_equal, 0.5),
     Sign("part", single.part, 0.95),
     Sign("subgroup", single.subgroup, 0.4),
     Sign("numerator", single.numerator, 1.0),

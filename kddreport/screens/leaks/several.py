@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from kddreport.stats.identities import MOSTLY, Identity, product, resolution, we
 
 RARE = 0.25  # a class this small is an event, which flags may be kinds of
 FEWEST_EXPECTED = 5  # rows that two flags would share by chance, for none to be remarkable
+SLIGHT = 0.02
 _LEVEL_SUFFIX = re.compile(r"(?<=.)([_.=: ][^_.=:]*|\d+)$")
 
 
@@ -36,6 +37,11 @@ def summed(columns: list[Variable], target: Variable) -> Together | None:
     is_plain = np.ptp(found.weights) <= 0.25 * np.abs(found.weights).max()
     if not target.is_measure and not (is_plain and found.agreement >= EXACT):
         return None
+    # A term that hardly counts, under an odd weight, only fits some of the rounding.
+    shares = np.abs(found.weights) * np.nanstd(numbers[:, found.columns], axis=0)
+    counts = (shares >= SLIGHT * shares.max()) | (np.abs(np.abs(found.weights) - 1) < 0.25)
+    if counts.sum() > 1:
+        found = replace(found, columns=found.columns[counts], weights=found.weights[counts])
     adds = found.weights > 0
     is_part = adds.sum() == 1 and np.nanmin(target.numbers) >= 0 and found.agreement >= MOSTLY
     if not is_part:

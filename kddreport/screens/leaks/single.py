@@ -78,6 +78,14 @@ def namesake(column: Variable, target: Variable, context: Context) -> float:
     return _follows(column, target, context, names.is_named_after)
 
 
+def often_equal(column: Variable, target: Variable, context: Context) -> float:
+    """As `salary` is to `salary_in_usd`, or a first attempt's time to the total time."""
+    if not (column.is_measure and target.is_measure and target.levels > MOST_CODES):
+        return 0.0
+    is_named = names.is_total(target.name) or names.is_named_after(target.name, column.name)
+    return copy(column, target, context) if is_named else 0.0
+
+
 def estimate(column: Variable, target: Variable, context: Context) -> float:
     """It is named as a model's estimate of the target, and follows it."""
     return _follows(column, target, context, names.is_estimate)
