@@ -389,3 +389,9 @@ def test_the_target_before_some_rows_were_converted(rng, score):
     local = np.where(rng.random(ROWS) < 0.3, score * rng.choice([0.8, 7, 80], ROWS), score)
     assert leaks(score, target="salary_in_usd", salary=local) == {"salary": "namesake"}
     assert not leaks(score, target="price", list_price=local)
+
+
+def test_the_targets_share_of_a_total_that_holds_it(rng):
+    fatal, other = rng.integers(20, 60, ROWS), rng.integers(3000, 9000, ROWS)
+    found = leaks(fatal, every=fatal + other, other=other, pct=100 * fatal / (fatal + other))
+    assert found == {"every": "total", "pct": "total"}

@@ -26,12 +26,13 @@ from kddreport.steps.encode.famd import POOL
 from kddreport.tables.vocabulary import is_postcode
 
 passage = passages_of("decisions")
-MOST_NAMED = 12
+FEW_NAMED, MOST_NAMED = 4, 12
 MOST_REASONS = 2
 SELF_EVIDENT = {
     ("calendar", "lone-year"), ("calendar", "date-part"),
     ("id", "named"), ("id", "numbers-rows"), ("id", "numbers-subjects"),
 }  # fmt: skip
+PLAINLY_LABELS = ("named", "year", "cycle")
 ABOUT_ROWS = ("subject", "series", "copies")
 
 
@@ -45,7 +46,7 @@ def message(run: Run, decision: Decision) -> Statements:
     elif decision.topic == "encoding":
         yield from weighted(run)
     else:
-        yield from _about_columns(run, [decision], {})
+        yield from _about_columns(run, [decision], {}, is_alone=True)
 
 
 def about_columns(run: Run) -> Statements:
@@ -60,6 +61,7 @@ def about_columns(run: Run) -> Statements:
     ]
     # A year that predicts is used as any number is, and most ids need no more said than that.
     decisions = [one for one in decisions if (one.topic, one.sign) not in SELF_EVIDENT]
+    decisions = [one for one in decisions if one.sign != "few-values" or run.brevity.detail]
     explained = {name for one in decisions if _sets_aside(one) for name in one.columns}
     plain: dict[str, list[str]] = {}
     for role, columns in unused.items():
@@ -90,10 +92,10 @@ def _sets_aside(decision: Decision) -> bool:
 
 
 def _about_columns(
-    run: Run, decisions: Sequence[Decision], plain: dict[str, list[str]]
+    run: Run, decisions: Sequence[Decision], plain: dict[str, list[str]], is_alone: bool = False
 ) -> Statements:
     def listed(columns: Iterable[str]) -> Listing:
-        return _most(run, columns) if is_listed_after(run) else every(columns)
+        return every(columns, FEW_NAMED if is_listed_after(run) else None)
 
     merged = _merged(decisions)
     aside = [
@@ -115,7 +117,11 @@ def _about_columns(
         items = [_item(run, one, listed(one.columns)) for one in leaks]
         yield say("decisions.leaks", items=listing(items), count=len(leaked))
     codes = [one for one in merged if one.topic in ("code", "calendar") and not _sets_aside(one)]
-    if items := [_item(run, one, listed(one.columns)) for one in codes if one.taken]:
+    codes = [one for one in codes if one.taken]
+    labels = [name for one in codes for name in one.columns]
+    if labels and not is_alone and all(one.sign in PLAINLY_LABELS for one in codes):
+        yield say("decisions.labels", columns=listed(labels))
+    elif items := [_item(run, one, listed(one.columns)) for one in codes]:
         yield say("decisions.categories", items=listing(items))
     yield from _ratings([one for one in merged if one.topic == "ordered"])
     for one in merged:

@@ -88,6 +88,7 @@ def find_leaks(rows: pd.DataFrame, names: Names, target: str, context: Context) 
     # What gives the score that the classes are cut from, or the target's change, gives the target.
     for name in (_named(leaks, "cut") + _named(leaks, "total") * bool(earlier))[:MOST_FORMULAS]:
         leaks += _joint(waiting, columns[name], earlier)
+    leaks += _shares(waiting, [columns[name] for name in _named(leaks, "total")], outcome)
     waiting = {name: one for name, one in waiting.items() if name not in earlier}
     leaks += _single(NAMED, waiting, outcome, context)
     for name in _named(leaks)[:MOST_TWINNED]:
@@ -143,6 +144,18 @@ def _joint(waiting: dict[str, Variable], target: Variable, earlier: set[str]) ->
             holds_target = found.holds_target or names != found.columns
             yield _leak("total" if holds_target else sign, names, agreement=found.agreement)
             for name in names:
+                del waiting[name]
+
+
+def _shares(
+    waiting: dict[str, Variable], totals: list[Variable], target: Variable
+) -> Iterator[Decision]:
+    """The target's share of a total that has been set aside."""
+    for total in totals[:MOST_FORMULAS]:
+        found = several.multiplied([*waiting.values(), total], target)
+        if found and found.holds_target and total.name not in found.columns:
+            yield _leak("total", found.columns, agreement=found.agreement)
+            for name in found.columns:
                 del waiting[name]
 
 
