@@ -83,7 +83,10 @@ class _Usable:
     @classmethod
     def streamed(cls, source: Source, table: ParsedTable, schema: Schema, survey: Survey) -> Self:
         def conform(block: pd.DataFrame) -> pd.DataFrame:
-            return rows_with_target(schema.conform(block, coded=True), schema)
+            frame = schema.conform(block, coded=True)
+            # The keys that a block was read with do not outlast a change to its cells.
+            frame = block if frame is block else frame.reset_index(drop=True)
+            return rows_with_target(frame, schema)
 
         rows = Rows(table.prepared(conform, partial(content_index, schema=schema)))
         digest = short_hash(source.columns, survey.checksum)

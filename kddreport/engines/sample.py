@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from kddreport.engines.rows import Rows
 from kddreport.tables.coded import decoded
-from kddreport.tables.hashing import Keys, reseeded, row_keys
+from kddreport.tables.hashing import Keys, block_keys, reseeded, row_keys
 
 SAMPLE_ROWS = 20_000
 SAMPLE_CELLS = 5_000_000
@@ -86,7 +86,7 @@ class Survey:
 
 def survey(rows: Rows) -> Survey:
     sampler = Sampler(
-        sample_size(rows.table.census.columns), lambda frame: reseeded(row_keys(frame), 0)
+        sample_size(rows.table.census.columns), lambda frame: reseeded(block_keys(frame), 0)
     )
     sample = rows.fold_coded(sampler.summarise, sampler.merge)
     return Survey(_with_rare_values(sample.frame, rows), sample.checksum)

@@ -12,6 +12,8 @@ from kddreport.core.arrays import blocks
 
 Keys = NDArray[np.uint64]
 
+_AS_READ = "row key"
+
 
 def row_keys(frame: pd.DataFrame) -> Keys:
     """Give each row a 64-bit key, equal for equal rows."""
@@ -29,6 +31,15 @@ def row_keys(frame: pd.DataFrame) -> Keys:
         hashes = hash_array(np.append(np.asarray(labels, object), ""), categorize=False)
         keys += hashes[codes] * multipliers[position]
     return keys
+
+
+def with_keys(block: pd.DataFrame) -> pd.DataFrame:
+    """A block that remembers its keys. Whatever changes its cells must drop its index."""
+    return block.set_axis(pd.Index(row_keys(block), name=_AS_READ))
+
+
+def block_keys(block: pd.DataFrame) -> Keys:
+    return block.index.to_numpy() if block.index.name == _AS_READ else row_keys(block)
 
 
 def reseeded(keys: Keys, seed: int) -> Keys:

@@ -16,6 +16,7 @@ from kddreport.tables.cleaning import Block, clean
 from kddreport.tables.files import open_file
 from kddreport.tables.formats import read_file
 from kddreport.tables.frames import read_frame
+from kddreport.tables.hashing import with_keys
 from kddreport.tables.names import is_unnamed, loose, matching, unique_names
 from kddreport.tables.numbers import is_number, read_number
 from kddreport.tables.raw import Job, Part, RawTable
@@ -51,7 +52,11 @@ class Source:
         return {**self.raw.facts, "decimal": "comma" if self.styles.decimal == "," else "point"}
 
     def blocks(self, coded: bool = False) -> Iterator[Block]:
-        """Yield the clean blocks in the file's order. A usual file gives one, never coded."""
+        """Yield the clean blocks in the file's order. A usual file gives one.
+
+        With `coded`, those of a larger file are made ready for many passes: their text is coded,
+        and they remember their rows' keys.
+        """
         head, rest, foreseen = self.raw.head, self.raw.rest, not self.inherited
         if rest is None:
             yield self.block(head, foreseen)
@@ -80,7 +85,8 @@ class Source:
         block = clean(table, self.styles, coded)
         if not foreseen:
             self._refuse_changed_kinds(block)
-        return replace(block, size=part.size, repairs=part.repairs)
+        frame = with_keys(block.frame) if coded else block.frame
+        return replace(block, frame=frame, size=part.size, repairs=part.repairs)
 
     def _refuse_changed_kinds(self, block: Block) -> None:
         for name, strays in block.unreadable.items():

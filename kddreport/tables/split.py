@@ -12,7 +12,7 @@ from kddreport.core.options import Names, Options
 from kddreport.errors import InputError
 from kddreport.tables import draws
 from kddreport.tables.coded import decoded
-from kddreport.tables.hashing import Keys, reseeded, row_keys
+from kddreport.tables.hashing import Keys, block_keys, reseeded, row_keys
 from kddreport.tables.names import find_column, matching
 from kddreport.tables.schema import Schema
 from kddreport.tables.timeline import times_of
@@ -61,7 +61,8 @@ def content_keys(frame: pd.DataFrame, schema: Schema) -> Keys:
 
 def content_index(block: pd.DataFrame, schema: Schema) -> "pd.Index[int]":
     """An index for a conformed block, which spares `content_keys` its work from then on."""
-    return pd.Index(content_keys(block, schema), name=_KEYS)
+    keys = content_keys(block, schema) if schema.row_labels else block_keys(block)
+    return pd.Index(keys, name=_KEYS)
 
 
 def split_columns(schema: Schema, options: Options) -> Names:

@@ -133,7 +133,9 @@ def test_coded_text_gives_what_plain_text_gives(options, tmp_path, monkeypatch):
     table["day"] = (np.datetime64("2020-01-01") + np.arange(6000) // 20).astype(str)
     table["note"] = [" ".join(rng.choice(["late", "rude", "fine", "dear"], 6)) for _ in table.index]
     table.loc[::50, ["y", "note"]] = None
-    table.to_csv(tmp_path / "table.csv", index=False)
+    table.drop(columns=[] if "text" in options else ["row_id", "note"]).to_csv(
+        tmp_path / "table.csv", index=False
+    )
     coded = kddreport.build(tmp_path / "table.csv", "y", **options)
     monkeypatch.setattr(delimited, "SLICE", 10_000_000)
     plain = kddreport.build(tmp_path / "table.csv", "y", **options)
