@@ -27,7 +27,6 @@ class Language:
     list_and: str
     space: str = " "
     full_width: bool = False
-    most_words: int = 400
     rewrites: Sequence[Sequence[str]] = ()
 
 

@@ -44,6 +44,7 @@ LEVELS = (
     Brevity(detail=0, names=2, name_length=28, findings=0, columns=0),
     Brevity(detail=0, names=1, name_length=24, findings=0, columns=0),
 )
+MOST_WORDS = 400
 SHORT_ENOUGH = LEVELS[3]
 """Nothing more is cut for the sake of the word count."""
 
@@ -55,7 +56,7 @@ MOST_GROWTH_MM = 32
 MOST_CLAIMED = 0.75
 """Of the spare room, by one figure."""
 
-_COUNTED = re.compile(r"[\u4e00-\u9fff]{1,2}|[^\s%\u2e80-\uffef]+")
+_COUNTED = re.compile(r"[\u4e00-\u9fff]{1,2}|[^\s%=≤≥→\u2e80-\uffef]+")
 _WORD = re.compile(f"[{CHINESE}][，。；：、）]* *|[^ {CHINESE}]+ *| +")
 _TIES = re.compile(
     r" (?=\([−\d.,]+\))"  # year (0.98)
@@ -90,7 +91,7 @@ def fits_one_page(document: Document) -> bool:
 
 
 def word_count(document: Document) -> int:
-    """Of all but tables and small print, as Word counts. Two Chinese characters make a word."""
+    """Of all but tables and small print. A sign is no word, and two Chinese characters are one."""
     prose = (one for one in document.blocks if not isinstance(one, Table))
     blocks = (one for one in prose if not isinstance(one, Paragraph) or one.style == "body")
     texts = replace(document, blocks=tuple(blocks)).texts()

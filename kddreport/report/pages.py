@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from kddreport.analysis.run import Outcome
-from kddreport.core import languages
 from kddreport.core.document import Block, Document, Heading
 from kddreport.core.options import Options
 from kddreport.core.recipe import Recipe
@@ -14,6 +13,7 @@ from kddreport.report.compose import Page
 from kddreport.report.illustrations import Illustrations
 from kddreport.report.one_page import (
     LEVELS,
+    MOST_WORDS,
     SHORT_ENOUGH,
     filled,
     fits_one_page,
@@ -46,10 +46,9 @@ class Pages:
 
     @cached_property
     def _one_page(self) -> tuple[Document, Brevity] | None:
-        most_words = languages.load(self.options.lang, self.options.templates).most_words
         for at, brevity in enumerate(LEVELS):
             page = tied(self._page(brevity))
-            is_short = at >= LEVELS.index(SHORT_ENOUGH) or word_count(page) <= most_words
+            is_short = at >= LEVELS.index(SHORT_ENOUGH) or word_count(page) <= MOST_WORDS
             if is_short and fits_one_page(page):
                 return page, brevity
         return None

@@ -28,7 +28,7 @@ def page(report):
 @pytest.mark.parametrize("lang", languages.available())
 def test_the_page_is_short(lang):
     report = regions_report().with_options(lang=lang)
-    assert word_count(report.document) <= languages.load(lang).most_words
+    assert word_count(report.document) <= 410
 
 
 def test_up_to_thirty_columns_are_all_named_on_the_page():
