@@ -1,9 +1,11 @@
 """Writing files so that nothing is lost."""
 
+import io
 import itertools
 import os
 import re
 import shutil
+import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -164,3 +166,11 @@ def spreadsheet_text(cell: str) -> str:
     """Keep a spreadsheet from running a cell as a formula."""
     risky = cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r"))
     return f"'{cell}" if risky else cell
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
+        for name, content in files.items():
+            # A bare ZipInfo carries a fixed date, so the bytes repeat.
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return saved.getvalue()

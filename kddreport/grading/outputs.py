@@ -4,32 +4,21 @@ import csv
 import io
 import json
 import re
-import zipfile
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FunctionLoader, StrictUndefined
-
 from kddreport import writers
+from kddreport.core import templating
 from kddreport.core.document import Document, Paragraph, Span
-from kddreport.core.files import spreadsheet_text
+from kddreport.core.files import spreadsheet_text, zipped
 from kddreport.core.options import Options
 from kddreport.core.text import visible
 from kddreport.grading import records
 from kddreport.grading.gradebook import Gradebook
 from kddreport.grading.marking import Grade, Mark
-from kddreport.grading.rubric import Rubric, shipped
-
-_PAGES = Environment(
-    loader=FunctionLoader(shipped),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_PAGES.filters["toml"] = lambda text: json.dumps(text, ensure_ascii=False)
+from kddreport.grading.rubric import Rubric
 
 
 def render(
@@ -55,14 +44,14 @@ def render(
     files = {name: text.encode(errors="replace") for name, text in texts.items()}
     replies = {g.owner.reply: g for g in grades if g.owner and g.owner.reply}
     if replies:
-        files["feedback.zip"] = _zipped({name: _reply(g, name) for name, g in replies.items()})
+        files["feedback.zip"] = zipped({name: _reply(g, name) for name, g in replies.items()})
     if gradebook:
         files["gradebook.csv"] = gradebook.filled(grades)
     return files
 
 
 def feedback_page(grade: Grade) -> str:
-    return _PAGES.get_template("feedback.html.j2").render(grade=grade, rubric=grade.rubric)
+    return templating.render("grading/feedback.html.j2", None, grade=grade, rubric=grade.rubric)
 
 
 def class_page(grades: Sequence[Grade], stems: Mapping[str, str]) -> str:
@@ -78,9 +67,8 @@ def class_page(grades: Sequence[Grade], stems: Mapping[str, str]) -> str:
             if grade.marks[n].verdict.status == "unsure":
                 queue.setdefault(grade.marks[n], []).append(grade)
     tallies.sort(key=lambda tally: -(tally[0] or 0))
-    return _PAGES.get_template("class.html.j2").render(
-        grades=grades, rubric=grades[0].rubric, stems=stems, tallies=tallies, queue=queue
-    )
+    shown = {"rubric": grades[0].rubric, "stems": stems, "tallies": tallies, "queue": queue}
+    return templating.render("grading/class.html.j2", None, grades=grades, quoted=_json, **shown)
 
 
 def _file_stems(grades: Sequence[Grade]) -> dict[str, str]:
@@ -173,14 +161,7 @@ def _reply(grade: Grade, name: str) -> bytes:
             notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
             return _json(notebook).encode()
         case ".zip":
-            return _zipped({"feedback.html": _reply(grade, "feedback.html")})
+            return zipped({"feedback.html": _reply(grade, "feedback.html")})
     return "".join(
         f"# {text}\n\n" if name.endswith(".py") else f"{text}\n\n" for text in paragraphs
     ).encode()
-
-
-def _zipped(files: Mapping[str, bytes]) -> bytes:
-    with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
-        for name, content in files.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return saved.getvalue()

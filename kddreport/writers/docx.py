@@ -3,7 +3,6 @@
 import hashlib
 import io
 import uuid
-import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -22,6 +21,7 @@ from kddreport.core.document import (
     Figure,
     Row,
 )
+from kddreport.core.files import zipped
 from kddreport.core.options import Options
 from kddreport.core.templating import render
 from kddreport.errors import InputError
@@ -70,7 +70,7 @@ def write(document: Document, path: Path, options: Options) -> dict[Path, bytes]
     files |= {f"word/media/{one.name}.png": one.render("png") for one in document.figures}
     if font:
         files["word/fonts/chinese.odttf"] = font.obfuscated
-    return {path: _zip(files)}
+    return {path: zipped(files)}
 
 
 def _narrowed(block: Block) -> Block:
@@ -164,12 +164,3 @@ def _chinese_font(text: str) -> _EmbeddedFont | None:
     # ECMA-376 part 1, 17.8.1: the first 32 bytes are XORed with the key, reversed.
     head = bytes(a ^ b for a, b in zip(data[:32], key.bytes[::-1] * 2, strict=True))
     return _EmbeddedFont(family, f"{{{key}}}".upper(), head + data[32:])
-
-
-def _zip(files: dict[str, bytes]) -> bytes:
-    result = io.BytesIO()
-    with zipfile.ZipFile(result, "w") as archive:
-        for name, content in files.items():
-            # A bare ZipInfo carries a fixed date, so the bytes repeat.
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return result.getvalue()

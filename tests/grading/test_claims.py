@@ -41,6 +41,7 @@ def test_figures_that_cannot_all_be_true(text):
         "The 95% rule needs too many, so I took 80% and kept 5 components (81.0% of the variance).",
         "I keep 5 components, which lose 19% of the variance, to meet the 80% rule.",
         "PC1 explains 60% of the variance. With PC2, 80% is explained.",
+        "PC1 has 50% of the variance. Others hold 18.5% and 17.6% of the variance in 8 axes.",
         "Unscaled, PC1 explains 98% of the variance. Scaled, PC1 explains 44% and PC2 19%.",
         "Two components explain 60% of the variance. Class explains 72.8% of PC1's variance.",
         "The eigenvalues are 4.90, 0.996 and 0.32. By Kaiser's rule we keep one component.",

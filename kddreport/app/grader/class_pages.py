@@ -2,7 +2,6 @@
 
 import io
 import shutil
-import zipfile
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,7 @@ from kddreport.app.grader.rounds import Round
 from kddreport.app.grader.routing import at_desk, routes
 from kddreport.app.grader.rubric_pages import chosen_rubric
 from kddreport.app.workspace import keep, safe_name, workspace
-from kddreport.core.files import write_all
+from kddreport.core.files import write_all, zipped
 from kddreport.errors import InputError
 from kddreport.grading.gradebook import Gradebook, UnchosenColumnError
 from kddreport.grading.grades import OVERRIDES, RUBRIC
@@ -118,10 +117,8 @@ def download(id: str, name: str) -> Response:
     desk.save()
     path = desk.course.folder.absolute() / name
     if name == "feedback-pages.zip":
-        with zipfile.ZipFile(saved := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-            for page in sorted(path.parent.glob("feedback/*.html")):
-                archive.write(page, page.name)
-        return send_file(io.BytesIO(saved.getvalue()), as_attachment=True, download_name=name)
+        pages = {one.name: one.read_bytes() for one in sorted(path.parent.glob("feedback/*.html"))}
+        return send_file(io.BytesIO(zipped(pages)), as_attachment=True, download_name=name)
     if name not in ("gradebook.csv", "grades.csv", "feedback.zip") or not path.is_file():
         abort(404)
     return send_file(io.BytesIO(path.read_bytes()), as_attachment=True, download_name=name)

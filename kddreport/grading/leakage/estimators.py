@@ -105,8 +105,6 @@ def method(estimator: Estimator, call: Call) -> Value:
         return _apply(estimator, data, call)
     if name == "fit_predict":  # cluster labels
         return DataTable(data.rows)
-    if name == "inverse_transform":
-        return data.copy()
     if name == "split" and estimator.role is Role.FOLDS:
         return folds(estimator, call)
     if name.startswith("set"):

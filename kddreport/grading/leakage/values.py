@@ -6,7 +6,6 @@ import ast
 from collections import ChainMap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice
 from typing import Literal, TypeAlias
 
 from kddreport.grading.leakage.knowledge import Role
@@ -198,21 +197,17 @@ Scope: TypeAlias = ChainMap[str, Value]
 
 
 def _walk(values: Iterable[Value | None]) -> Iterator[Value | None]:
-    pending = [iter(values)]
-    while pending:
-        for value in pending[-1]:
-            yield value
-            if isinstance(value, Items):
-                pending.append(iter(value.values))
-                break
-        else:
-            pending.pop()
+    """Any nesting of containers, up to a limit, since they may be huge or hold themselves."""
+    pending = list(values)[::-1]
+    for _ in range(3 * MOST_ITEMS):
+        if not pending:
+            return
+        yield (value := pending.pop())
+        pending += reversed(value.values) if isinstance(value, Items) else ()
 
 
 def flatten(values: Iterable[Value | None]) -> list[Value]:
-    """The values inside any nesting of containers, which may be huge or hold themselves."""
-    found = islice(_walk(values), 3 * MOST_ITEMS)
-    return [value for value in found if value is not None and not isinstance(value, Items)]
+    return [value for value in _walk(values) if value is not None and not isinstance(value, Items)]
 
 
 def weight(value: Value) -> int:
@@ -221,7 +216,7 @@ def weight(value: Value) -> int:
         1 + len(each.traces) + len(each.statistics) + sum(map(len, each.rows)) // 10
         if isinstance(each, DataTable)
         else 1
-        for each in islice(_walk([value]), 3 * MOST_ITEMS)
+        for each in _walk([value])
     )
     return 1 + sum(sizes) // 8
 

@@ -10,12 +10,9 @@ from kddreport.core.recipe import Recipe
 from kddreport.core.version import SAME_NUMERICS, VERSION
 from kddreport.errors import InputError
 from kddreport.grading import cues
-from kddreport.grading.numbers.claims import read_claims
 from kddreport.grading.numbers.recomputed import Recomputed, Shown
 from kddreport.grading.numbers.reworded import judge_own_words
 from kddreport.grading.numbers.stated import Repeat, Stated
-from kddreport.grading.numbers.tokens import tokenizer_of
-from kddreport.grading.statements import sentences
 from kddreport.grading.verdict import Verdict
 
 if TYPE_CHECKING:
@@ -28,7 +25,6 @@ FEWEST_COMPARED = 5
 RUNS_KEPT = 8
 POINTS_APART = 2.0
 """How far another split of the same table may move a share."""
-_OWED = "count_kept count_dropped variance"
 Build = Callable[[], "Report | None"]
 
 
@@ -55,32 +51,28 @@ class NumberCheck:
             return stated.contradiction or self._plausible(stated)
         if stated.repeat not in self._unrepeatable:
             try:
-                return _overall(*self._compared(stated))
+                return self._compared(stated)
             except InputError as error:
                 self._unrepeatable[stated.repeat] = str(error)
         return Verdict("unsure", self._unrepeatable[stated.repeat])
 
-    def _compared(self, stated: Stated) -> tuple[list[Shown], Iterator[Verdict]]:
-        """The report's sentences and rows, and a verdict on each number in its own words."""
-        tried = []
+    def _compared(self, stated: Stated) -> Verdict:
         # The student's own notes may be in another language than our sentences.
-        for language in cues.likely_languages(stated.text)[:2]:
-            tried.append(self._aligned(stated, language))
-            if _agreeing(tried[-1][1]) >= FEWEST_COMPARED:
-                tried.reverse()
-                break
-        page, shown, is_whole = tried[0]
+        likeliest, other = cues.likely_languages(stated.text)[:2]
+        page, shown, is_whole = self._aligned(stated, likeliest)
+        if _agreeing(shown) < FEWEST_COMPARED <= _agreeing(self._aligned(stated, other)[1]):
+            page, shown, is_whole = self._aligned(stated, other)
         own = [one for one in shown if one.passage in stated.visible]
-        return shown, judge_own_words(own, page, self._run(stated.repeat).analysis, is_whole)
+        run = self._run(stated.repeat).analysis
+        return _overall(shown, judge_own_words(own, page, run, is_whole))
 
     def _aligned(self, stated: Stated, lang: str) -> tuple[Recomputed, list[Shown], bool]:
         """The full appendix takes seconds, so it is made only for numbers that need it."""
         for appendix in (False, True):
             page = self._worded(stated.repeat, lang, appendix)
             shown, is_whole = page.compare(stated.visible + stated.appendix)
-            if not any(
-                s.own_numbers(in_names=False) for s in shown if s.passage in stated.appendix
-            ):
+            appended = (one for one in shown if one.passage in stated.appendix)
+            if not any(one.own_numbers(in_names=False) for one in appended):
                 break
         return page, shown, is_whole
 
@@ -89,17 +81,14 @@ class NumberCheck:
         recipe = _recipe(repeat)
         if not self._data:
             raise InputError("Give the table with --data to recompute the numbers.")
-        refusal = ""
+        refusal, hashes = "", (recipe.table, recipe.test_table)
         for tables, build in self._attempts(recipe):
             try:
                 run = build()
             except InputError as error:
                 refusal = refusal or f" One could not be run with its settings: {error.with_flags}"
                 continue
-            if run and (run.recipe.table, run.recipe.test_table) == (
-                recipe.table,
-                recipe.test_table,
-            ):
+            if run and (run.recipe.table, run.recipe.test_table) == hashes:
                 # The next report is likely to be on the same table.
                 self._data.sort(key=lambda one: id(one) not in map(id, tables))
                 return run
@@ -128,25 +117,10 @@ class NumberCheck:
             reason = "The shares agree with each other, but no usual PCA of the data gives them."
             return Verdict("unsure", reason, *where)
         reason = f"The shares are within {POINTS_APART:g} points of the table's own."
-        tokenizer = tokenizer_of(cues.likely_languages(stated.text)[0])
-        said = ((text, one.place) for one in stated.visible for text in sentences(one.text))
-        compared = {(one.quote, one.start) for one in stated.shares}
-        claims = (claim for one in said for claim in read_claims(*one, tokenizer))
-        others = [one for one in claims if (one.quote, one.start) not in compared]
-        covered = {str(one.component) for one in stated.shares}
-        # Without its settings, nothing confirms a selection, nor a K that has no share.
-        for one in others:
-            is_setting = one.is_whole_set or (
-                one.role in ("score", "threshold") and not one.component
-            )
-            is_covered = one.text in covered and one.unit in ("", "components")
-            is_owed = one.role in ("kept", "share", "total") or tokenizer.cues.find(
-                _OWED, one.clause
-            )
-            if is_owed and not (is_setting or is_covered):
-                reason += f" Its {one.text} cannot be recomputed."
-                return Verdict("unsure", reason, one.place, one.quote)
-        return Verdict("met", reason + " No other number was compared." * bool(others), *where)
+        if owed := stated.unconfirmable:
+            reason += f" Its {owed.text} cannot be recomputed."
+            return Verdict("unsure", reason, owed.place, owed.quote)
+        return Verdict("met", f"{reason} No other number was compared.", *where)
 
 
 def _overall(shown: Sequence[Shown], of_own_words: Iterator[Verdict]) -> Verdict:

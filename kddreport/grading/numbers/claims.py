@@ -134,7 +134,7 @@ def _unit(text: str, cues: Cues) -> str:
 def _shares(text: str, claims: Sequence[Claim], cues: Cues) -> Iterator[Claim]:
     """Each percentage belongs to what was named since the one before it.
 
-    If nothing is named before the first, the names follow, as in "46% lies on PC1".
+    If the first has a name only after it, they all do, as in "46% lies on PC1".
     """
 
     def subject(start: int, end: int) -> tuple[int, list[int]]:
@@ -142,7 +142,8 @@ def _shares(text: str, claims: Sequence[Claim], cues: Cues) -> Iterator[Claim]:
         return count, [] if count > 1 else _components(text[start:end][-FARTHEST_NAME:], cues)
 
     percents = [one for one in claims if one.unit == "percent"]
-    names_follow = bool(percents) and not any(subject(0, percents[0].start))
+    first, second, *_ = *(one.start for one in percents), len(text), len(text)
+    names_follow = any(subject(first, second)) and not any(subject(0, first))
     is_of_variance = cues.find("variance explains cumulative threshold", text)
     waiting: list[int] = []
     named: list[int] = []

@@ -38,7 +38,7 @@ class Recomputed:
     """One run in one language. Wording a level of brevity is slow, so each waits until needed."""
 
     def __init__(self, documents: Iterable[Document], language: str) -> None:
-        self.tokenizer = self._parse = tokenizer_of(language)
+        self.tokenizer = tokenizer_of(language)
         self._align = lru_cache(maxsize=4096)(self._closest)
         self._unread = iter(documents)
         self._sentences: dict[Phrase, set[str]] = {}
@@ -59,7 +59,7 @@ class Recomputed:
 
     def _shown(self, passages: Sequence[Passage]) -> list[Shown]:
         cut = [(one, text) for one in passages for text in self._cut(one.text)]
-        shown = [Shown(one, text, self._parse(text), self._align(text)) for one, text in cut]
+        shown = [Shown(one, text, self.tokenizer(text), self._align(text)) for one, text in cut]
         intact = {one.found.ours for one in shown if one.found and not one.found.differing}
         for n, one in enumerate(shown):
             # Where ours still stands, one with several other numbers is the student's own.
@@ -84,7 +84,7 @@ class Recomputed:
             yield from [" ".join(parts)] if is_cut else parts
 
     def _closest(self, text: str) -> Alignment | None:
-        words = set(skeleton(seen := self._parse(text)))
+        words = set(skeleton(seen := self.tokenizer(text)))
         held = (one for one, needed in self._sentences.items() if needed <= words)
         return closest(seen, held) if NUMBER in words else None
 
@@ -95,11 +95,11 @@ class Recomputed:
         self._sentences |= {one: set(skeleton(one)) - {NAME} for one in named + unnamed}
         self._levels.append(Counter(token for one in unnamed for token in one if is_number(token)))
         self._rows = self._rows or [
-            (self._parse(tidy(name)), figures)
+            (self.tokenizer(tidy(name)), figures)
             for table in document.blocks
             if isinstance(table, Table)
             for name, *cells in (table.header, *table.rows)
-            if NUMBER in skeleton(figures := self._parse(tidy(" ".join(cells))))
+            if NUMBER in skeleton(figures := self.tokenizer(tidy(" ".join(cells))))
         ]
         self.printed |= {*named, *(name + cells for name, cells in self._rows)}
         self._align.cache_clear()
@@ -107,7 +107,7 @@ class Recomputed:
 
     def _phrases(self, document: Document, write: Callable[[Text], str]) -> list[Phrase]:
         texts = (one for text in _texts(document, write) for one in sentences(tidy(text)))
-        return [one for one in map(self._parse, texts) if {NUMBER, NAME} & set(skeleton(one))]
+        return [one for one in map(self.tokenizer, texts) if {NUMBER, NAME} & set(skeleton(one))]
 
 
 def _texts(document: Document, write: Callable[[Text], str]) -> Iterator[str]:

@@ -21,7 +21,7 @@ from kddreport.grading.passages import (
 from kddreport.grading.readers.assembly import report
 from kddreport.grading.readers.listings import GUTTER, find_code, listing
 from kddreport.grading.readers.pdf_layout import LARGE, MARGIN, Region, regions, without_furniture
-from kddreport.grading.readers.pdf_scan import Box, Line, Page, Scanner
+from kddreport.grading.readers.pdf_scan import Box, Line, Page, Scanner, opened
 
 MOST_PAGES = 1000
 PICTURE_SIZED_GAP = 0.14
@@ -31,15 +31,10 @@ _PROSE = re.compile(rf"(?:[a-z]+,? ){{6}}|[{HAN}]{{15}}")
 
 
 def read(name: str, data: bytes) -> Source:
-    import pypdfium2
-
-    try:
-        with pypdfium2.PdfDocument(data) as document:
-            if len(document) > MOST_PAGES:
-                raise InputError(f"It has more than {MOST_PAGES} pages. Hand in the report alone.")
-            pages = [Scanner(page).scan() for page in document]
-    except pypdfium2.PdfiumError:
-        raise InputError("It is damaged, locked or not a PDF. Save it again.") from None
+    with opened(data) as document:
+        if len(document) > MOST_PAGES:
+            raise InputError(f"It has more than {MOST_PAGES} pages. Hand in the report alone.")
+        pages = [Scanner(page).scan() for page in document]
     body_size = _body_size([line for page in pages for line in page.lines])
     passages: list[Passage] = []
     parts: list[Region] = []

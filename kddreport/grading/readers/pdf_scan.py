@@ -1,10 +1,13 @@
 """The lines and pictures of a PDF page, in points from its top left corner as it is shown."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from ctypes import c_double
 from dataclasses import dataclass
 from typing import Any
 
+from kddreport.errors import InputError
 from kddreport.grading.readers.listings import GUTTER
 
 # As shares of the page.
@@ -42,6 +45,17 @@ class Page:
     height: float
     lines: list[Line]
     pictures: list[Box]
+
+
+@contextmanager
+def opened(data: bytes) -> Iterator[Any]:
+    import pypdfium2
+
+    try:
+        with pypdfium2.PdfDocument(data) as document:
+            yield document
+    except pypdfium2.PdfiumError:
+        raise InputError("It is damaged, locked or not a PDF. Save it again.") from None
 
 
 class Scanner:

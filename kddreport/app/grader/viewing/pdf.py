@@ -2,39 +2,29 @@
 
 import io
 from html import escape
-from typing import Any
 
 from kddreport.errors import InputError
 from kddreport.grading.readers.pdf import MOST_PAGES
-from kddreport.grading.readers.pdf_scan import Line, Page, Scanner
+from kddreport.grading.readers.pdf_scan import Line, Page, Scanner, opened
 
 PIXELS = 1500, 4000
 """The most across and down."""
 
 
 def view(data: bytes, _: object) -> str:
-    with _opened(data) as document:
+    with opened(data) as document:
         count = min(len(document), MOST_PAGES)
         return "".join(_page(n + 1, Scanner(document[n]).scan()) for n in range(count))
 
 
 def page_picture(data: bytes, number: int) -> bytes:
-    with _opened(data) as document:
+    with opened(data) as document:
         if not 1 <= number <= len(document):
             raise InputError(f"It has no page {number}.")
         page = document[number - 1]
         scale = min(most / side for most, side in zip(PIXELS, page.get_size(), strict=True))
         page.render(scale).to_pil().save(saved := io.BytesIO(), "jpeg", quality=85, subsampling=0)
     return saved.getvalue()
-
-
-def _opened(data: bytes) -> Any:
-    import pypdfium2
-
-    try:
-        return pypdfium2.PdfDocument(data)
-    except pypdfium2.PdfiumError:
-        raise InputError("It is damaged, locked or not a PDF.") from None
 
 
 def _page(number: int, page: Page) -> str:
