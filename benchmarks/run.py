@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/run.py
 
-It takes about five minutes, and keeps its tables in build/bench. Peak memory comes from `wait4`,
+It takes about four minutes, and keeps its tables in build/bench. Peak memory comes from `wait4`,
 so this needs Linux. Each run's cost goes to standard error.
 """
 
@@ -30,7 +30,8 @@ OPTIONS = [
     "--selector filter", "--selector kbest", "--selector tree", "--method fa", "--method svd",
     "--scale robust", "--transform power", "--encode famd", "--encode onehot", "--encode target",
     "--polynomial 3", "--text comment", "--balance smote", "--segments 4", "--embed tsne",
-    "--appendix", "--export exported", "--figures figures", "--lang zh",
+    "--appendix", "--export exported", "--track spss --export exported", "--figures figures",
+    "--lang zh",
 ]  # fmt: skip
 
 # Prints the time of a rebuild in a process that has built already.
@@ -69,7 +70,7 @@ def once(command: Command) -> Cost:
     seconds = time.perf_counter() - start
     if status:
         sys.exit(f"{command} failed:\n{printed}")
-    cost = Cost(float(printed) if REBUILD in command else seconds, usage.ru_maxrss / 1024)
+    cost = Cost(float(printed.split()[-1]) if REBUILD in command else seconds, usage.ru_maxrss / 1024)
     print(cost, *(Path(word).name for word in words[:10] if "\n" not in word), file=sys.stderr)
     return cost
 
@@ -116,14 +117,15 @@ def against_the_script() -> Iterator[Row]:
     )
     yield row("1,500 × 14, to HTML", *to_html)
     yield row("the same, to PDF", *to_pdf)
-    rebuilt = alternating(["-c", REBUILD, usual], plain(usual), runs=3)
-    yield row("the same, to HTML again in a running process", *rebuilt)
-    each, base = seconds_a_report(usual), to_html[1]
+    (rebuilt,), base = alternating(["-c", REBUILD, usual], runs=3), to_html[1]
+    yield row("the same, to HTML again in a running process", rebuilt, base)
+    each = seconds_a_report(usual)
     # The memory is in worker processes, which `wait4` does not see.
     work = f"`check`, for each of {REPORTS} PDFs of that table"
     yield [work, f"{each:.3f} s", str(base), f"{each / base.seconds:.3f}", ""]
     for work, data in {
         "1,000,000 × 50": table("numeric", 1_000_000, 50),
+        "1,000,000 rows, 10 measures and 8 categories": table("categorical", 1_000_000, 8, 6),
         "1,000,000 × 15, mixed": table("mixed", 1_000_000),
         "200 × 20,000": table("numeric", 200, 20_000),
         "5,000 rows, 10 measures and 80 categories": table("categorical", 5_000, 80, 5),
@@ -152,7 +154,9 @@ def against_the_default() -> Iterator[Row]:
     for work, on, option, runs in (
         (f"15,000 × 15, the slowest of {len(OPTIONS)} options", data, slowest, 3),
         ("5,000 rows, 100 categories", table("categorical", 5_000, 100, 20), "--appendix", 1),
-        ("200 × 20,000", table("numeric", 200, 20_000), "--export exported", 1),
+        ("100 × 50,000", table("numeric", 100, 50_000), "--appendix --export exported", 1),
+        ("150,000 × 15", table("mixed", 150_000), "--balance smote --export exported", 1),
+        ("2,000 × 500", table("numeric", 2_000, 500), "--method fa", 1),
     ):
         name = option.replace(" exported", "")
         yield row(f"{work}: `{name}`", *alternating(build(on, option), build(on), runs=runs))
