@@ -70,7 +70,9 @@ def once(command: Command) -> Cost:
     seconds = time.perf_counter() - start
     if status:
         sys.exit(f"{command} failed:\n{printed}")
-    cost = Cost(float(printed.split()[-1]) if REBUILD in command else seconds, usage.ru_maxrss / 1024)
+    cost = Cost(
+        float(printed.split()[-1]) if REBUILD in command else seconds, usage.ru_maxrss / 1024
+    )
     print(cost, *(Path(word).name for word in words[:10] if "\n" not in word), file=sys.stderr)
     return cost
 

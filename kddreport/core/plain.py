@@ -9,6 +9,8 @@ import numpy as np
 
 
 def as_plain(value: Any) -> Any:
+    if value is None or type(value) in (str, bool, int):
+        return value
     if isinstance(value, np.ndarray):
         return value.tolist() if np.isfinite(value).all() else [as_plain(one) for one in value]
     if isinstance(value, np.generic):
