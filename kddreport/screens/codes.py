@@ -215,9 +215,10 @@ def _lists(fields: Fields) -> list[Field]:
 
 
 def _tails_off(field: Field) -> bool:
-    """As a count does: each number is rarer than the one before."""
+    """As a count does: each number is much rarer than the one before."""
     counts = field.cells.value_counts().sort_index().to_numpy()
-    return field.thins_out and len(counts) > 4 and bool((np.diff(counts[:4]) < 0).all())
+    is_long = field.lowest == 1 and len(counts) > 4
+    return is_long and field.thins_out and bool((counts[1:4] < 0.6 * counts[:3]).all())
 
 
 def _is_item(field: Field, stems: Counter[str]) -> bool:

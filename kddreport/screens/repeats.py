@@ -79,21 +79,24 @@ def _bands(columns: list[Variable], context: Context) -> Pairs:
     measures = [one for one in columns if one.is_measure and one.levels >= FEW_VALUES]
     measures = [one for one in measures if one.levels >= MANY_VALUES or _counts(one)]
     values = pd.DataFrame({at: one.values for at, one in enumerate(measures)})
-    for column in (one for one in columns if measures and one.levels <= MOST_BANDS):
+    for column in columns if measures else ():
+        if column.levels > MOST_BANDS or np.median(column.counts) < FEW_VALUES:
+            continue
         groups = values.groupby(column.values)
         lows, highs = (np.sort(one.to_numpy(), axis=0) for one in (groups.min(), groups.max()))
         for at in np.flatnonzero((lows[1:] > highs[:-1]).all(axis=0)):
-            measure = measures[at]
-            covers = measure.filled[column.filled].mean() >= NEARLY_ALWAYS
-            is_finer = covers and measure.levels > column.levels
-            # That a patient was treated at all says more than the dose does.
-            marks_any = column.is_flag and highs[0, at] == 0
-            if (
-                is_finer
-                and not marks_any
-                and single.banded(column, measure, context) >= NEARLY_ALWAYS
-            ):
-                yield column.name, measure.name
+            is_cut = _is_cut(column, measures[at], lows[:, at], highs[:, at])
+            if is_cut and single.banded(column, measures[at], context) >= NEARLY_ALWAYS:
+                yield column.name, measures[at].name
+
+
+def _is_cut(column: Variable, measure: Variable, lows: Floats, highs: Floats) -> bool:
+    """Kinds that differ leave a gap between them, and a cut leaves none."""
+    if column.is_flag and highs[0] == 0:  # That a patient was treated says more than the dose.
+        return False
+    covers = measure.filled[column.filled].mean() >= NEARLY_ALWAYS
+    gap, step = np.median(lows[1:] - highs[:-1]), (highs[-1] - lows[0]) / measure.levels
+    return bool(covers and measure.levels > column.levels and gap <= 3 * step)
 
 
 def _counts(measure: Variable) -> bool:

@@ -25,7 +25,7 @@ LOG_PRECISION = 1e-3
 _BENDS: tuple[Callable[[Floats], Floats], ...] = (
     np.positive, np.square, lambda x: x * x * x, np.log, np.log1p, np.sqrt, np.reciprocal,
 )  # fmt: skip
-SAME_LINE = 0.999  # R²; coarse columns come within their rounding of anything
+SAME_LINE = 0.9999  # R²; coarse columns come within their rounding of anything
 
 
 @dataclass(frozen=True)

@@ -205,7 +205,7 @@ class Name:
         """A classification may follow in brackets, as in `Area Code (M49)`."""
         bare = Name(self.text.partition(" (")[0]) if " (" in self.text else self
         return bare.matches(
-            r"(?!.*\bof\b)(.* )?(\w*code?|cd|codigo|codi)|census|isco|naics|cusip"
+            r"(?!.*\bof\b)(.* )?(\w*code?|cd|codigo|codi)|census|occ(up)? \d+|isco|naics|cusip"
             r"|(code|cod|codigo|codi) .*"
         )
 

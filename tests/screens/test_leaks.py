@@ -395,3 +395,15 @@ def test_the_targets_share_of_a_total_that_holds_it(rng):
     fatal, other = rng.integers(20, 60, ROWS), rng.integers(3000, 9000, ROWS)
     found = leaks(fatal, every=fatal + other, other=other, pct=100 * fatal / (fatal + other))
     assert found == {"every": "total", "pct": "total"}
+
+
+def test_another_models_output_for_the_class(rng):
+    churn = rng.random(ROWS) < 0.3
+    found = leaks(
+        churn,
+        target="churn",
+        bayes_classifier_churn=np.abs(churn - rng.beta(2, 900, ROWS)),
+        churn_score=rng.normal(50 + 30 * churn, 12),
+        credit_score=rng.normal(50 + 30 * churn, 12),
+    )
+    assert found == {"bayes_classifier_churn": "namesake", "churn_score": "estimate"}

@@ -23,7 +23,7 @@ _FOLLOW_UP = (
 )
 _ENDING = r"status|event|death|dead|died|cens(or(ed)?)?|\w{1,2}stat|delta"
 _TIME_WORDS = re.compile(r"time|days|weeks|months|until|\bto\b|stat(us)?|event|\bs$| ")
-_ESTIMATE = r"est(im\w*)?|pred(ict\w*)?|fit(ted)?|hat"
+_ESTIMATE = r"est(im\w*)?|pred(ict\w*)?|fit(ted)?|hat|score|prob(a|ability)?|propensity"
 _TOTAL = re.compile(r"^(total|tot|overall)|(total|tot)$")
 _UNITS = re.compile(r"percent(age)?|perc|pct|prop(ortion)?|share|rat(e|io)|total|number|mean|avg")
 _SUBGROUP = re.compile(

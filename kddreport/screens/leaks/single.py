@@ -105,7 +105,7 @@ def numerator(column: Variable, target: Variable, context: Context) -> float:
 def _follows(
     column: Variable, target: Variable, context: Context, says: Callable[[str, str], bool]
 ) -> float:
-    is_named = column.is_measure and target.is_measure and says(column.name, target.name)
+    is_named = column.is_measure and says(column.name, target.name)
     return near(column, target, context) if is_named else 0.0
 
 
