@@ -101,7 +101,8 @@ def _is_cut(column: Variable, measure: Variable, lows: Floats, highs: Floats) ->
 
 def _counts(measure: Variable) -> bool:
     """Its values mostly go up in ones."""
-    return bool((np.diff(np.unique(measure.values[measure.filled])) == 1).mean() > 0.5)
+    steps = np.diff(np.unique(measure.values[measure.filled]))
+    return bool((steps == 1).sum() > len(steps) / 2)
 
 
 def _relabelled(columns: list[Variable], subjects: list[Variable]) -> Pairs:

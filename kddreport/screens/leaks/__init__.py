@@ -9,7 +9,7 @@ import pandas as pd
 from kddreport.core.decision import Decision
 from kddreport.core.options import Names
 from kddreport.screens.leaks import several, single
-from kddreport.screens.leaks.names import is_earlier
+from kddreport.screens.leaks.names import is_derived, is_earlier
 from kddreport.screens.leaks.several import Together
 from kddreport.screens.leaks.variables import EXACT, Context, Variable
 from kddreport.stats.target import Target
@@ -151,12 +151,11 @@ def _shares(
     waiting: dict[str, Variable], totals: list[Variable], target: Variable
 ) -> Iterator[Decision]:
     """The target's share of a total that has been set aside."""
-    for total in totals[:MOST_FORMULAS]:
-        found = several.multiplied([*waiting.values(), total], target)
-        if found and found.holds_target and total.name not in found.columns:
-            yield _leak("total", found.columns, agreement=found.agreement)
-            for name in found.columns:
-                del waiting[name]
+    for name in list(filter(is_derived, waiting)):
+        pairs = ([waiting[name], total] for total in totals[:MOST_FORMULAS])
+        if found := next(filter(None, (several.multiplied(one, target) for one in pairs)), None):
+            del waiting[name]
+            yield _leak("total", (name,), agreement=found.agreement)
 
 
 def _leak(sign: str, columns: Names, **evidence: float | str) -> Decision:
