@@ -1,9 +1,14 @@
+import gc
 import os
 import shutil
 
 # Tests run side by side on small tables, where threads only get in each other's way.
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ.setdefault(variable, "1")
+# Where a test does ask for threads, idle ones must not spin.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+# The libraries' objects are many and lasting, so searching them for garbage is seldom worth it.
+gc.set_threshold(200_000)
 
 import pytest  # noqa: E402
 from hypothesis import settings  # noqa: E402

@@ -22,7 +22,7 @@ def table_with_free_axes():
 
 def test_the_number_of_threads_changes_no_result():
     table, results = table_with_free_axes(), []
-    for threads in (1, 4):
+    for threads in (1, 2):
         with threadpool_limits(threads):
             results.append(kddreport.build(table, "y", encode="famd").analysis)
     one, many = results
