@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from kddreport.core.arrays import Indices
 from kddreport.engines.rows import Rows
 from kddreport.tables.coded import decoded
 from kddreport.tables.hashing import Keys, block_keys, reseeded, row_keys
@@ -26,11 +27,25 @@ def sample_size(columns: int) -> int:
 class Sample:
     """Distinct rows in the order of their keys, and how often each occurs."""
 
-    frame: pd.DataFrame
+    parts: tuple[pd.DataFrame, ...]
+    rows: Indices
+    """Their places among the parts, which are not copied at every merge."""
     keys: Keys
     copies: NDArray[np.int64]
     checksum: Keys
     """The sum of the keys of all the rows that it was drawn from."""
+
+    @property
+    def held(self) -> int:
+        return sum(map(len, self.parts))
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        whole = pd.concat(self.parts) if len(self.parts) > 1 else self.parts[0]
+        return decoded(whole.take(self.rows).reset_index(drop=True))
+
+    def compact(self) -> "Sample":
+        return replace(self, parts=(self.frame,), rows=np.arange(len(self.rows)))
 
     def with_repeats(self, most: int, seed: int) -> pd.DataFrame:
         """Repeat the rows as often as they occur, thinned at random if that is too many."""
@@ -49,19 +64,20 @@ class Sampler:
     """No larger key can be among them. Knowing that saves copying, and changes no result."""
 
     def summarise(self, frame: pd.DataFrame) -> Sample:
-        keys = self.keys_of(frame)
-        every = Sample(frame, keys, np.ones(len(frame), np.int64), keys.sum(keepdims=True))
-        found = self._smallest(every)
-        return replace(found, frame=decoded(found.frame))
+        keys, rows = self.keys_of(frame), np.arange(len(frame))
+        every = Sample((frame,), rows, keys, np.ones_like(rows, np.int64), keys.sum(keepdims=True))
+        return self._smallest(every).compact()
 
     def merge(self, one: Sample, other: Sample) -> Sample:
         both = Sample(
-            pd.concat([one.frame, other.frame], ignore_index=True),
+            one.parts + other.parts,
+            np.concatenate([one.rows, other.rows + one.held]),
             np.concatenate([one.keys, other.keys]),
             np.concatenate([one.copies, other.copies]),
             one.checksum + other.checksum,
         )
-        return self._smallest(both)
+        found = self._smallest(both)
+        return found.compact() if found.held > 2 * self.size else found
 
     def _smallest(self, among: Sample) -> Sample:
         keys, copies = among.keys, among.copies
@@ -70,8 +86,9 @@ class Sampler:
         totals, kept = np.bincount(inverse, copies[rows]).astype(np.int64), slice(self.size)
         if len(distinct) >= self.size:
             self._largest = distinct[self.size - 1]
-        frame = among.frame.take(rows[first[kept]]).reset_index(drop=True)
-        return Sample(frame, distinct[kept], totals[kept], among.checksum)
+        return replace(
+            among, rows=among.rows[rows[first[kept]]], keys=distinct[kept], copies=totals[kept]
+        )
 
 
 @dataclass(frozen=True)
