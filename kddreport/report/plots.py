@@ -15,7 +15,7 @@ from kddreport.report.figures.loadings import LoadingsChart
 from kddreport.report.figures.projection import ELLIPSE_SHARE, MOST_ELLIPSES, MarkNotes, Plane
 from kddreport.report.statement import Share
 from kddreport.report.statements.axes import named_leaders
-from kddreport.report.statements.projection import MOST_OVERLAPPING
+from kddreport.report.statements.projection import named_overlap
 from kddreport.report.wording import Wording
 from kddreport.tables.ratings import worded_ratings
 
@@ -31,7 +31,7 @@ def by_target(words: Wording, points: Points, write: Format) -> Colouring:
         return ByNumber(title, target.values, write)
     order = _class_order(target.classes, points)
     labels = [target.classes[code] for code in order]
-    overlapping = score.overlap if score and len(score.overlap) <= MOST_OVERLAPPING else ()
+    overlapping = named_overlap(score)
     return ByClass(
         title,
         np.argsort(order)[target.values],

@@ -26,7 +26,7 @@ class Score:
     error: float  # the standard error of the value
     classes: int = 0  # how many classes had rows enough to be scored; 0 for a number
     purity: float = 1.0  # how far each class outnumbers the others in its region, 0 to 1
-    overlap: tuple[str, ...] = ()  # of three or more classes, those that mix, the worst first
+    overlap: tuple[str, ...] | None = None  # of three or more classes, those that mix, worst first
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ def _balanced_accuracy(
     worst = np.argsort(-mixing, kind="stable")
     overlap = tuple(names[at] for at in worst if classes > 2 and mixing[at] >= MIXED)
     purity = rescaled(float(precision.mean()))
-    return Score(rescaled(raw), raw, chance, folds, error, classes, purity, overlap)
+    return Score(rescaled(raw), raw, chance, folds, error, classes, purity, overlap or None)
 
 
 def _r_squared(truth: np.ndarray, guess: np.ndarray, folds: int) -> Score:

@@ -1,5 +1,6 @@
 """Step 4.2: the reading of the plane, and its cross-check."""
 
+from kddreport.core.options import Names
 from kddreport.report.statement import (
     Amount,
     Level,
@@ -14,7 +15,7 @@ from kddreport.report.statement import (
 )
 from kddreport.results import Projection, Tree
 from kddreport.stats.axes import LOOSE
-from kddreport.stats.separability import CLEAR_CLASSES, CLEAR_NUMBER, PARTIAL, PURE
+from kddreport.stats.separability import CLEAR_CLASSES, CLEAR_NUMBER, PARTIAL, PURE, Score
 
 passage = passages_of("projection")
 OVERSTATED = 0.1
@@ -25,20 +26,25 @@ MOST_OVERLAPPING = 3
 """Among more classes, one list would not tell which overlaps which."""
 
 
+def named_overlap(score: Score | None) -> Names:
+    found = (score and score.overlap) or ()
+    return found if len(found) <= MOST_OVERLAPPING else ()
+
+
 @passage
 def reading(run: Run) -> Statements:
     plane, figure = run.analysis.projection, run.figure("projection")
     if (score := plane.score) is None:
         yield say(".unmeasured", figure=figure, units=_units(run))
     elif run.has_classes:
-        mixing = "several" if len(score.overlap) > MOST_OVERLAPPING else "named"
+        overlapping = named_overlap(score)
         yield say(
             f".classes.{plane.picture}",
-            by=mixing if score.overlap else None,
+            by="named" if overlapping else "several" if score.overlap else None,
             figure=figure,
             score=Share(score.raw),
             chance=Share(score.chance),
-            classes=listing(map(Level, score.overlap)),
+            classes=listing(map(Level, overlapping)),
         )
         if score.classes < len(run.analysis.preparation.classes or ()):
             yield say(".some_classes", count=score.classes)
