@@ -202,9 +202,9 @@ def test_an_edit_by_hand_is_shown_and_kept(grader):
     assert grader.mark(BO, "scree-plot").verdict.status == "missed"
     grader.post("verdict", status="met")
     grader.post("verdict", BO, points="1")
-    assert grader.overrides.read_text() == own.replace('"missed"', "1").replace(
-        "[", f'{ANA}.scree-plot = "met"\n\n['
-    )
+    # Versions of tomlkit differ in the blank line that they leave above a table.
+    written = grader.overrides.read_text().replace("\n\n", "\n")
+    assert written == own.replace('"missed"', "1").replace("[", f'{ANA}.scree-plot = "met"\n[')
 
 
 def test_a_mistyped_name_in_the_overrides_is_pointed_out(grader):
