@@ -18,6 +18,7 @@ NEARLY_ALL = 0.9
 MOST_COLUMNS = 60
 MOST_OMITTED = 8
 PROBES = 80
+FEWEST_RARE = 10
 MOST_NEIGHBOURS = 5_000
 
 
@@ -44,11 +45,32 @@ class EqualRows:
         coded = [pd.factorize(cells, use_na_sentinel=False)[0] for _, cells in self.content.items()]
         kept: list[Indices] = []
         probes = thinned(np.flatnonzero(~self.is_repeat), MOST_NEIGHBOURS, 0)
-        for codes in sorted(coded, key=lambda codes: -codes.max()):
+        for codes in sorted(_with_indicators_joined(coded), key=lambda codes: -codes.max()):
             coarse = (one for one in kept if one.max() < self.numbers.max() / 2)
             if not any(_determines(one[probes], codes[probes]) for one in coarse):
                 kept.append(codes)
         return np.array(kept, np.int32)
+
+    def rarer_half(self) -> "EqualRows":
+        """The rows whose values are the least usual, and which chance would hardly repeat."""
+        distinct = ~self.is_repeat
+        usual = sum(np.log(np.bincount(one[distinct])[one]) for one in self.codes)
+        rare = usual <= np.median(np.asarray(usual)[distinct])
+        return EqualRows(self.content[rare], pd.factorize(self.numbers[rare])[0], self.names[rare])
+
+
+def _with_indicators_joined(coded: list[Indices]) -> list[Indices]:
+    """Neighbouring flags that are never on together are the levels of one category."""
+    joined: list[Indices] = []
+    is_open = False
+    for codes in coded:
+        on = codes == (codes.mean() < 0.5)
+        if (is_flag := codes.max() == 1) and is_open and not joined[-1][on].any():
+            joined[-1] = joined[-1] + on * (joined[-1].max() + 1)
+        else:
+            joined.append(on.astype(int) if is_flag else codes)
+        is_open = is_flag
+    return joined
 
 
 def _determines(one: Indices, other: Indices) -> bool:
@@ -83,7 +105,15 @@ def by_chance(rows: EqualRows) -> bool:
     if as_many_when_shuffled(rows):
         return True
     near = nearly_equal(rows) / rows.is_repeat.sum()
-    return near >= 2 or (near >= 0.25 and in_crowded_places(rows))
+    is_likely = near >= 2 or (near >= 0.25 and in_crowded_places(rows))
+    return is_likely and not in_rare_rows_too(rows)
+
+
+def in_rare_rows_too(rows: EqualRows) -> bool:
+    """Rows of zeros may repeat by chance, and hide that the detailed ones were copied."""
+    rare = rows.rarer_half()
+    repeats = rare.is_repeat.sum()
+    return bool(repeats >= max(FEWEST_RARE, rows.is_repeat.sum() / 4, 4 * nearly_equal(rare)))
 
 
 def as_many_when_shuffled(rows: EqualRows) -> bool:

@@ -76,7 +76,7 @@ def _curves(measures: list[Variable]) -> Pairs:
 
 def _bands(columns: list[Variable], context: Context) -> Pairs:
     """A few scattered values, such as the taxes of five towns, would fall into bands by luck."""
-    measures = [one for one in columns if one.is_measure and one.levels >= FEW_VALUES]
+    measures = [one for one in columns if one.is_measure]
     measures = [one for one in measures if one.levels >= MANY_VALUES or _counts(one)]
     values = pd.DataFrame({at: one.values for at, one in enumerate(measures)})
     for column in columns if measures else ():

@@ -114,11 +114,10 @@ def numbered_thing(column: WholeNumbers) -> bool:
         return column.rises or column.density > 0.5 or column.is_long
     is_roll = column.name.is_person and column.low == 1 and column.density > 0.6
     is_many = column.distinct > MOST_CODES and (is_roll or not column.thins_out)
-    return (
-        column.is_in_runs
-        or column.is_even
-        or (is_many and (column.low <= 1 or column.distinct > 100))
-    )
+    # A `family` of 1 to 4 in hundreds of scattered rows each is a size.
+    is_dealt = column.is_even and (column.distinct > 12 or np.ptp(column.counts) <= 1)
+    is_list = is_many and (column.low <= 1 or column.distinct > 100)
+    return bool(column.is_in_runs or is_dealt or is_list)
 
 
 def numbered_place(column: WholeNumbers) -> bool:

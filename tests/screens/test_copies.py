@@ -89,3 +89,18 @@ def test_columns_that_another_determines_make_no_copies():
     table = pd.DataFrame(np.random.default_rng(1).integers(9, size=(300, 3)), columns=list("aby"))
     table = table.assign(c=table["a"] // 2, d=table["a"] % 4, e=table["b"] // 3, f=table["b"] % 5)
     assert decision(structure(table, target="y"), "copies").sign == "by-chance"
+
+
+def test_copies_of_detailed_rows_are_found_among_many_rows_of_zeros():
+    rng = np.random.default_rng(1)
+    pay = rng.lognormal(9, 1, (1500, 3)).round(2) * (rng.random((1500, 1)) < 0.6)
+    table = pd.DataFrame(pay[:, :2], columns=["a", "b"]).assign(
+        age=rng.integers(20, 30, 1500), y=rng.lognormal(9, 1, 1500).round(2)
+    )
+    copied = pd.concat([table, table.sample(100, random_state=0)])
+    assert structure(copied).schema.has_copies
+
+
+def test_equal_answers_are_no_copies_for_being_written_as_indicators():
+    answers = pd.DataFrame(np.random.default_rng(1).integers(0, 5, (400, 4)).astype(str))
+    assert decision(structure(pd.get_dummies(answers, dtype=int)), "copies").sign == "by-chance"

@@ -223,3 +223,10 @@ def test_spss_labels_make_a_category_unless_they_word_a_rating(tmp_path):
     made = decision(found, "code")
     assert made.sign == "labelled"
     assert structure(path, **made.overrule).rows["x"].max() == 3
+
+
+def test_a_size_that_is_named_like_a_unit_stays_a_measure():
+    rng = np.random.default_rng(1)
+    table = pd.DataFrame(rng.normal(size=(2000, 2)), columns=["a", "b"])
+    found = structure(table.assign(Family=rng.integers(1, 5, 2000)))
+    assert "Family" in found.schema.named("measure")

@@ -407,3 +407,8 @@ def test_another_models_output_for_the_class(rng):
         credit_score=rng.normal(50 + 30 * churn, 12),
     )
     assert found == {"bayes_classifier_churn": "namesake", "churn_score": "estimate"}
+
+
+def test_several_bands_are_a_cut_even_among_few_subjects(score):
+    rating = pd.Series(np.digitize(score, [50, 60, 70])).astype(str)
+    assert leaks(rating, subjects=8, response=score) == {"response": "cut"}

@@ -304,7 +304,9 @@ def _bands(measure: Variable, groups: Variable) -> tuple[float, list[Floats]]:
 
 def _sharp_bands(measure: Variable, groups: Variable, context: Context) -> float:
     """A cut runs through the thick of the values. Species that differ have thin tails between."""
-    if min(len(measure.values), context.subjects) < max(FEWEST_ROWS, 2 * groups.levels):
+    # A few subjects may fall on two sides by luck, but their rows hardly into several bands.
+    cases = max(context.subjects, measure.levels * (groups.levels > 2))
+    if min(len(measure.values), cases) < max(FEWEST_ROWS, 2 * groups.levels):
         return 0.0
     found, bands = _bands(measure, groups)
     if found < 0.9 or measure.levels < 2:
