@@ -161,6 +161,7 @@ def divide(opened: Opened, test: Data | None, progress: Progress) -> Loaded:
         missing_codes=schema.missing_codes,
         hash=usable.hash,
         test_hash=test_hash,
+        durations=tuple(name for name, style in source.styles.columns.items() if style.duration),
     )
     positions = None if usable.frame is None else usable.frame.index.to_numpy()
     shown = frozenset(test_columns)

@@ -12,6 +12,7 @@ from kddreport.stats.separability import separability
 
 MOSTLY_NOISE = 0.5
 """An axis is spoilt if noise columns have more than this share of its squared weights."""
+WORSE = 0.08
 
 
 def refuse_absent_axes(fit: Fit) -> None:
@@ -41,4 +42,7 @@ def second_plane(
     plane = fit.validation_scores[:, [number - 1 for number in axes]]
     seed = fit.training.options.seed
     score = separability(plane, fit.validation.target, seed, fit.validation.groups)
-    return SecondPlane((axes[0], axes[1]), "noise", score) if score else None
+    # An axis whose replacement scores worse did not spoil the plane.
+    if not (score and projection.score) or score.value < projection.score.value - WORSE:
+        return None
+    return SecondPlane((axes[0], axes[1]), "noise", score)

@@ -1,12 +1,22 @@
 """Read the plotted plane, and check that reading against a depth-1 tree."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from kddreport.analysis.fit import Fit
 from kddreport.core.arrays import Floats
 from kddreport.results import Axis, Carriers, Components, Grade, Picture, Projection, Tree, Verdict
 from kddreport.stats.axes import leading_columns, shape_of, tied_with
-from kddreport.stats.separability import PARTIAL, Score, Stump, best_stump, grade, separability
+from kddreport.stats.separability import (
+    PARTIAL,
+    Score,
+    Stump,
+    best_stump,
+    grade,
+    is_patchy,
+    separability,
+)
 from kddreport.stats.target import Target
 from kddreport.training.candidates import Candidates
 from kddreport.training.validation import ValidationRows
@@ -41,9 +51,9 @@ def read_plane(
     if score is None:
         return _projection(axes, "unmeasured", "unproven", None, None)
     picture = _picture(score, max(axis.explained for axis in axes))
-    return _projection(
-        axes, grade(score), picture, score, _tree(fit, validation, originals, axes, score)
-    )
+    tree = _tree(fit, validation, originals, axes, score)
+    patchy = is_patchy(plane, validation.target, score, seed, validation.groups)
+    return replace(_projection(axes, grade(score), picture, score, tree), is_patchy=patchy)
 
 
 def read_segmented_plane(fit: Fit, members: Target, separation: Grade) -> Projection:
@@ -159,14 +169,16 @@ def _verdict(stump: Stump, plane: Score, closeness: float, axis_carries: bool) -
     tree = stump.score
     margin = max(CLEAR_LEAD, tree.error + plane.error)
     # A column that makes the separating axis confirms the plane, even if it scores more alone.
-    confirms = axis_carries and closeness >= MAKES_AXIS and grade(plane) != "little"
+    confirms = axis_carries and closeness >= (
+        SAME_AS_AXIS if grade(plane) == "little" else MAKES_AXIS
+    )
     if tree.value - plane.value > margin and not confirms:
         return "tree-better"
     # Two leaves cannot tell many classes apart, so the tree is judged against what it could reach.
     is_weak = grade(plane) == "little" or (not axis_carries and plane.value < APART)
     if is_weak and tree.value < PARTIAL + CLEAR_LEAD:
         nears_ceiling = tree.value > max(plane.value, PARTIAL, stump.ceiling / 2)
-        return "tree-better" if nears_ceiling else "both-weak"
+        return "both-weak" if not nears_ceiling else "agree" if confirms else "tree-better"
     lags = tree.value / stump.ceiling < plane.value / 2 and plane.value - tree.value > margin
     if tree.value <= 0 or (lags and not (axis_carries and closeness >= SAME_AS_AXIS)):
         return "plane-better"

@@ -51,11 +51,14 @@ def _outliers_on(axis: int, evidence: Evidence) -> Outliers | None:
 @dataclass(frozen=True)
 class ClassImbalance(Finding):
     code = "class-imbalance"
-    is_aside = True
     rarest: str
     rarest_share: float
     commonest: str
     commonest_share: float
+
+    @property
+    def is_aside(self) -> bool:
+        return self.rarest_share >= RARE / 2
 
     def changes_reading(self, analysis: Analysis) -> bool:
         """The page's scores are balanced, but so rare a class is hard to see in the plot."""

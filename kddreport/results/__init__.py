@@ -53,9 +53,12 @@ __all__ = [
 @dataclass(frozen=True)
 class Finding:
     code: ClassVar[str]
-    is_aside: ClassVar[bool] = False
-    """Its caution goes when the page is long: every sentence stays true without it."""
     columns: Names
+
+    @property
+    def is_aside(self) -> bool:
+        """Its caution goes when the page is long: every sentence stays true without it."""
+        return False
 
     def changes_reading(self, analysis: "Analysis") -> bool:
         """Whether it earns a caution on the page, which does not say it anywhere else."""

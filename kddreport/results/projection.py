@@ -53,6 +53,8 @@ class Projection:
     """The same in finer steps, as the page words it."""
     score: Score | None
     tree: Tree | None
+    is_patchy: bool = False
+    """The classes separate, but not along straight lines."""
 
     @property
     def numbers(self) -> tuple[int, int]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from kddreport.core.options import Task
+from kddreport.core.options import Names, Task
 from kddreport.tables.schema import Column
 
 Counts = Mapping[str, int]
@@ -24,6 +24,8 @@ class Dataset:
     missing_codes: Mapping[str, tuple[float, ...]]
     hash: str
     test_hash: str | None
+    durations: Names = ()
+    """Columns written as spans of time, and read as seconds."""
 
     @cached_property
     def is_headless(self) -> bool:

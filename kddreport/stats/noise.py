@@ -48,7 +48,7 @@ def textbook_p(
 
     n η² is chi-squared without a relation. On values that is ANOVA's or Pearson's test, on ranks
     Kruskal–Wallis's or Spearman's, and summed over a category's indicators the chi-squared test.
-    A measure of few values is tested both ways.
+    A measure of few values is tested both ways, and so are classes that are numbered, as grades.
     """
     sizes = np.bincount(owners)[owners]
     weights = np.where(sizes > 1, 1 - level_shares, 1)
@@ -57,6 +57,9 @@ def textbook_p(
     shares = (target.explained(columns), ranked.explained(_ranks(columns)))
     best = np.max([np.bincount(owners, share * weights)[owners] for share in shares], axis=0)
     p = np.asarray(chdtrc(freedom, len(columns) * best))
+    if target.classes and len(target.classes) > 2 and all(map(str.isdecimal, target.classes)):
+        grades = Target(np.array(target.classes, float)[target.values], None)
+        p = np.minimum(p, textbook_p(columns, owners, level_shares, grades))
     for at in np.flatnonzero(level_shares == 0):
         values, codes = np.unique(columns[:, at], return_inverse=True)
         if 2 < len(values) <= FEW_VALUES:

@@ -14,7 +14,7 @@ from kddreport.stats.stump import Stump, best_stump
 from kddreport.stats.target import Target
 from kddreport.stats.validation import Folds, Score
 
-__all__ = ["Score", "Stump", "best_stump", "better_plane", "grade", "separability"]
+__all__ = ["Score", "Stump", "best_stump", "better_plane", "grade", "is_patchy", "separability"]
 
 # Set against pictures of real tables: classes that score 0.6 still overlap visibly.
 CLEAR_CLASSES = 0.65
@@ -33,6 +33,21 @@ def separability(
     """The cross-validated score in the plane, or None if the rows are too few."""
     folds = Folds.stratified(target, seed, groups)
     return None if folds is None else _score(plane, folds)
+
+
+def is_patchy(
+    plane: np.ndarray, target: Target, shown: Score, seed: int, groups: np.ndarray | None
+) -> bool:
+    """Neighbours tell the classes much better than the straight borders of Fisher's rule do."""
+    folds = Folds.stratified(target, seed, groups)
+    if folds is None or not shown.classes or grade(shown) == "little":
+        return False
+    points, codes = plane[folds.rows], folds.target.values
+    centres = np.array([points[codes == code].mean(axis=0) for code in range(shown.classes)])
+    slopes = centres @ np.linalg.pinv(np.cov((points - centres[codes]).T))
+    guess = (points @ slopes.T - (centres * slopes).sum(axis=1) / 2).argmax(axis=1)
+    straight = folds.score(lambda _, held: guess[held])
+    return shown.value - straight.value > max(MUCH_BETTER, 2 * shown.error)
 
 
 def grade(score: Score) -> Literal["clear", "partial", "little"]:

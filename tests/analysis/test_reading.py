@@ -126,7 +126,7 @@ def test_a_tree_splits_a_worded_rating_between_its_words():
     table = pd.DataFrame(rng.normal(size=(400, 3)), columns=list("abc"))
     table["state"] = np.array(["poor", "fair", "good", "excellent"])[step]
     table["y"] = np.where((step > 1) ^ (rng.random(400) < 0.15), "p", "q")
-    assert "splits on whether state is at most fair" in prose(whole(table))
+    assert "splits on whether state exceeds fair" in prose(whole(table))
 
 
 def test_a_column_that_tells_once_a_stronger_one_is_known_is_no_noise():

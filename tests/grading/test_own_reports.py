@@ -130,7 +130,7 @@ def test_every_route_earns_full_marks(options, lang, tmp_path):
         (r"The columns were standardised\. Scaling, ", "standardised"),
         (r"[^.]* fitted on training rows only[^.]*\.", "train-only"),
         (r"Trees in .*", "trees-raw"),
-        (r"\*\*Caveat\..*|Without the noisy axis, ", "noise-caveat"),
+        (r"\*\*Caveat\..*|As PC2 is mostly noise, ", "noise-caveat"),
     ],
 )
 def test_deleting_a_part_fails_that_criterion_alone(markdown, part, code):

@@ -289,7 +289,7 @@ def test_the_route_counts_candidates_and_says_which_of_them_pca_takes():
     table = factor_table(labels=True).assign(row_id=range(300), idle=RNG(0).normal(size=300))
     text = page(kddreport.build(table, "y"))
     assert "9 candidate predictors of y" in text
-    assert "of the 7 numeric candidates (PCA needs numbers) supplements it" in text
+    assert "of the 7 quantitative candidates supplements it" in text
     assert "same candidates" not in text and "was run on" not in text
 
 
@@ -434,3 +434,51 @@ def test_a_level_with_its_own_sign_takes_no_other():
     table = factor_table(measures=2)
     table["onset"] = np.where(table["x0"] + RNG(0).normal(size=300) > 0, "> 20 years", "< 20 years")
     assert re.search("onset [<>] 20 years", page(whole(table, encode="famd")))
+
+
+def test_a_flag_for_one_step_of_a_short_count_is_set_aside():
+    visits = RNG(0).integers(1, 5, 300)
+    text = page(kddreport.build(factor_table().assign(visits=visits, last=visits == 4), "y"))
+    assert "last (bands of visits)" in text
+
+
+@pytest.mark.parametrize("is_patchy", [True, False])
+def test_classes_that_no_straight_line_parts_are_called_patches(is_patchy):
+    level = RNG(0).normal(size=(600, 1))
+    table = pd.DataFrame(level + RNG(1).normal(size=(600, 4)) / 5).add_prefix("x")
+    side = np.abs(level[:, 0]) > 0.7 if is_patchy else level[:, 0] > 0
+    text = page(whole(table.assign(y=np.where(side, "a", "b"))))
+    assert ("no straight line parts" in text) == is_patchy
+
+
+def test_a_change_from_ranks_to_values_is_said():
+    table = factor_table()
+    text = page(
+        kddreport.build(table.assign(y=np.exp(3 * table.x0 + RNG(0).normal(size=300))), "y")
+    )
+    assert "the target’s ranks" in text and "its values, not ranks" in text
+
+
+def test_durations_are_given_their_unit():
+    laps = [f"{second // 60}:{second % 60:02}" for second in RNG(0).integers(600, 3000, 300)]
+    assert "Times in lap are in seconds" in page(whole(factor_table().assign(lap=laps)))
+
+
+@pytest.mark.parametrize("seed", [10, 28])
+def test_a_noise_column_is_kept_for_what_the_selections_figure_shows(seed):
+    table = factor_table(rows=200, measures=6, seed=seed + 1)
+    report = kddreport.build(table.assign(idle=RNG(seed).normal(size=200)), "y")
+    search = report.analysis.selection.search
+    step = np.diff(search.scores)[search.order.index("idle") - 1]
+    reason = f"for a gain of {step:.3f}" if step > 0 else "only because the score rises after it"
+    assert f"Selection keeps idle {reason}" in page(report)
+
+
+def test_numbered_classes_are_also_tested_for_a_trend():
+    grades = np.repeat(np.arange(8), 25)
+    column = (grades / 12 + np.tile(np.linspace(-2, 2, 25), 8))[:, None]
+    numbered, lettered = (
+        textbook_p(column, np.zeros(1, int), np.zeros(1), Target(grades, tuple(names)))[0]
+        for names in ("12345678", "abcdefgh")
+    )
+    assert numbered < 0.05 < lettered

@@ -40,15 +40,11 @@ def meanings(run: Run) -> Statements:
 @passage
 def leads(run: Run, numbers: Sequence[int]) -> Statement:
     """What the axes of a second plane are, in fewer words than the first plane gets."""
-    most = 2 if len(numbers) == 1 else 1
-    items = (
-        say(
-            ".axis",
-            columns=listing(Name(one.column) for one in run.analysis.pca.leaders(number)[:most]),
-            axis=say("terms.axis", number),
-        )
-        for number in numbers
-    )
+    most, led = 2 if len(numbers) == 1 else 1, dict[tuple[Name, ...], list[Statement]]()
+    for number in numbers:
+        leaders = tuple(Name(one.column) for one in run.analysis.pca.leaders(number)[:most])
+        led.setdefault(leaders, []).append(say("terms.axis", number))
+    items = (say(".axis", columns=listing(one), axis=listing(axes)) for one, axes in led.items())
     return say(".all", axes=listing(items))
 
 
@@ -58,7 +54,11 @@ def named_leaders(run: Run, number: int) -> list[Link]:
     most = 3 if len(found) == 3 else int(np.clip(run.brevity.names - 2, 2, MOST_NAMED))
     falling = next((one for one in found if one.r < 0), None)
     named = found[:most]
-    return [*named[:-1], falling] if falling and falling not in named else named
+    if not falling or falling in named:
+        return named
+    # A kind of link that went unnamed would seem weaker than the one that falls.
+    firsts = {_way(one): one for one in reversed(found[: found.index(falling) + 1])}
+    return [one for one in found if one in named[:-1] or one in firsts.values()]
 
 
 def _way(link: Link) -> str:

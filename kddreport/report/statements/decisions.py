@@ -66,8 +66,8 @@ def about_columns(run: Run) -> Statements:
     plain: dict[str, list[str]] = {}
     for role, columns in unused.items():
         for name in columns:
-            # The sentence on the split names its columns.
-            if name not in explained and role != "split":
+            # The sentence on the split names its groups, which nobody takes for a predictor.
+            if name not in explained and (role != "split" or run.analysis.split.method == "time"):
                 plain.setdefault(
                     "postcode" if role == "id" and is_postcode(name) else role, []
                 ).append(name)

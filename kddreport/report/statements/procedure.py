@@ -7,6 +7,7 @@ from kddreport.findings.usefulness import NoiseColumn
 from kddreport.report.statement import (
     Level,
     Name,
+    Number,
     Run,
     Statement,
     Statements,
@@ -26,7 +27,7 @@ from kddreport.report.statements.terms import (
     title_of,
     weighting,
 )
-from kddreport.results import Finding
+from kddreport.results import Finding, Selection
 
 passage = passages_of("projection")
 MANY_COPIES, MANY_EQUAL = 0.01, 0.05
@@ -113,6 +114,9 @@ def _cleaning(run: Run) -> Statements:
         yield say(".codes", codes=listed_codes(run.analysis), columns=names(data.missing_codes, 2))
     if unreadable := {name: n for name, n in data.unreadable.items() if name not in told}:
         yield say(".unreadable", count=sum(unreadable.values()), columns=names(unreadable, 2))
+    used = {data.target, *run.analysis.preparation.measures}
+    if timed := [name for name in data.durations if name in used]:
+        yield say(".seconds", columns=names(timed, 3))
     if count := data.rows_without_target:
         yield say(".no_target" if count > 1 else ".one_without_target", count=count)
 
@@ -134,9 +138,20 @@ def caveat(run: Run) -> Statements:
     is_dropped = chosen is not None and noise.columns[0] not in chosen.kept
     yield say(".lesson", by=(prepared.encoding, "dropped") if is_dropped else prepared.encoding)
     if chosen and chosen.dropped and noise.columns[0] in set(chosen.kept) - set(chosen.forced):
-        yield say(".kept", column=Name(noise.columns[0]))
+        yield _why_kept(noise.columns[0], chosen)
     if prepared.detectable_r is not None and run.brevity.detail > 1:
         yield say(".missed", r=prepared.detectable_r)
+
+
+def _why_kept(column: str, chosen: Selection) -> Statement:
+    """Its step in the selection's figure must not go against the words."""
+    search = chosen.search
+    if not search or column not in search.order[: search.chosen]:
+        return say(".kept", column=Name(column))
+    at = search.order.index(column)
+    gain = round(search.scores[at] - (0, *search.scores)[at], 3)
+    by = "gaining" if gain > 0 else "early" if at + 1 < search.chosen and chosen.cut else None
+    return say(".kept", by=by, column=Name(column), gain=Number(gain, 3))
 
 
 @passage

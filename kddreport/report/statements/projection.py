@@ -50,6 +50,10 @@ def reading(run: Run) -> Statements:
             yield say(".some_classes", count=score.classes)
     else:
         yield say(f".number.{plane.picture}", figure=figure, score=score.raw)
+    if plane.is_patchy:
+        yield say(".patchy")
+    if score and (chosen := run.analysis.selection) and chosen.search and chosen.search.on_ranks:
+        yield say(".unranked")
     yield from _reserve(run, plane)
     main, other = sorted(plane.axes, key=lambda axis: axis.number != plane.main_axis)
     task, leader = None if run.has_classes else "number", say("terms.axis", main.number)
@@ -78,6 +82,7 @@ def reading(run: Run) -> Statements:
             by=task,
             across=across,
             up=up,
+            noisy=say("terms.axis", max({*plane.numbers} - {*second_plane.axes}, default=0)),
             score=say("terms.score", second_plane.score),
             leads=say("axes.leads", sorted({*second_plane.axes} - {*plane.numbers})),
         )
