@@ -27,9 +27,11 @@ def step_four(passages: Sequence[Passage], headings: Sequence[Heading]) -> tuple
         if _is_repeat(headings[n], headings[:n], passages):
             score /= 10
         if score > best:
-            topics = {one.topic for one in inside} & OURS
-            is_fourth = inside[0].number[:1] == (4,) and len(topics) + bool(of_course) > 1
-            is_sure = is_fourth or topics >= {"reduce", "project"} or following in of_course
+            order = [one.topic for one in inside if one.topic in OURS]
+            is_fourth = inside[0].number[:1] == (4,) and len(set(order)) + bool(of_course) > 1
+            is_sure = (
+                is_fourth or ("reduce", "project") in pairwise(order) or following in of_course
+            )
             if is_sure or score >= 1:
                 best, found = score, (extent, is_sure)
     return found
