@@ -16,7 +16,9 @@ LONGEST_ITEM = 15
 LONGEST_TITLE = 8
 """In words. Notebooks often set whole sentences as headings."""
 FEWEST_LABELS = 4
-MOST_LINES = 200
+MOST_LINES = 600
+SHORTEST_REMARK = 5
+"""In words, of a comment in a listing."""
 NEAR_FIGURE = 4
 """In passages."""
 _LONG_QUOTE = re.compile(r"""(?<!\S)["“](?=[A-Z])(?:[^\s"“”]+ ){5,120}[^\s"“”]+["”]""")
@@ -77,7 +79,7 @@ def _statements(
             yield from _lines(passage, cues, tags)
         elif passage.kind != "picture" and not cues.find("instructions", passage.text):
             is_title = passage.kind == "heading" and words <= LONGEST_TITLE
-            tags |= {"heading"} if is_title else {"sentence", passage.kind}
+            tags |= {"heading"} if is_title else {"sentence", passage.kind.replace("heading", "text")}
             title = ("labelled" in tags and _label(passage)) or heading
             for text in sentences(_LONG_QUOTE.sub("", passage.text)):
                 # A listing that is not set in a monospace font is read as text.
@@ -99,11 +101,13 @@ def _placed(sentence: str, passage: Passage) -> Passage:
 
 
 def _lines(passage: Passage, cues: Cues, tags: frozenset[str]) -> Iterator[Statement]:
-    """What the code does, without its imports. R sets its output as comments."""
+    """What the code does and its comments say. R sets its output as comments."""
     unit, _, first = passage.place.partition(" ")
     for n, line in enumerate(passage.text.splitlines()[:MOST_LINES]):
         at = replace(passage, place=f"line {int(first) + n}") if unit == "line" else passage
         is_output = passage.kind == "output" or line.startswith("## ")
-        text = (line if is_output else line.partition("#")[0]).strip()[:400]
-        if text and not text.startswith(("import ", "from ")):
-            yield Statement(text, at, cues, tags | {"output" if is_output else "code"})
+        text, _, remark = (line[:400], "", "") if is_output else line[:400].partition("#")
+        if text.strip() and not text.lstrip().startswith(("import ", "from ")):
+            yield Statement(text.strip(), at, cues, tags | {"output" if is_output else "code"})
+        if count_words(remark) >= SHORTEST_REMARK and not _CALL.search(remark):
+            yield Statement(remark.strip("# "), at, cues, tags | {"sentence", "text", "fragment"})

@@ -83,7 +83,9 @@ def _weighed(
     """The points of each passage, how far it leads away, and whether it shows a result."""
     known, part = cues.of_all_languages(), None
     for n, passage in enumerate(passages):
-        if n in titles and (part is None or titles[n].topic or titles[n].ends(part)):
+        # What stands above the first numbered part is the report's title, which heads no part.
+        is_first = n in titles and titles[n].number == (1,) and not (part and part.number)
+        if n in titles and (part is None or is_first or titles[n].topic or titles[n].ends(part)):
             part = titles[n]
         topic = part.topic if part else None
         text = _IMPORT.sub("", passage.text[:2000])
