@@ -13,7 +13,7 @@ from kddreport.grading.statements import Stance, Statement
 from kddreport.grading.verdict import Status, Verdict
 
 KINDS = frozenset({"@sentence", "@heading", "@code", "@output", "@figure", "@drawing", "@unnamed"})
-OUTSIDE = frozenset({"@earlier", "@earlier_step"})
+OUTSIDE = frozenset({"@earlier", "@earlier_step", "@later"})
 Groups = tuple[tuple[str, ...], ...]
 
 

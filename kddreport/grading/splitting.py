@@ -40,7 +40,9 @@ def split(section: Section, cues: Cues) -> list[Statement]:
     found = (of(one, cues, frozenset(tags)) for one, tags in parts for of in (_statements, figures))
     before = [one for one in section.before if one.kind == "code" or not section.is_step]
     where = frozenset({"earlier_step" if section.is_step else "earlier"})
-    return [*chain(*found), *_statements(before, cues, where)]
+    after = [one for one in section.after if one.kind == "code" and section.is_on_pca]
+    outside = _statements(before, cues, where), _statements(after, cues, frozenset({"later"}))
+    return list(chain(*found, *outside))
 
 
 def _second_half(passages: Sequence[Passage]) -> int:
@@ -79,7 +81,8 @@ def _statements(
             yield from _lines(passage, cues, tags)
         elif passage.kind != "picture" and not cues.find("instructions", passage.text):
             is_title = passage.kind == "heading" and words <= LONGEST_TITLE
-            tags |= {"heading"} if is_title else {"sentence", passage.kind.replace("heading", "text")}
+            kind = "caption" if passage.kind == "caption" else "text"
+            tags |= {"heading"} if is_title else {"sentence", kind}
             title = ("labelled" in tags and _label(passage)) or heading
             for text in sentences(_LONG_QUOTE.sub("", passage.text)):
                 # A listing that is not set in a monospace font is read as text.

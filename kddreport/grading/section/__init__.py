@@ -33,7 +33,7 @@ class Section:
     found_by: FoundBy
     """If by nothing, the passages are the whole file."""
     before: tuple[Passage, ...] = ()
-    appendix: tuple[Passage, ...] = ()
+    after: tuple[Passage, ...] = ()
     is_step: bool = False
     """It is Step 4 of the nine, which is judged apart from the steps before it."""
     is_on_pca: bool = False
@@ -44,6 +44,11 @@ class Section:
     @property
     def is_found(self) -> bool:
         return self.found_by in ("grader", "heading", "content")
+
+    @property
+    def appendix(self) -> tuple[Passage, ...]:
+        title = self.after[0].text[:100] if self.is_step and self.after else ""
+        return self.after if cues.of_all_languages().find("appendix_title", title) else ()
 
     @property
     def whereabouts(self) -> str:
@@ -67,13 +72,10 @@ def find_section(passages: Sequence[Passage], named: str = "") -> Section:
     if named:
         found_by, extent, others = "grader", _named(passages, headings, named), []
     marked = _with_headings(passages, headings)
-    after = marked[extent.stop :]
-    is_appendix = after and cues.of_all_languages().find("appendix_title", after[0].text[:100])
-    appendix = after if is_appendix and is_step else ()
     section = marked[extent.start : extent.stop]
     parts = tuple(marked[one.start : one.stop] for one in sorted([extent, *others], key=min))
-    before = marked[: extent.start]
-    return Section(section, found_by, before, appendix, is_step, is_on_pca, parts)
+    before, after = marked[: extent.start], marked[extent.stop :]
+    return Section(section, found_by, before, after, is_step, is_on_pca, parts)
 
 
 def _choose(
