@@ -26,8 +26,7 @@ def figures(passages: Sequence[Passage], cues: Cues, tags: frozenset[str]) -> It
             yield from (Statement(it, one, cues, tags | {"drawing"}) for it in _drawings(one, cues))
         elif one.kind == "caption":
             # A PDF can hide a drawing from us, and a text export has none; its caption must do.
-            pictures = [shown[m] for m in row if shown[m].kind == "picture"]
-            if not all(map(_is_strip, pictures)) if pictures else one.span or not has_pictures:
+            if one.span or not has_pictures or any(shown[m].kind == "picture" for m in row):
                 yield from _described(shown, n, row, cues, tags)
         elif not (row.start and _draws(shown[row.start - 1], cues)) and not any(
             m in row or _is_beneath(shown[m], one) for m in captions
@@ -40,11 +39,6 @@ def figures(passages: Sequence[Passage], cues: Cues, tags: frozenset[str]) -> It
 def _draws(above: Passage, cues: Cues) -> bool:
     """A picture under such code is known by the code."""
     return above.kind == "code" and (above.place.startswith("cell") or any(_drawings(above, cues)))
-
-
-def _is_strip(figure: Passage) -> bool:
-    height = figure.span[1] - figure.span[0] if figure.span else figure.height or 1
-    return figure.kind == "picture" and height < LOWEST_PLOT
 
 
 def _is_stray(passage: Passage) -> bool:
@@ -74,7 +68,9 @@ def _described(
     if figure.kind == "caption" and count_words(own) >= FEWEST_NAMING:
         yield Statement(own, figure, cues, tags | {"caption"})
         return
-    pointers = [] if _is_strip(figure) else list(_pointers(shown, figure, row, cues))[:3]
+    height = figure.span[1] - figure.span[0] if figure.span else figure.height or 1
+    is_strip = figure.kind == "picture" and height < LOWEST_PLOT
+    pointers = [] if is_strip else list(_pointers(shown, figure, row, cues))[:3]
     is_named = any(not cues.find("listing", text) for text in pointers) or any(
         cues.find("scree plane variance other_picture", text) for text in (own, *pointers)
     )
