@@ -19,8 +19,6 @@ FEWEST_LABELS = 4
 MOST_LINES = 600
 SHORTEST_REMARK = 5
 """In words, of a comment in a listing."""
-NEAR_FIGURE = 4
-"""In passages."""
 _LONG_QUOTE = re.compile(r"""(?<!\S)["“](?=[A-Z])(?:[^\s"“”]+ ){5,120}[^\s"“”]+["”]""")
 _CALL = re.compile(r"[a-zA-Z]\([\w.$]+[\[,)=]|<-|\w\(\)|^## ")
 _ROW_OF_FIGURES = re.compile(
@@ -68,8 +66,6 @@ def _statements(
         following = " ".join(" ".join(one.text[:400] for one in passages[n : n + 5]).split())
         is_run = passage.kind == "code" and any(p.kind == "output" for p in passages[n : n + 2])
         tags = around | {"tabulated"} if is_run or _ROW_OF_FIGURES.search(following) else around
-        nearby = passages[max(n - NEAR_FIGURE, 0) : n + NEAR_FIGURE]
-        tags |= {"illustrated" for one in nearby if one.kind in ("picture", "caption")}
         words = count_words(passage.text[:500])
         above = " ".join(one.text[-400:] for one in passages[max(n - 2, 0) : n])
         # Only a list goes on from one paragraph to the next.

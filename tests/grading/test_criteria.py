@@ -253,3 +253,8 @@ Early readings have missing values. The data was therefore filtered by year, by 
 ## 4.2 Project the data
 We took the log of the yield. The correlation looks better afterwards."""
     assert {status(text, code) for code in ("selection", "train-only")} == {"not-applicable"}
+
+
+def test_correlations_in_code_are_a_criterion_for_dropping_columns():
+    code = "```\nweak = df.corr().y.abs().nsmallest(2).index\ndf = df.drop(weak, axis=1)\n```"
+    assert status(f"## 4.1 Reduce the data\n{code}", "selection") == "met"

@@ -253,3 +253,19 @@ def test_the_grader_names_a_heading_or_lines():
 def test_pages_that_the_report_lacks_are_an_error(named):
     found = examined(PAGES, "a.txt", pages=named)
     assert (named in found.error, found.verdicts) == (True, {})
+
+
+def test_a_contents_page_alone_is_no_step():
+    assert step_text(CONTENTS + "# Introduction\n\n" + FILLER * 5) is None
+
+
+def test_a_numbered_subheading_does_not_end_the_step():
+    parts = ["# 4. Data transformation", "### 5. Select the columns", BODY, "# 5. Data mining"]
+    assert step_text("\n\n".join([*parts, FILLER])) == [BODY]
+
+
+def test_halves_in_the_wrong_order_are_not_surely_step_4():
+    pca = "We ran PCA, and three components explain 84% of the variance."
+    parts = ["## Data projection", FILLER, "## Feature selection", FILLER * 80]
+    found = examined("\n\n".join([*parts, "## Conclusion", FILLER, "## PCA", pca]))
+    assert found.report.endswith("(found by its content)")

@@ -8,7 +8,7 @@ from html import escape
 from typing import Any
 
 from kddreport.grading.passages import Source
-from kddreport.grading.readers.assembly import report
+from kddreport.grading.readers.listings import report
 from kddreport.grading.readers.markup import html_passages
 from kddreport.grading.readers.plain import decode
 from kddreport.grading.readers.typesetting import POINTS, UNSTATED, Setting

@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from kddreport.grading.passages import HAN, Passage, prose
+from kddreport.grading.leakage import Cell
+from kddreport.grading.passages import HAN, Passage, Source, prose
+from kddreport.grading.readers.lines import rejoined
 from kddreport.grading.readers.typesetting import sharing
 
 GUTTER = re.compile(r"(?:In\s?)?\[[\d\s*]{0,4}\]:\s?|\d{1,3}(?:\s|$)")
@@ -24,6 +26,13 @@ _AS_TYPED = str.maketrans("‘’“”\xa0−", "''\"\" -")
 
 class Monospaced(Passage):
     """A paragraph as it was typed, until `with_listings` has told whether it is code."""
+
+
+def report(name: str, passages: Iterable[Passage]) -> Source:
+    """What every reader of reports does last with its paragraphs."""
+    told = tuple(rejoined(with_listings(passages)))
+    listings = (passage.text for passage in told if passage.kind == "code")
+    return Source(name, told, tuple(Cell(text, n) for n, text in enumerate(listings, 1)))
 
 
 def with_listings(paragraphs: Iterable[Passage]) -> Iterator[Passage]:

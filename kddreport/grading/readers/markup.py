@@ -10,9 +10,8 @@ from markdown_it import MarkdownIt
 
 from kddreport.errors import InputError
 from kddreport.grading.passages import Passage, Source, is_caption, prose, tidy, under_headings
-from kddreport.grading.readers.assembly import report
 from kddreport.grading.readers.css import BROWSER, Sheet
-from kddreport.grading.readers.listings import Monospaced
+from kddreport.grading.readers.listings import Monospaced, report
 from kddreport.grading.readers.plain import decode
 from kddreport.grading.readers.typesetting import NOTEBOOK, UNSTATED, Setting, png_size, sharing
 

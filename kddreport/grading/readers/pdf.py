@@ -18,8 +18,7 @@ from kddreport.grading.passages import (
     tidy,
     unwrap,
 )
-from kddreport.grading.readers.assembly import report
-from kddreport.grading.readers.listings import GUTTER, find_code, listing
+from kddreport.grading.readers.listings import GUTTER, find_code, listing, report
 from kddreport.grading.readers.pdf_layout import LARGE, MARGIN, Region, regions, without_furniture
 from kddreport.grading.readers.pdf_scan import Box, Line, Page, Scanner, opened
 

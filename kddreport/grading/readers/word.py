@@ -10,8 +10,7 @@ from lxml import etree
 
 from kddreport.errors import InputError
 from kddreport.grading.passages import Passage, Source, count_words, prose, tidy, under_headings
-from kddreport.grading.readers.assembly import report
-from kddreport.grading.readers.listings import Monospaced
+from kddreport.grading.readers.listings import Monospaced, report
 from kddreport.grading.readers.typesetting import Setting, sharing
 from kddreport.grading.readers.word_numbers import Numbering
 from kddreport.grading.readers.word_styles import (

@@ -89,8 +89,6 @@ def _closes(start: Heading, heading: Heading) -> bool:
         step = start.number if is_whole_step else start.number[:-1]
         if heading.number < step and start.level is None and heading.level is not None:
             return True  # The contents page is over.
-        if heading.topic == "next" and heading.number == (1,) and not heading.runs_on:
-            return True  # A converter restarted the numbering.
         if heading.is_stray and heading.level is None and not start.is_stray:
             return False
         if heading.number[: len(step)] <= step or _is_below(start, heading):
