@@ -107,10 +107,14 @@ def likely_languages(text: str) -> list[str]:
 
 
 def is_foreign(text: str) -> bool:
-    """Prose in which the commonest words of every language with cues are rare."""
-    words = len(re.findall(r"\b[^\W\d_]{2,}\b", text[:20_000]))
-    common = of_all_languages().count("common_word", text[:20_000])
-    return words > FEWEST_WORDS and common < words / 25
+    """Prose that lacks the commonest words of every language with cues, or their script."""
+    text = text[:20_000]
+    words = len(re.findall(r"\b[^\W\d_]{2,}\b", text))
+    common = of_all_languages().count("common_word", text)
+    # Traditional Chinese shares its commonest words with simplified, but not its terms.
+    chinese = re.findall("[\u4e00-\u9fff]", text)
+    traditional = sum(not one.encode("gb2312", "ignore") for one in chinese)
+    return (words > FEWEST_WORDS and common < words / 25) or traditional > len(text) / 20
 
 
 def _unaccented(text: str) -> str:

@@ -69,8 +69,9 @@ def examine(submission: Submission, rubric: Rubric) -> Examined:
             )
     facts = Facts(section, {one.topic: one.phrases for one in rubric.criteria if one.phrases})
     verdicts = {one.code: rule.judge(facts) for one in rubric.criteria if (rule := one.rule)}
-    prose = (one.text for one in source.passages if one.kind == "text" and one.text.endswith("."))
-    if not source.is_program and is_foreign(" ".join(prose)):
+    texts = (one.text for one in source.passages if one.kind == "text")
+    prose = " ".join(one for one in texts if one.endswith((".", "。")))
+    if not source.is_program and is_foreign(prose):
         verdicts = _doubted(verdicts, "The report is in a language that cannot be read.")
     verdicts["length"] = length(section.passages, rubric.most_pages)
     numbers = stated_numbers(source, section, facts, settings)

@@ -119,6 +119,13 @@ def test_a_report_in_another_language_is_not_held_against_the_student():
     assert status(f"# PCA\n{german * 40}", "scree-plot") == "unsure"
 
 
+def test_traditional_chinese_is_not_taken_for_simplified():
+    traditional = "我們對果園的數據進行了PCA，各欄位的單位並不相同。"
+    simplified = "我们对果园的数据进行了PCA，各列的单位并不相同。"
+    assert status(f"# PCA\n{traditional * 20}", "standardised") == "unsure"
+    assert status(f"# PCA\n{simplified * 20}", "standardised") == "missed"
+
+
 @pytest.mark.parametrize(
     ("text", "code"),
     [
@@ -126,6 +133,8 @@ def test_a_report_in_another_language_is_not_held_against_the_student():
         ("![PC1, PC2, PC3, PC4](1.png)", "projection"),
         ("Mean Min Max Skewness", "standardised"),
         ("We normalised each eigenvector.", "standardised"),
+        ("We row-normalised the counts.", "standardised"),
+        ("Para los datos de la tabla se hizo un escalado multidimensional. " * 9, "standardised"),
         ("Standard deviation 1.91 1.12 Proportion of variance 0.61 0.21", "retention-criterion"),
     ],
 )
