@@ -217,7 +217,8 @@ def named_as_kind(column: WholeNumbers) -> bool:
     if name.is_code or (name.is_surely_kind and column.is_short_list):
         return True
     is_kind = name.is_kind or name.words == "margin"  # A tumour's; a firm's is no short list.
-    return is_kind and (column.is_even or (column.is_short_list and not column.is_like_count))
+    is_list = column.is_short_list or (column.low % 10 == 1 and column.density == 1)  # 11, 12, …
+    return is_kind and (column.is_even or (is_list and not column.is_like_count))
 
 
 def few_values(column: WholeNumbers) -> bool:

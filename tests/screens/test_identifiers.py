@@ -230,3 +230,10 @@ def test_a_size_that_is_named_like_a_unit_stays_a_measure():
     table = pd.DataFrame(rng.normal(size=(2000, 2)), columns=["a", "b"])
     found = structure(table.assign(Family=rng.integers(1, 5, 2000)))
     assert "Family" in found.schema.named("measure")
+
+
+@pytest.mark.parametrize(("name", "role"), [("blood group", "category"), ("shoe", "measure")])
+def test_a_named_kind_may_be_numbered_from_eleven(name, role):
+    kinds = np.resize([11, 13, 13, 12, 13, 14, 11, 13], N)
+    found = structure(pd.DataFrame({"a": MEASURED, name: kinds, "b": MEASURED[::-1]}))
+    assert found.schema.columns[1].role == role

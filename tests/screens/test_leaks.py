@@ -130,6 +130,14 @@ def test_gaps_and_zeros_that_mark_the_class(rng, score):
     assert found == {"reason": "gaps", "tenure": "gaps", "refund": "zeros"}
 
 
+def test_gaps_are_not_taken_for_zeros(rng, score):
+    retired = rng.random(ROWS) < 0.15
+    answered = ~retired & (rng.random(ROWS) < 0.93)
+    assert leaks(retired, goal=only_where(score, answered)) == {"goal": "gaps"}
+    answered[np.flatnonzero(retired)[0]] = True
+    assert doubts(retired, goal=only_where(score, answered)) == {"goal": "gaps"}
+
+
 @pytest.mark.parametrize("baseline", [True, False])
 def test_one_hot_siblings(rng, baseline):
     flags = pd.get_dummies(rng.choice(list("abcd"), ROWS), prefix="job", drop_first=not baseline)
@@ -242,6 +250,12 @@ def test_follow_up_time_beside_a_status(rng):
     assert leaks(died, target="DEATH_EVENT", time=time) == {"time": "follow-up"}
     assert not leaks(died, target="fraud", time=time)
     assert not leaks(died, target="status", time=time // 48 * 12)
+
+
+def test_follow_up_time_beside_a_status_of_many_kinds(rng):
+    cause = rng.choice(list("abcdefg"), ROWS)
+    assert leaks(cause, target="status", time=rng.exponential(30, ROWS)) == {"time": "follow-up"}
+    assert not leaks(cause, target="status", time=rng.uniform(8, 18, ROWS))
 
 
 def test_the_price_of_the_chosen_option(rng):

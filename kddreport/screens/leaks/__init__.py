@@ -50,6 +50,7 @@ LEAKS = (
     Sign("recoded", single.recoded, EXACT),
     Sign("merged", single.merged, EXACT, single.told_by_levels, much=0.45),
     Sign("gaps", single.gaps, 0.9, single.told_by_gaps, much=0.15),
+    Sign("gaps", single.filled_for_one, EXACT, single.told_by_gaps, much=0.4),
     Sign("zeros", single.zeros, 0.9),
 )
 # These wait for the formulas, in which such a column may be one term of several.
@@ -64,7 +65,8 @@ NAMED = (
 DOUBTS = (
     Sign("near", single.near, 0.98),
     Sign("gaps", single.gaps, 0.9, single.told_by_gaps, much=0.1),
-    Sign("zeros", single.one_sided, 0.9, single.told_by_zeros, much=0.4),
+    Sign("gaps", single.filled_for_one, 0.9, single.told_by_gaps, much=0.4),
+    Sign("zeros", single.non_zero_for_one, 0.9, single.told_by_zeros, much=0.4),
 )
 SEVERAL: tuple[tuple[str, Callable[[list[Variable], Variable], Together | None]], ...] = (
     ("siblings", several.siblings),

@@ -60,7 +60,7 @@ def transform(column: Variable, target: Variable, context: Context) -> float:
 
 def change(column: Variable, target: Variable, context: Context) -> float:
     """It is the target's rise since the row before: in its unit, in percent or in logarithms."""
-    rows = np.flatnonzero(_non_zero(column))[:MOST_CHANGES]
+    rows = np.flatnonzero(np.nan_to_num(column.values))[:MOST_CHANGES]
     if not column.is_measure or len(rows) < FEWEST_ROWS / 2:
         return 0.0
     best, now = 0, target.values[rows]
@@ -127,14 +127,15 @@ def part(column: Variable, target: Variable, context: Context) -> float:
 def follow_up(column: Variable, target: Variable, context: Context) -> float:
     """It is the time until the event or the end of the study, which is known only then."""
     is_time = column.is_measure and column.levels > len(column.values) ** 0.5
-    is_status = not target.is_measure and target.levels <= 4
-    if not (is_time and is_status):
+    if not is_time or target.is_measure:
         return 0.0
     # An event may have any name, if a plain `time` that tails off from about zero stands by it.
     low, middle, high = np.nanquantile(column.values, [0, 0.5, 1])
     is_beside = target.is_flag and column.name in context.beside and column.name.lower() == "time"
     tails_off = 0 <= low <= high / 20 and middle < high / 3
-    return float((is_beside and tails_off) or names.is_follow_up(column.name, target.name))
+    # A status of many kinds, as causes of death are, needs both signs.
+    is_named = names.is_follow_up(column.name, target.name) and (target.levels <= 4 or tails_off)
+    return float((is_beside and tails_off) or is_named)
 
 
 def ending(column: Variable, target: Variable, context: Context) -> float:
@@ -184,21 +185,25 @@ def gaps(column: Variable, target: Variable, context: Context) -> float:
     return _marks(column.filled, classes.astype(int))
 
 
+def filled_for_one(column: Variable, target: Variable, context: Context) -> float:
+    """It is filled only in one of two classes, as a question that the other was not asked."""
+    return _only_in_one(column.filled, target) if target.is_flag else 0.0
+
+
 def zeros(column: Variable, target: Variable, context: Context) -> float:
     """It is zero for one of two classes, and not for the other."""
     if not (column.is_measure and target.is_flag):
         return 0.0
-    return _marks(_non_zero(column), target.codes)
+    column, target = _where_filled(column, target)
+    return _marks(column.values != 0, target.codes)
 
 
-def one_sided(column: Variable, target: Variable, context: Context) -> float:
+def non_zero_for_one(column: Variable, target: Variable, context: Context) -> float:
     """It is other than zero almost only in one of two classes, as a worker's wage is."""
     if not (column.is_measure and target.is_flag):
         return 0.0
-    classes = target.codes[_non_zero(column)]
-    found = np.bincount(classes, minlength=2)
-    by_chance = len(classes) * target.counts[found.argmin()] / len(target.values)
-    return agreement(found.min(), int(by_chance))
+    column, target = _where_filled(column, target)
+    return _only_in_one(column.values != 0, target)
 
 
 def near(column: Variable, target: Variable, context: Context) -> float:
@@ -231,7 +236,8 @@ def told_by_gaps(column: Variable, target: Variable) -> float:
 
 
 def told_by_zeros(column: Variable, target: Variable) -> float:
-    return _explained(_non_zero(column).astype(int), target)
+    column, target = _where_filled(column, target)
+    return _explained((column.values != 0).astype(int), target)
 
 
 def _explained(groups: Indices, target: Variable) -> float:
@@ -240,10 +246,6 @@ def _explained(groups: Indices, target: Variable) -> float:
     rows, sizes = len(groups), np.bincount(groups)[cells // target.levels]
     after, before = rows - (counts**2 / sizes).sum(), rows - (target.counts**2).sum() / rows
     return float(1 - after / before)
-
-
-def _non_zero(column: Variable) -> Mask:
-    return np.asarray(np.nan_to_num(column.values) != 0)
 
 
 def _where_filled(column: Variable, target: Variable) -> tuple[Variable, Variable]:
@@ -318,6 +320,15 @@ def _sharp_bands(measure: Variable, groups: Variable, context: Context) -> float
         for low, high in pairwise(bands)
     ]
     return found if np.mean(sharp) > 0.5 else 0.0
+
+
+def _only_in_one(mark: Mask, target: Variable) -> float:
+    """How far one of two classes falls short of its share of the marked rows."""
+    if target.levels != 2:
+        return 0.0
+    found = np.bincount(target.codes[mark], minlength=2)
+    shares = found / target.counts
+    return agreement(found[shares.argmin()], int(mark.mean() * target.counts[shares.argmin()]))
 
 
 def _marks(mark: Mask, classes: Indices) -> float:
