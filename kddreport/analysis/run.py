@@ -168,6 +168,7 @@ def _evidence(fitted: Fit, projection: Projection, decisions: tuple[Decision, ..
         options=training.options,
         components=fitted.components,
         projection=projection,
+        selection=fitted.selection,
         matrix=fitted.matrix,
         scores=fitted.scores,
         sources=preparation.sources,

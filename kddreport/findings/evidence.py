@@ -8,7 +8,7 @@ import pandas as pd
 from kddreport.core.arrays import Floats, Indices, Mask
 from kddreport.core.decision import Decision
 from kddreport.core.options import Names, Options
-from kddreport.results import Components, Counts, Projection
+from kddreport.results import Components, Counts, Projection, Selection
 from kddreport.stats.target import Target
 
 
@@ -30,6 +30,7 @@ class Evidence:
     options: Options
     components: Components
     projection: Projection
+    selection: Selection | None
     matrix: Floats
     scores: Floats
     sources: Names

@@ -15,7 +15,7 @@ from kddreport.stats.signal import hidden_signal as find_hidden_signal
 TEXTBOOK_LEVEL, CONVINCING_LEVEL = 0.05, 0.01
 CLOSE = 0.45  # an |r| that the page could not call little, whatever caused it
 FAITHFUL_PLANE = 0.5
-PREDICTABLE = 0.2  # an R²
+PREDICTABLE, CLEAR_GAIN = 0.2, 0.02  # in R²
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,11 @@ def noise_column(evidence: Evidence) -> NoiseColumn | None:
         p = np.minimum(p, of_all)
     is_doubtful = p < TEXTBOOK_LEVEL
     is_named = ~is_doubtful if len(checked.values) < FEW_ROWS else p >= CONVINCING_LEVEL
-    # Nor is one that the rest of the page shows at work: in the tree, or on an axis with another.
+    # Nor is one that the rest of the page shows at work: in the selection's score, in the tree,
+    # or on an axis with another.
+    if evidence.selection and (search := evidence.selection.search):
+        gains = np.array([search.gain(name) or 0 for name in names[noise]])
+        is_named &= gains <= max(CLEAR_GAIN, search.error)
     if tree := evidence.projection.tree:
         is_named &= ~(is_doubtful & (names[noise] == tree.column))
     closest, is_real = closest_links(evidence.matrix, owners, noise, len(checked.values))

@@ -48,7 +48,7 @@ _NAME, _VERBATIM, _END = "\ue000", "\ue002", "\ue001"
 _MARKED = f"([{_NAME}{_VERBATIM}])(.*?){_END}"
 _LINE_BREAK = re.compile(r"[ \t]*\n\s*")
 _BEFORE_STOP = re.compile(r"[ \t]*\n\s*(?=[.,;:)])")
-_UNBROKEN_EQUATIONS = [(f" {sign} ", f"\xa0{sign}\xa0") for sign in "=≥→"]
+_UNBROKEN_EQUATIONS = [(f" {sign} ", f"\xa0{sign}\xa0") for sign in "=≥≤→"]
 
 
 class Note(NamedTuple):

@@ -33,6 +33,13 @@ class Search:
     too_weak: bool
     """The scores are no ground to choose, so every column was kept."""
 
+    def gain(self, column: str) -> float | None:
+        """How far the score rose at a column's step, if that lies before the cut."""
+        if column not in self.order[: self.chosen]:
+            return None
+        at = self.order.index(column)
+        return self.scores[at] - (0, *self.scores)[at]
+
 
 @dataclass(frozen=True)
 class Selection:

@@ -42,7 +42,7 @@ def test_worked_example_in_words():
         "PC2’s eigenvalue, 0.996, is borderline",
         "PC1 is an overall level",
         "class met (r = −0.096)",
-        "weighs 0.999 on PC2",
+        "weight 0.999 on PC2",
         "fitted on training rows only",
     ):
         assert sentence in text

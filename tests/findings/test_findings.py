@@ -30,6 +30,16 @@ def test_every_noise_column_is_named():
     assert set(findings(report)["noise-column"]["columns"]) == {"n1", "n2"}
 
 
+def test_a_column_that_clearly_lifts_the_selections_score_is_not_called_noise():
+    rng = np.random.default_rng(3)  # Here the long tail hides `half` from every test.
+    table = pd.DataFrame({name: rng.choice(list("uvwxyz"), 150) for name in "ab"})
+    table["half"] = rng.choice(["p", "q"], 150)
+    steps = sum(table[name].map(ord) - ord("u") for name in "ab") + 1.2 * (table["half"] == "p")
+    report = whole(table.assign(y=np.exp(2 * steps + rng.normal(0, 0.5, 150))))
+    assert report.analysis.selection.search.gain("half") > 0.02
+    assert "noise-column" not in findings(report)
+
+
 def test_hidden_signal():
     shared, difference = normal(1), normal(2)
     table = pd.DataFrame({"a": shared + 0.1 * difference, "b": shared - 0.1 * difference})

@@ -108,7 +108,7 @@ def test_a_category_is_summed_up_on_an_axis_and_named_by_level_as_noise():
     table["town"] = RNG(2).choice(list("pqrst"), 600)
     text = page(whole(table))
     assert re.search(r"differs by town \(0\.\d\d; \w low, \w high\)", text)
-    assert re.search("town looks like noise.* the level [pqrst] of town weighs", text)
+    assert re.search("town looks like noise.* the level [pqrst] of town has eigenvector", text)
     assert "=" not in text.replace(" = ", "")
 
 
@@ -482,3 +482,12 @@ def test_numbered_classes_are_also_tested_for_a_trend():
         for names in ("12345678", "abcdefgh")
     )
     assert numbered < 0.05 < lettered
+
+
+def test_the_page_says_where_a_missing_label_was_not_filled():
+    table = factor_table(rows=300)
+    ward = pd.Series(RNG(0).choice(["east", "west"], 300))
+    for gaps, is_said in ((90, True), (3, False)):
+        text = page(whole(table.assign(ward=ward.mask(ward.index < gaps)), encode="famd"))
+        assert f"Modes filled {gaps} missing" in text
+        assert ("Selection and the tree take a missing label as a level" in text) == is_said

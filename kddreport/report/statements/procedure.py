@@ -32,6 +32,8 @@ from kddreport.results import Finding, Selection
 passage = passages_of("projection")
 MANY_COPIES, MANY_EQUAL = 0.01, 0.05
 """Fewer copies, or rows that are equal by chance, change nothing, and are only an aside."""
+MANY_GAPS = 0.05
+"""Of the rows. So many missing labels can sway a score that takes them as a level."""
 
 
 @passage
@@ -43,6 +45,8 @@ def discipline(run: Run) -> Statements:
     if cells or labels:
         kind = "both" if cells and labels else "labels" if labels else None
         yield say(".filled", by=kind, count=cells + labels)
+    if labels >= MANY_GAPS * prepared.rows and analysis.projection.tree:
+        yield say(".gap_level", by="selection" if analysis.selection else None)
     yield say(".scaled", by=weighting(analysis) or scale, title=title_of("scale", scale))
     if prepared.text:
         yield say(".topics", by=scale)
@@ -146,10 +150,9 @@ def caveat(run: Run) -> Statements:
 def _why_kept(column: str, chosen: Selection) -> Statement:
     """Its step in the selection's figure must not go against the words."""
     search = chosen.search
-    if not search or column not in search.order[: search.chosen]:
+    if not search or (gain := search.gain(column)) is None:
         return say(".kept", column=Name(column))
-    at = search.order.index(column)
-    gain = round(search.scores[at] - (0, *search.scores)[at], 3)
+    at, gain = search.order.index(column), round(gain, 3)
     by = "gaining" if gain > 0 else "early" if at + 1 < search.chosen and chosen.cut else None
     return say(".kept", by=by, column=Name(column), gain=Number(gain, 3))
 
