@@ -1,5 +1,6 @@
 """Read the plotted plane, and check that reading against a depth-1 tree."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from kddreport.analysis.fit import Fit
 from kddreport.core.arrays import Floats
 from kddreport.results import Axis, Carriers, Components, Grade, Picture, Projection, Tree, Verdict
-from kddreport.stats.axes import leading_columns, shape_of, tied_with
+from kddreport.stats.axes import NO_SHARE, leading_columns, shape_of, tied_with
 from kddreport.stats.separability import (
     PARTIAL,
     Score,
@@ -44,16 +45,19 @@ def original_columns(fit: Fit, validation: ValidationRows) -> Candidates:
 def read_plane(
     fit: Fit, target: Target, validation: ValidationRows, originals: Candidates
 ) -> Projection:
-    seed = fit.training.options.seed
-    axes = _axes(fit, target)
+    seed, scored = fit.training.options.seed, validation.scored_target
+    axes = _axes(fit, validation.as_scored(target))
     plane = fit.validation_scores[:, [axis.number - 1 for axis in axes]]
-    score = separability(plane, validation.target, seed, validation.groups)
-    if score is None:
-        return _projection(axes, "unmeasured", "unproven", None, None)
+    if (score := separability(plane, scored, seed, validation.groups)) is None:
+        read = _projection(axes, "unmeasured", "unproven", None, None)
+        return replace(read, on_ranks=validation.on_ranks)
     picture = _picture(score, max(axis.explained for axis in axes))
     tree = _tree(fit, validation, originals, axes, score)
-    patchy = is_patchy(plane, validation.target, score, seed, validation.groups)
-    return replace(_projection(axes, grade(score), picture, score, tree), is_patchy=patchy)
+    return replace(
+        _projection(axes, grade(score), picture, score, tree),
+        is_patchy=is_patchy(plane, scored, score, seed, validation.groups),
+        on_ranks=validation.on_ranks,
+    )
 
 
 def read_segmented_plane(fit: Fit, members: Target, separation: Grade) -> Projection:
@@ -106,7 +110,7 @@ def _axes(fit: Fit, target: Target) -> tuple[Axis, Axis]:
 
 def _axis(at: int, components: Components, explained: float, rows: int) -> Axis:
     share, weights = float(components.axis_shares[at]), components.axis_weights[at]
-    if share < 1e-12:
+    if share < NO_SHARE:
         return Axis(at + 1, share, "empty", {}, 0.0, None)
     # A rotation fixes the factors' directions, whatever their eigenvalues.
     twin = None if components.factors else tied_with(at, components.eigenvalues, rows)
@@ -126,7 +130,7 @@ def _tree(
 ) -> Tree | None:
     seed = fit.training.options.seed
     stump = best_stump(
-        originals.values, originals.nominal, validation.target, seed, validation.groups
+        originals.values, originals.nominal, validation.scored_target, seed, validation.groups
     )
     if stump is None:
         return None
@@ -135,22 +139,28 @@ def _tree(
     if stump.level is not None:
         level, values = validation.levels[name][1][stump.level] or "", values == stump.level
 
-    axis = r = None
+    links: dict[int, float] = {}
     if name in fit.model.preparation.sources:
         scores = fit.validation_scores
         links = {
             one.number: float(np.corrcoef(values, scores[:, one.number - 1])[0, 1])
-            for one in _carriers(axes) or axes
+            for one in axes
             if np.ptp(scores[:, one.number - 1]) > 0 and np.ptp(values.astype(float)) > 0
         }
         if level is None and name in fit.components.columns and fit.components.centred:
             # The page also quotes and draws the column's loadings, which must not differ from this.
             loadings = fit.components.loadings[:, fit.components.columns.index(name)]
             links = {number: float(loadings[number - 1]) for number in links}
-        axis = max(links, key=lambda number: abs(links[number]), default=None)
-        r = links.get(axis or 0)
 
-    verdict = _verdict(stump, plane, round(abs(r or 0), 2), bool(_carriers(axes)))
+    def closest(among: Iterable[Axis]) -> tuple[int | None, float]:
+        sizes = {one.number: abs(links[one.number]) for one in among if one.number in links}
+        return max(sizes, key=sizes.__getitem__, default=None), round(max([0, *sizes.values()]), 2)
+
+    axis, closeness = closest(_carriers(axes) or axes)
+    verdict = _verdict(stump, plane, closeness, bool(_carriers(axes)))
+    if verdict == "other-column" and closest(axes)[1] >= CLOSE_TO_AXIS:
+        verdict, axis = "other-axis", closest(axes)[0]
+    r = links.get(axis or 0)
     digits = _digits(stump.threshold, originals.values[:, stump.column])
     steps = fit.training.schema.ratings.get(name, {})
     below = [label for label, number in steps.items() if number <= stump.threshold]

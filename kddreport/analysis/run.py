@@ -160,6 +160,7 @@ def _evidence(fitted: Fit, projection: Projection, decisions: tuple[Decision, ..
             related=fitted.candidates.relevance.related[owners],
             can_tell=fitted.candidates.relevance.can_tell,
             checked_target=fitted.validation.target,
+            as_scored=fitted.validation.as_scored,
             checked_matrix=fitted.validation.matrix,
             checked_scores=fitted.validation_scores,
             groups=fitted.validation.groups,

@@ -1,6 +1,6 @@
 """What a check may look at. All of it comes from the training rows."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import pandas as pd
@@ -20,6 +20,8 @@ class Supervised:
     can_tell: bool
     checked_target: Target
     """Of the rows behind tests and scores, as is everything below."""
+    as_scored: Callable[[Target], Target]
+    """A target as the plotted plane is scored on it."""
     checked_matrix: Floats
     checked_scores: Floats
     groups: Indices | None

@@ -80,7 +80,8 @@ def noise_column(evidence: Evidence) -> NoiseColumn | None:
     unkept, unplotted = (
         ~np.isin(home, one) for one in (evidence.shown_axes, evidence.plotted_axes)
     )
-    order = np.lexsort((-size.max(axis=0), unkept, unplotted, is_doubtful))
+    is_selected = np.isin(names[noise], evidence.selection.kept if evidence.selection else ())
+    order = np.lexsort((-size.max(axis=0), unkept, is_selected, unplotted, is_doubtful))
     first, axis = noise[order[0]], home[order[0]]
     source, is_level = evidence.sources[first], components.level_shares[first] > 0
     is_whole = evidence.sources.count(source) == 1
@@ -126,10 +127,12 @@ def hidden_signal(evidence: Evidence) -> HiddenSignal | None:
     if supervised is None or components.factors:
         return None
     scores = supervised.checked_scores[:, components.shares > 0]
-    at = find_hidden_signal(scores, components.retained, supervised.checked_target)
+    at = find_hidden_signal(
+        scores, components.retained, supervised.as_scored(supervised.checked_target)
+    )
     if at is None:
         return None
-    explained = supervised.target.explained(evidence.scores)
+    explained = supervised.as_scored(supervised.target).explained(evidence.scores)
     size = np.abs(components.weights[at])
     heaviest = np.argsort(-size, kind="stable")[: min((size >= size.max() / 2).sum(), 10)]
     return HiddenSignal(
@@ -163,7 +166,7 @@ def weak_plane(evidence: Evidence) -> WeakPlane | None:
     share = float(shares[evidence.plotted_axes].sum())
     if supervised is not None and shown is not None:
         scores = supervised.checked_scores[:, shares > 0]
-        target = supervised.checked_target
+        target = supervised.as_scored(supervised.checked_target)
         seed, plotted = evidence.options.seed, evidence.plotted_axes
         if better := better_plane(scores, target, shown, seed, supervised.groups, plotted):
             first, second, score = better

@@ -99,8 +99,8 @@ def loadings(words: Wording, axes: Sequence[int]) -> LoadingsChart:
     if tree := analysis.projection.tree:
         named.append(tree.column)
         told += [(tree.column, tree.level)] if tree.level and tree.axis else []
-    further = (number for number in axes if number not in analysis.projection.numbers)
-    named += [link.column for number in further for link in pca.leaders(number)[:2]]
+    if second := analysis.second_plane:
+        named += [second.column, *(link.column for link in pca.leaders(second.new_axis)[:2])]
     named += [one.columns[0] for one in analysis.findings if one.code == "noise-column"][:1]
 
     def label(at: np.intp) -> str:

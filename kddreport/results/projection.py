@@ -10,7 +10,7 @@ from kddreport.stats.separability import Score
 Grade = Literal["clear", "partial", "little", "unmeasured"]
 Picture = Literal["apart", "mostly-apart", "partly-apart", "overlapping", "mixed", "unproven"]
 Carriers = Literal["one", "both", "faint", "both-faint", "neither"]
-Verdict = Literal["both-weak", "tree-better", "plane-better", "agree", "other-column"]
+Verdict = Literal["both-weak", "tree-better", "plane-better", "agree", "other-axis", "other-column"]
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,8 @@ class Projection:
     tree: Tree | None
     is_patchy: bool = False
     """The classes separate, but not along straight lines."""
+    on_ranks: bool = False
+    """The target has outliers, so the scores, the axes' shares of it and the tree use its ranks."""
 
     @property
     def numbers(self) -> tuple[int, int]:
@@ -69,6 +71,10 @@ class SecondPlane:
     reason: Literal["better", "noise"]
     """It separates the target much better, or it leaves out an axis that is made of noise."""
     score: Score
+    new_axis: int
+    column: str
+    """Of the columns that follow a new axis, the one that brings it most of the target."""
+    r: float
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ Collinearity = Literal["strong", "moderate", "little"]
 
 MODERATE, STRONG = 0.2, 0.65
 COMPRESSIBLE = 0.8
+NO_SHARE = 1e-12
 LEADING = 0.6
 """A column leads an axis if its correlation is at least this share of the largest."""
 LOOSE = 0.3

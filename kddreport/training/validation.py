@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from kddreport.core.arrays import Floats, Indices
 from kddreport.engines.sample import SAMPLE_ROWS
 from kddreport.stats.sampling import thinned
 from kddreport.stats.target import Target
+from kddreport.stats.terms import has_extremes, ranked
 from kddreport.tables.split import fold_groups
 from kddreport.training.rows import Levels, Training
 from kddreport.training.stream import enough_of_each
@@ -28,6 +30,18 @@ class ValidationRows:
     is_sample: bool
     positions: Indices
     """In `training.frame`. Any rows of `training.rare` follow these."""
+
+    @cached_property
+    def on_ranks(self) -> bool:
+        """Whether planes and the tree are scored on the target's ranks, as it has outliers."""
+        return has_extremes(self.target)
+
+    @cached_property
+    def scored_target(self) -> Target:
+        return self.as_scored(self.target)
+
+    def as_scored(self, target: Target) -> Target:
+        return ranked(target) if self.on_ranks else target
 
     @classmethod
     def of(

@@ -52,6 +52,16 @@ def test_a_much_better_plane_is_plotted_too_and_can_be_made_the_one_that_is_read
     assert Recipe.find(report.recipe.line()).options.plane_axes == projection.numbers
 
 
+def test_a_better_plane_is_put_down_to_the_column_that_tells_of_the_target():
+    first, second, idle, signal, *errors = np.random.default_rng(0).normal(size=(8, 2000))
+    pairs = dict(
+        zip("abcd", np.repeat([first, second], 2, axis=0) + 0.2 * np.array(errors), strict=True)
+    )
+    table = pd.DataFrame(pairs | {"idle": idle, "signal": signal + 0.2 * idle})
+    second = kddreport.build(table.assign(y=signal > 0), "y").analysis.second_plane
+    assert (second.reason, second.column) == ("better", "signal")
+
+
 def test_an_axis_of_noise_gives_way_to_the_next():
     second = regions_report().analysis.second_plane
     assert (second.axes, second.reason) == ((1, 3), "noise")
@@ -64,3 +74,14 @@ def test_rows_keep_their_names_in_words_rather_than_numbers():
     points = kddreport.build(table, "y", test=table, transform="none").outcome.target_points
     assert points.names.iloc[np.abs(points.scores).max(axis=1).argmax()] == "Town 17"
     assert kddreport.build(factor_table(), "y").outcome.target_points.names is None
+
+
+def test_a_tree_that_follows_the_lesser_axis_is_not_said_to_point_elsewhere():
+    first, second, luck, *errors = np.random.default_rng(0).normal(size=(12, 3000))
+    # Eight rough measures of one factor tell more together, and one exact measure more alone.
+    table = pd.DataFrame((first + 1.7 * np.array(errors[:8])).T).add_prefix("rough")
+    second = np.sign(second) + 0.01 * second
+    table = table.assign(exact=second, near=second + 0.9 * errors[8])
+    report = kddreport.build(table.assign(y=1.65 * first + second + 0.1 * luck), "y")
+    plane = report.analysis.projection
+    assert (plane.main_axis, plane.tree.axis, plane.tree.verdict) == (1, 2, "other-axis")

@@ -59,7 +59,7 @@ def test_one_number_decides_collinearity(seed):
     table = factor_table(rows=120, measures=3 + 2 * seed, seed=seed)
     table.iloc[:, :-1] += RNG(seed).normal(size=(120, 3 + 2 * seed)) * seed
     verdict, independent, band = re.search(
-        r"(little|moderate|strong) collinearity: .*? like (\S+) uncorrelated ones \(\1: (.*?)\)",
+        r"(little|moderate|strong) collinearity: .*? like (\S+) uncorrelated ones \((.*?)\)",
         page(whole(table)),
     ).groups()
     limits = [float(one) for one in re.findall(r"[\d.]+", band)]
@@ -237,7 +237,7 @@ def test_a_noise_column_that_helps_to_lead_an_axis_gives_its_closest_correlation
     table = pd.DataFrame(RNG(0).normal(size=(600, 2)), columns=["signal", "idle"])
     table["y"] = np.where(table["signal"] + RNG(1).normal(size=600) > 0, "a", "b")
     r = abs(table["signal"].corr(table["idle"]))
-    assert f"little to other columns (|r| ≤ {r:.2f})" in page(whole(table))
+    assert f"little to other candidates (|r| ≤ {r:.2f})" in page(whole(table))
 
 
 def test_an_axis_that_no_column_follows_is_given_no_meaning():
@@ -451,12 +451,17 @@ def test_classes_that_no_straight_line_parts_are_called_patches(is_patchy):
     assert ("no straight line parts" in text) == is_patchy
 
 
-def test_a_change_from_ranks_to_values_is_said():
+def test_a_target_with_outliers_is_ranked_for_the_selection_the_plane_and_the_tree_alike():
     table = factor_table()
-    text = page(
-        kddreport.build(table.assign(y=np.exp(3 * table.x0 + RNG(0).normal(size=300))), "y")
-    )
-    assert "the target’s ranks" in text and "its values, not ranks" in text
+    table["y"] = np.exp(3 * table.x0 / table.x0.std() + RNG(0).normal(size=300))
+    report = whole(table)
+    plane, text = report.analysis.projection, page(report)
+    assert "the target’s ranks" in text and "tree for the ranks" in text
+    assert plane.tree.column == "x0" and plane.tree.score.raw > 0.5
+    scores = report.outcome.target_points.scores[:, 0]
+    share = np.corrcoef(scores, table.y.rank())[0, 1] ** 2
+    assert plane.axes[0].explained == pytest.approx(share)
+    assert f"{share:.1%} of the ranks’ variance" in text
 
 
 def test_durations_are_given_their_unit():

@@ -115,7 +115,7 @@ class SelectionChart:
 
     def _write_rows(self, canvas: Canvas, shown: list[Entry], ys: Floats, kept: int) -> Box:
         """Names at the left and values at the right. Returns the room between them."""
-        names = trimmed_names([entry.name for entry in shown], 0.42 * canvas.width)
+        names = trimmed_names([entry.name for entry in shown], 0.52 * canvas.width)
         texts = ["" if entry.value is None else self.write_value(entry.value) for entry in shown]
         right = canvas.width - text_width(texts) - 2
         plot = Box(text_width(names) + 1.5, TOP_MM, right, canvas.height - X_AXIS_MM)

@@ -1,7 +1,6 @@
 """What the plotted axes mean, by each column's correlation with them."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -17,9 +16,8 @@ from kddreport.report.statement import (
     passages_of,
     say,
 )
-from kddreport.results import Axis
 from kddreport.results.components import Link
-from kddreport.stats.axes import LOOSE
+from kddreport.stats.axes import LOOSE, NO_SHARE
 from kddreport.steps.encode.famd import POOL
 
 passage = passages_of("axes")
@@ -30,22 +28,11 @@ MOST_NAMED = 4
 @passage
 def meanings(run: Run) -> Statements:
     first, second = run.analysis.projection.axes
-    yield say(".first", figure=run.figure("loadings"), meaning=_meaning(run, first))
-    yield say(".second", meaning=_meaning(run, second))
+    yield say(".first", figure=run.figure("loadings"), meaning=say("axes.meaning", first.number))
+    yield say(".second", meaning=say("axes.meaning", second.number))
     pairs = ((axis.number, axis.tied_with) for axis in (first, second) if axis.tied_with)
     if tied := sorted({number for pair in pairs for number in pair}):
         yield say(".tied", axes=listing(say("terms.axis", number) for number in tied))
-
-
-@passage
-def leads(run: Run, numbers: Sequence[int]) -> Statement:
-    """What the axes of a second plane are, in fewer words than the first plane gets."""
-    most, led = 2 if len(numbers) == 1 else 1, dict[tuple[Name, ...], list[Statement]]()
-    for number in numbers:
-        leaders = tuple(Name(one.column) for one in run.analysis.pca.leaders(number)[:most])
-        led.setdefault(leaders, []).append(say("terms.axis", number))
-    items = (say(".axis", columns=listing(one), axis=listing(axes)) for one, axes in led.items())
-    return say(".all", axes=listing(items))
 
 
 def named_leaders(run: Run, number: int) -> list[Link]:
@@ -65,13 +52,14 @@ def _way(link: Link) -> str:
     return ".differs" if link.is_category else ".rises" if link.r > 0 else ".falls"
 
 
-def _meaning(run: Run, axis: Axis) -> Statement:
-    pca, name = run.analysis.pca, say("terms.axis", axis.number)
-    if own := run.axis_names.get(axis.number):
+@passage
+def meaning(run: Run, number: int) -> Statement:
+    pca, name = run.analysis.pca, say("terms.axis", number)
+    if own := run.axis_names.get(number):
         name = say(".named", axis=name, text=Verbatim(own))
-    if axis.shape == "empty":
+    if pca.axis_shares[number - 1] < NO_SHARE:
         return say(".empty", axis=name)
-    found, named = pca.leaders(axis.number), named_leaders(run, axis.number)
+    found, named = pca.leaders(number), named_leaders(run, number)
     top, counts = found[0], Counter(map(_way, found))
     if not pca.centred:
         return say(".uncentred", axis=name, columns=_items(named))

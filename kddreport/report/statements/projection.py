@@ -52,14 +52,14 @@ def reading(run: Run) -> Statements:
         yield say(f".number.{plane.picture}", figure=figure, score=score.raw)
     if plane.is_patchy:
         yield say(".patchy")
-    if score and (chosen := run.analysis.selection) and chosen.search and chosen.search.on_ranks:
-        yield say(".unranked")
+    if score and plane.on_ranks:
+        yield say(".ranked")
     yield from _reserve(run, plane)
     main, other = sorted(plane.axes, key=lambda axis: axis.number != plane.main_axis)
     task, leader = None if run.has_classes else "number", say("terms.axis", main.number)
     shares = say(
         ".shares_led" if plane.carried_by in ("one", "faint") else ".shares",
-        by=task,
+        by="ranks" if plane.on_ranks else task,
         main=leader,
         other=say("terms.axis", other.number),
         most=Share(main.explained),
@@ -84,7 +84,10 @@ def reading(run: Run) -> Statements:
             up=up,
             noisy=say("terms.axis", max({*plane.numbers} - {*second_plane.axes}, default=0)),
             score=say("terms.score", second_plane.score),
-            leads=say("axes.leads", sorted({*second_plane.axes} - {*plane.numbers})),
+            axis=say("terms.axis", second_plane.new_axis),
+            column=Name(second_plane.column),
+            r=second_plane.r,
+            meaning=say("axes.meaning", second_plane.new_axis),
         )
 
 
@@ -121,8 +124,9 @@ def _tree(run: Run, tree: Tree) -> Statements:
     column, level = Name(tree.column), Level(tree.level or tree.up_to or "", is_class=False)
     threshold = Amount(tree.threshold, tree.digits)
     classes = tree.score.classes
+    number = ".ranks" if run.analysis.projection.on_ranks else ".number"
     yield say(
-        ".number" if not run.has_classes else ".many_classes" if classes > 2 else ".two_classes",
+        number if not run.has_classes else ".many_classes" if classes > 2 else ".two_classes",
         by="useless" if round(tree.score.raw, 2) <= 0 else None,
         split=say(
             ".up_to" if tree.up_to else kind, column=column, threshold=threshold, level=level

@@ -103,7 +103,8 @@ def measure(run: Run) -> str:
 
 @passage
 def explained(run: Run, share: float) -> Statement:
-    return say(".classes" if run.has_classes else ".number", share=Share(share))
+    number = ".ranks" if run.analysis.projection.on_ranks else ".number"
+    return say(".classes" if run.has_classes else number, share=Share(share))
 
 
 @passage
