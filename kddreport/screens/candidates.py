@@ -18,7 +18,7 @@ from kddreport.screens.roles import chosen_by_user
 from kddreport.screens.sparse import find_sparse
 from kddreport.stats.sampling import thinned
 from kddreport.tables.schema import Column
-from kddreport.tables.split import split_columns
+from kddreport.tables.split import groups_of, split_columns
 from kddreport.training import Training
 from kddreport.training.stream import enough_of_each
 
@@ -88,7 +88,8 @@ def _context(training: Training, rows: pd.DataFrame) -> Context:
     target, options = training.schema.target, training.options
     subjects = len(rows)
     if options.split_method == "group":
-        subjects = rows[split_columns(training.schema, options)[0]].nunique()
+        name = split_columns(training.schema, options)[0]
+        subjects = groups_of(rows, training.schema, name).nunique()
     neighbours: tuple[Floats, ...] = ()
     if target and not training.classes and not training.stream:
         values = training.frame[target]
@@ -131,6 +132,8 @@ def _column(name: str, decision: Decision) -> Column:
     evidence = decision.evidence
     if decision.topic == "sparse":
         return Column(name, "sparse", f"{evidence['empty']:.0%} missing in the training rows")
+    if decision.sign == "sum":
+        return Column(name, "repeat", f"computed from {evidence['other']}")
     if decision.topic == "repeat":
         return Column(name, "repeat", f"it repeats '{evidence['other']}'")
     return Column(name, "leak", f"it gives the target away ({decision.sign})")

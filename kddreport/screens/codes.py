@@ -18,6 +18,7 @@ FEWEST_ROWS = 30
 MOST_ROWS = 3_000
 FEW_LEVELS = 12
 FEW_YEARS = 12
+IDLE_YEAR = "only tells when a row was observed"
 MOST_JUDGED = 24
 MOST_OF_ONE_RANGE = 3
 """More columns than this on one scale are the items of a questionnaire."""
@@ -178,7 +179,7 @@ def lone_years(fields: Fields, target: str | None) -> Iterator[tuple[Column, Dec
             between, along, chance = _sums_of_squares(field.numbers, _outputs(fields.frame[target]))
             is_related = between.mean() > 2 * np.sqrt(2 * chance) or along.mean() > 4
         if not is_related:
-            column = Column(field.name, "date", "only tells when a row was observed")
+            column = Column(field.name, "date", IDLE_YEAR)
             yield column, role_decision(column, "calendar", "idle-year")
         elif field.levels <= FEW_YEARS:
             column = Column(field.name, "category", "a few years")

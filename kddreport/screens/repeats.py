@@ -1,7 +1,8 @@
-"""Columns that only restate another: its labels, its bands, its square or its logarithm."""
+"""Columns that only restate others: as labels, bands, a square, a logarithm or a sum."""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -9,10 +10,13 @@ import pandas as pd
 
 from kddreport.core.arrays import Floats, Mask
 from kddreport.core.decision import Decision
+from kddreport.screens.codes import IDLE_YEAR
 from kddreport.screens.leaks import single
+from kddreport.screens.leaks.names import is_derived, is_total
 from kddreport.screens.leaks.variables import FEWEST_TELLING, Context, Variable
 from kddreport.screens.roles import chosen_by_user
-from kddreport.stats.identities import curves
+from kddreport.stats.identities import MOSTLY, curves, dependent, weighted_sum
+from kddreport.stats.target import Target
 from kddreport.tables.split import split_columns
 from kddreport.tables.vocabulary import Name
 from kddreport.training import Training
@@ -23,6 +27,9 @@ FEWEST_INDICATORS = 3
 MOST_COMPARED = 150
 """Among more columns than this, a repeat cannot make an axis."""
 MOST_BANDS = 12
+MOST_TOTALS = 12
+SUMMED_ROWS = 500
+CLEARLY_RELATED = 0.1
 FEW_VALUES, MANY_VALUES = 5, 20
 NEARLY_ALWAYS = 0.95
 Pairs = Iterator[tuple[str, str]]
@@ -36,7 +43,7 @@ def find_repeats(training: Training, rows: pd.DataFrame, context: Context) -> It
 
     def decided(sign: str, pairs: Pairs) -> Iterator[Decision]:
         for name, other in pairs:
-            if name not in chosen and not {name, other} & gone:
+            if name not in (*chosen, other) and not {name, other} & gone:
                 gone.add(name)
                 overrule = {"keep_column": (name,)}
                 yield Decision("repeat", sign, (name,), {"other": other}, True, overrule)
@@ -57,11 +64,58 @@ def find_repeats(training: Training, rows: pd.DataFrame, context: Context) -> It
         return
     columns = [one for one in columns if one.take(one.filled).telling >= FEWEST_TELLING]
     times = [Variable.of(one) for one in followed if context.is_series and one.dtype == "float64"]
+    idle = (one for one in training.schema.columns if one.reason == IDLE_YEAR)
+    times += [Variable.of(rows[one.name]) for one in idle]
     yield from decided("one-to-one", _relabelled(columns, subjects))
     yield from decided("curve", _curves([*times, *(one for one in columns if one.is_measure)]))
     # Whatever begins in the course of a series is a band of whatever trends.
     if not context.is_series:
         yield from decided("bands", _bands(columns, context))
+    measures = [one for one in columns if one.is_measure and one.name not in gone]
+    target = training.schema.target
+    outcome = Variable.of(rows[target]) if target else None
+    for total, terms in _sums(measures):
+        # A house's living area is worth more to the selection than the areas of its floors.
+        stays = outcome is not None and _follows_best(total, terms, outcome)
+        for one in decided("sum", iter([(total.name, ", ".join(term.name for term in terms))])):
+            yield replace(one, taken=False, overrule={"exclude": one.columns}) if stays else one
+
+
+def _sums(measures: list[Variable]) -> Iterator[tuple[Variable, list[Variable]]]:
+    """Each plain sum, mean or difference, and its terms. Of shares of a whole, none is derived."""
+    if len(measures) < 3:
+        return
+    step = len(measures[0].values) // SUMMED_ROWS + 1
+    values = np.column_stack([one.values[::step] for one in measures])
+    left = dependent(values).tolist()
+    for at in sorted(left, key=lambda at: (_is_named_as_sum(measures[at]), at))[::-1][:MOST_TOTALS]:
+        others = np.array([one for one in left if one != at])
+        found = weighted_sum(values[:, others], values[:, at]) if len(others) > 1 else None
+        if found is None or found.agreement < MOSTLY or not _is_plain(found.weights):
+            continue
+        left.remove(at)
+        yield measures[at], [measures[one] for one in others[found.columns]]
+
+
+def _follows_best(total: Variable, terms: list[Variable], outcome: Variable) -> bool:
+    """It is clearly related to the target, and more so than any of its terms."""
+    rows = np.all([one.filled for one in (total, *terms)], axis=0)
+    total, outcome, *terms = (one.take(rows) for one in (total, outcome, *terms))
+    target = Target(outcome.codes if outcome.labels else outcome.ranks, outcome.labels)
+    explained = target.explained(np.column_stack([one.ranks for one in (total, *terms)]))
+    return bool(explained[0] > max(explained[1:].max(), CLEARLY_RELATED))
+
+
+def _is_named_as_sum(measure: Variable) -> bool:
+    return is_total(measure.name) or is_derived(measure.name)
+
+
+def _is_plain(weights: Floats) -> bool:
+    signs = np.sign(weights)
+    if (signs > 0).all() and np.allclose(weights * len(weights), 1, atol=0.1):
+        return True
+    is_sum = (signs > 0).all() or sorted(signs) == [-1, 1]
+    return bool(is_sum and np.allclose(weights, signs, atol=0.05))
 
 
 def _curves(measures: list[Variable]) -> Pairs:

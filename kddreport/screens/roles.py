@@ -18,7 +18,7 @@ from kddreport.screens.codes import (
 )
 from kddreport.screens.fields import Field, Fields
 from kddreport.screens.series import Clock, years_of_dates
-from kddreport.screens.splitting import is_ambiguous
+from kddreport.screens.splitting import FEW_UNITS, is_ambiguous
 from kddreport.screens.subjects import FEWEST_SUBJECTS, Subject
 from kddreport.tables.identifiers import MOST_CODES, RULES
 from kddreport.tables.names import matching
@@ -79,6 +79,19 @@ def with_years(
     return schema, decisions
 
 
+def with_few_units(
+    schema: Schema, decisions: list[Decision], split: Decision, fields: Fields, options: Options
+) -> tuple[Schema, list[Decision]]:
+    """Under a split by time the same few units are seen on both sides, so they may predict."""
+    unit = next(one for one in fields if one.name == split.evidence["other"])
+    is_free = unit.name not in chosen_by_user(schema, options) and not unit.said.is_person
+    if not (is_free and unit.name in schema.named("id", "measure") and unit.levels <= FEW_UNITS):
+        return schema, decisions
+    column = Column(unit.name, "category", "a few units, each followed over time")
+    made = [role_decision(column, "code", "named", levels=unit.levels)]
+    return schema.with_columns([column]), superseded(decisions, made * (unit.numbers is not None))
+
+
 def with_split_roles(
     schema: Schema, rows: pd.DataFrame, source: Source, options: Options
 ) -> Schema:
@@ -93,7 +106,8 @@ def with_split_roles(
                 "or the month, so the order in time is unknown. Save the dates as year-month-day."
             )
         changed = Column(name, "date", "the time that the split orders by")
-        is_changed = len(columns) == 1 and roles[name] == "flag" and rows[name].dtype == "float64"
+        is_number = roles[name] == "flag" or (roles[name] == "measure" and _can_spare(schema, name))
+        is_changed = len(columns) == 1 and is_number and rows[name].dtype == "float64"
     else:
         if name == schema.target:
             raise InputError(f"--split names '{name}', which is the target. Name another column.")

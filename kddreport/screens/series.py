@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from kddreport.core.arrays import Floats, Indices
 from kddreport.core.options import Names
@@ -117,23 +118,39 @@ def years_of_dates(fields: Fields) -> Iterator[Field]:
     return (year for year in named("year") if year.is_whole and year.said.event in events)
 
 
-def drifts(fields: Fields) -> bool:
-    """Most measures stray further over three rows than over one, and some measure trends.
+def neighbours_are_alike(fields: Fields) -> bool:
+    """As in a series, or in replicates. The columns by which rows are sorted show nothing."""
+    numbers = _first_numbers(fields)
+    rises, falls = (numbers.diff() > 0).sum(), (numbers.diff() < 0).sum()
+    unsorted = numbers.loc[:, (rises < 9 * falls) & (falls < 9 * rises)]
+    return (unsorted.shape[1] > 2 and _share_alike(unsorted) > 0.6) or drifts(fields)
 
-    Rows that are sorted by size scatter about as much over either. Those that are listed by kind
-    or by place have labels, or share values with their neighbours.
+
+def drifts(fields: Fields) -> bool:
+    """Neighbours are alike, and some measure trends.
+
+    Rows that are listed by kind or by place have labels, or share values with their neighbours.
     """
     is_labelled = any(one.numbers is None and one.role != "flag" for one in fields)
-    if is_labelled or fields.share < 1 or len(fields.frame) < 2 * FEWEST_PERIODS:
+    if is_labelled or (numbers := _first_numbers(fields)).shape[1] < 2 or any(clocks(fields)):
         return False
-    measures = [one.name for one in fields if one.role == "measure" and one.levels > FEWEST_PERIODS]
-    numbers = fields.frame[:MOST_DRIFTING][measures].reset_index(drop=True)
-    if len(measures) < 2 or any(clocks(fields)) or (numbers.diff() == 0).to_numpy().mean() > 0.05:
-        return False
-    near, far = ((one - one.median()).abs().mean() for one in map(numbers.diff, (1, 3)))
-    if (near < 0.8 * far).mean() < 0.75:
+    if (numbers.diff() == 0).to_numpy().mean() > 0.05 or _share_alike(numbers) < 0.75:
         return False
     return bool(numbers.rank().corrwith(numbers.index.to_series()).abs().max() >= ALIKE)
+
+
+def _share_alike(numbers: pd.DataFrame) -> float:
+    """The measures that stray further over three rows than over one, as sorted rows' do not."""
+    near, far = ((one - one.median()).abs().mean() for one in map(numbers.diff, (1, 3)))
+    return float((near < 0.8 * far).mean())
+
+
+def _first_numbers(fields: Fields) -> pd.DataFrame:
+    if fields.share < 1 or len(fields.frame) < 2 * FEWEST_PERIODS:
+        return pd.DataFrame()
+    first = fields.frame[:MOST_DRIFTING].reset_index(drop=True)
+    measures = (one.name for one in fields if one.role == "measure")
+    return first[[name for name in measures if first[name].nunique() > FEWEST_PERIODS]]
 
 
 def _counts_rows(field: Field) -> bool:

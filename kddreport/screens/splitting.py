@@ -10,7 +10,7 @@ from kddreport.core.arrays import Indices, Mask
 from kddreport.core.decision import Decision
 from kddreport.core.options import Options
 from kddreport.errors import InputError
-from kddreport.screens.fields import Fields
+from kddreport.screens.fields import Field, Fields
 from kddreport.screens.series import FEWEST_PERIODS, Clock, clocks
 from kddreport.screens.subjects import FEWEST_SUBJECTS, Subject
 from kddreport.tables.schema import Schema
@@ -18,6 +18,7 @@ from kddreport.tables.split import (
     COMMON_CLASS,
     FEWEST_FOLDS,
     fold_groups,
+    groups_of,
     held_out,
     is_near_share,
     split_columns,
@@ -25,6 +26,7 @@ from kddreport.tables.split import (
 from kddreport.tables.styles import Styles
 from kddreport.tables.timeline import order_is_in_doubt
 
+FEW_UNITS = 20
 MOST_GAPS = 0.1
 MOST_SUBJECTS_TRIED = 3
 
@@ -96,17 +98,33 @@ def proposals(
     units = (one for one in many if one.field.role != "category" or one.field.said.is_thing)
     if series and series[1] == "one-row-a-period" and not any(one.other for one in units):
         yield _by_time(*series, test_size)
+    followed = next(_followed(subjects, fields), None)
+    if followed:
+        unit, clock = followed
+        by_time = _by_time(clock, "few-subjects", test_size, other=unit.name)
+        is_first = unit is subjects[0].field and _are_long_series(unit, clock)
+        by_subject.insert(0 if is_first else len(by_subject), by_time)
     yield from by_subject
-    for one in subjects:
-        clock = next((at for at in clocks(fields) if at.parts == (one.other,)), None)
-        if one.sign == "unit-and-occasion" and clock and len(clock.periods[0]) >= FEWEST_PERIODS:
-            yield _by_time(clock, "few-subjects", test_size, other=one.field.name)
-            break
     if series:
         yield _by_time(*series, test_size)
     for one in subjects:
         if one not in many and one.field.said.is_person and one.field.role == "id":
             yield _by_subject(one)
+
+
+def _followed(subjects: list[Subject], fields: Fields) -> Iterator[tuple[Field, Clock]]:
+    for one in subjects:
+        clock = next((at for at in clocks(fields) if at.parts == (one.other,)), None)
+        if one.sign == "unit-and-occasion" and clock and len(clock.periods[0]) >= FEWEST_PERIODS:
+            yield one.field, clock
+
+
+def _are_long_series(unit: Field, clock: Clock) -> bool:
+    """Of a few states or shops one predicts the future, and not another state."""
+    time = clock.parts[0]
+    is_dated = time.role == "date" or time.said.calendar_part == "year" or unit.said.is_place
+    is_long = unit.levels <= min(FEW_UNITS, len(clock.periods[0]) / 2)
+    return is_long and is_dated and not unit.said.is_person
 
 
 def _by_subject(subject: Subject) -> Decision:
@@ -128,7 +146,7 @@ def settle_split(proposed: Iterator[Decision], trial: Trial) -> tuple[Options, D
     if best is None:
         return options, None
     if best.topic == "subject" and not trial.is_sample:
-        sizes = trial.rows[best.columns[0]].value_counts()
+        sizes = groups_of(trial.rows, trial.schema, best.columns[0]).value_counts()
         counted = {"subjects": len(sizes), "rows_each": float(sizes.sum() / max(len(sizes), 1))}
         best = replace(best, evidence={**best.evidence, **counted})
     if options.split == "auto" and best.taken:

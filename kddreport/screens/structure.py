@@ -12,10 +12,16 @@ from kddreport.core.decision import Decision
 from kddreport.core.options import Options
 from kddreport.screens.copies import judge_copies
 from kddreport.screens.fields import Fields
-from kddreport.screens.roles import chosen_by_user, screen_roles, with_split_roles, with_years
-from kddreport.screens.series import drifts, series
+from kddreport.screens.roles import (
+    chosen_by_user,
+    screen_roles,
+    with_few_units,
+    with_split_roles,
+    with_years,
+)
+from kddreport.screens.series import neighbours_are_alike, series
 from kddreport.screens.splitting import Trial, hindered, proposals, settle_split
-from kddreport.screens.subjects import Subject, subjects
+from kddreport.screens.subjects import REPLICATES, Subject, subjects
 from kddreport.tables.schema import Schema, infer_schema
 from kddreport.tables.source import Source
 from kddreport.tables.split import split_columns
@@ -42,16 +48,22 @@ def read_structure(
     panel = [one for one in subjects(fields) if one.field.name not in as_measures]
     timed = series(fields)
     schema, decisions = screen_roles(schema, fields, panel, timed, source, options)
+    if panel and panel[0].sign == REPLICATES:
+        schema = replace(schema, subject=panel[0].field.name, is_replicated=True)
 
     trial = Trial(with_target(rows, schema), schema, source.styles, options, table_rows is not None)
     options, split = settle_split(proposals(panel, timed, fields, options.test_size), trial)
 
-    if not (split or panel or options.split_column) and drifts(fields):
+    if not (split or panel or options.split_column) and neighbours_are_alike(fields):
         split = Decision("series", "undated", (), taken=False)  # No column could split these rows.
 
     schema, decisions = with_years(schema, decisions, fields, options)
     schema = with_split_roles(schema, rows, source, options)
-    schema = replace(schema, subject=_subject(panel, schema, options))
+    subject = _subject(panel, schema, options)
+    is_replicated = schema.is_replicated and subject == schema.subject
+    schema = replace(schema, subject=subject, is_replicated=is_replicated)
+    if split and split.taken and split.sign == "few-subjects":
+        schema, decisions = with_few_units(schema, decisions, split, fields, options)
     is_conformed = schema.named("flag", "category") == trial.schema.named("flag", "category")
     usable = trial.rows if is_conformed else with_target(rows, schema)
     structure = Structure(schema, options, (*decisions, *filter(None, [split])), usable)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from kddreport.screens.fields import Field, Fields
+from kddreport.tables.split import COUNT_SUFFIX, stems
 
 FEWEST_SUBJECTS = 7
 """Two to test on, and five to make the folds."""
@@ -17,6 +18,10 @@ MOSTLY = 0.75
 LONGEST_ID = 2.0**53
 """Longer ones have lost digits, as in 3.7E+18, and so repeat by accident."""
 MANY_LABELS = 100
+REPLICATES = "replicates"
+FEWEST_STEMS = 20
+"""Fewer are kinds or sites, within which the rows are numbered."""
+PROBED = 50
 UNEVEN = 5
 """Times the usual unit's rows, which no unit of a panel has."""
 
@@ -33,9 +38,18 @@ def repeating_id(unit: Field, fields: Fields) -> Field | None:
     """Its name says that it tells people or things apart, and yet its values repeat."""
     name = unit.said
     is_kind = (name.is_kind and not name.is_thing) or (name.is_code and not name.is_id)
-    if name.is_row_number or name.is_postal or is_kind or name.is_id_of_kind:
+    if name.is_row_number or name.is_postal or name.is_id_of_kind:
         return None
+    if is_kind:
+        return unit if _is_coarser_code(unit, fields) else None
     return unit if _names_people(unit) or _is_id_of_things(unit, fields) else None
+
+
+def _is_coarser_code(unit: Field, fields: Fields) -> bool:
+    """As a district's code is, where another code names each school."""
+    codes = [one for one in fields if one.role == "id" and one.said.is_code]
+    is_many = unit in codes and unit.levels > MANY_LABELS
+    return is_many and any(fields.repeat_share(one.filled, one.levels) < 0.01 for one in codes)
 
 
 def _names_people(unit: Field) -> bool:
@@ -44,7 +58,8 @@ def _names_people(unit: Field) -> bool:
     if unit.said.words == "name":  # Namesakes do not lie together.
         return bool((np.diff(unit.codes) == 0).mean() >= MOSTLY)
     # A school's subjects are words, and a study's are numbered.
-    is_taught = unit.said.words == "subject" and str(unit.cells.dropna().iloc[0]).isalpha()
+    first = str(unit.cells.dropna().iloc[0])
+    is_taught = unit.said.words == "subject" and not any(map(str.isdigit, first))
     return unit.said.is_person and not is_taught
 
 
@@ -107,16 +122,34 @@ SIGNS: dict[str, Callable[[Field, Fields], Field | None]] = {
 def subjects(fields: Fields) -> list[Subject]:
     """The likeliest first: ids and people before other units, and small groups before large."""
     found = [one for unit in _units(fields) if (one := _subject(unit, fields))]
+    found = found or list(_replicates(fields))
     return sorted(
         found,
         key=lambda one: (
             one.field.levels < FEWEST_SUBJECTS,
             not one.field.said.is_person,
-            list(SIGNS).index(one.sign),
+            [*SIGNS, REPLICATES].index(one.sign),
             one.field.role == "measure",
             -one.field.levels,
         ),
     )
+
+
+def _replicates(fields: Fields) -> Iterator[Subject]:
+    """Ids such as 309_1 and 309_2, in which a count follows the subject's number."""
+    for field in fields:
+        if field.role != "id" or field.numbers is not None or field.said.is_row_number:
+            continue
+        probe = field.cells[:PROBED].dropna()
+        if probe.empty or not probe.str.fullmatch(rf".+{COUNT_SUFFIX}").all():
+            continue
+        unit = Field(field.column, stems(field.cells))
+        firsts = field.cells.str.contains(r"\D0?1$").sum()
+        # Each subject has a first row, which numbers that run through the table do not give.
+        is_counted = fields.share < 1 or firsts >= 0.9 * unit.levels
+        repeats = fields.repeat_share(unit.filled, unit.levels) >= REPEATING
+        if is_counted and repeats and unit.levels >= FEWEST_STEMS:
+            yield Subject(unit, REPLICATES, None)
 
 
 def _is_key(unit: Field, occasion: Field, fields: Fields) -> bool:

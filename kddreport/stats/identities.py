@@ -25,6 +25,10 @@ LOG_PRECISION = 1e-3
 _BENDS: tuple[Callable[[Floats], Floats], ...] = (
     np.positive, np.square, lambda x: x * x * x, np.log, np.log1p, np.sqrt, np.reciprocal,
 )  # fmt: skip
+SURFACE_FIT = 0.997  # R²
+ALONE = 0.95  # R² from which one column is the cause of a close fit, and not a formula
+INFLATED = 20  # the variance inflation of a mean that is rounded to whole numbers
+SURFACE_ROWS = 100, 400
 SAME_LINE = 0.9999  # R²; coarse columns come within their rounding of anything
 
 
@@ -87,6 +91,41 @@ def product(columns: Floats, result: Floats, whole: float | None = None) -> Iden
     return None
 
 
+def surface(columns: Floats, result: Floats) -> Identity | None:
+    """Two columns that give it by a smooth formula, for which a cubic stands in."""
+    fewest, most = SURFACE_ROWS
+    full = np.flatnonzero(np.isnan(columns).mean(axis=0) <= 0.02)
+    rows = np.flatnonzero(~np.isnan(columns[:, full]).any(axis=1) & ~np.isnan(result))
+    if len(full) < 2 or len(rows) < fewest:
+        return None
+    rows = rows[:: len(rows) // most + 1]
+    units, wanted = unit_rows(columns[rows][:, full].T), unit_rows(result[rows])
+    x = units[(first := np.abs(units @ wanted).argmax())] * np.sqrt(len(rows))
+    y = units * np.sqrt(len(rows))
+    powers = [(1, x, x * x, x * x * x), (np.ones_like(y), y, y * y, y * y * y)]
+    terms = np.stack([powers[0][a] * powers[1][b] for a in range(4) for b in range(4 - a)], axis=1)
+    gram = terms @ terms.transpose(0, 2, 1) + 1e-6 * np.eye(terms.shape[1])
+    weights = np.linalg.solve(gram, (terms @ wanted)[..., None])
+    errors = np.abs(wanted - (weights * terms).sum(axis=1))
+    explained, typical = 1 - (errors**2).sum(axis=1), np.median(errors, axis=1)
+    second = explained.argmax()
+    # A few huge values would make any fit look close.
+    is_close = typical[second] <= np.median(np.abs(wanted - np.median(wanted))) / 20
+    if not is_close or explained[second] < SURFACE_FIT or explained[first] >= ALONE:
+        return None
+    return Identity(np.sort(full[[first, second]]), np.ones(2), float(explained[second]))
+
+
+def dependent(columns: Floats) -> Indices:
+    """The columns that the others all but give, on the rows without a gap."""
+    chosen, rows = _complete(columns, np.zeros(len(columns)))
+    if len(chosen) < 3:
+        return chosen[:0]
+    unit = unit_rows(columns[rows][:, chosen].T)
+    inflation = np.linalg.inv(unit @ unit.T + 1e-9 * np.eye(len(chosen))).diagonal()
+    return np.asarray(chosen[(inflation >= INFLATED) & unit.any(axis=1)])
+
+
 def curves(columns: Floats) -> Mask:
     """At [a, b]: column b is a multiple, power or logarithm of column a, but for rounding."""
     steps = np.array([resolution(column) for column in columns.T])
@@ -107,6 +146,9 @@ class _Rounded:
     @classmethod
     def of(cls, columns: Floats, a_step_higher: Floats) -> "_Rounded":
         known = np.isfinite(columns) & np.isfinite(a_step_higher)
+        low = columns.min(axis=0, where=known, initial=np.inf)
+        high = columns.max(axis=0, where=known, initial=-np.inf)
+        known &= (known & (low < columns) & (columns < high)).any(axis=0)  # Any curve fits two.
         rows = known.sum(axis=0)
         means = columns.sum(axis=0, where=known) / rows
         noise = ((a_step_higher - columns) ** 2).sum(axis=0, where=known) / rows / 12

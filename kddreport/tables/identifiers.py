@@ -33,7 +33,7 @@ def named_as_date(column: WholeNumbers) -> bool:
 
 
 def calendar_cycle(column: WholeNumbers) -> bool:
-    ranges = {"month": (1, 12), "quarter": (1, 4), "weekday": (0, 7), "hour": (0, 24)}
+    ranges = {"month": (0, 12), "quarter": (1, 4), "weekday": (0, 7), "hour": (0, 24)}
     if column.high > 24 or (part := column.name.calendar_part) not in ranges:
         return False
     first, last = ranges[part]
@@ -41,6 +41,8 @@ def calendar_cycle(column: WholeNumbers) -> bool:
         return False
     is_complete = column.distinct >= 0.8 * last and not column.thins_out
     # Hours from 0 to 8 have elapsed; those of a clock reach the afternoon.
+    if part == "month" and column.low == 0:  # Elapsed, unless 0 is a rare mark for "unknown".
+        return is_complete and column.counts[0] < column.counts[1:].min() / 2
     return is_complete or (
         column.name.is_calendar_part_alone and (part != "hour" or column.high > 15)
     )
@@ -115,7 +117,8 @@ def numbered_thing(column: WholeNumbers) -> bool:
     is_roll = column.name.is_person and column.low == 1 and column.density > 0.6
     is_many = column.distinct > MOST_CODES and (is_roll or not column.thins_out)
     # A `family` of 1 to 4 in hundreds of scattered rows each is a size.
-    is_dealt = column.is_even and (column.distinct > 12 or np.ptp(column.counts) <= 1)
+    is_many_alike = column.distinct > (6 if column.name.is_person else 12)
+    is_dealt = column.is_even and (is_many_alike or np.ptp(column.counts) <= 1)
     is_list = is_many and (column.low <= 1 or column.distinct > 100)
     return bool(column.is_in_runs or is_dealt or is_list)
 
@@ -217,7 +220,8 @@ def named_as_kind(column: WholeNumbers) -> bool:
     if name.is_code or (name.is_surely_kind and column.is_short_list):
         return True
     is_kind = name.is_kind or name.words == "margin"  # A tumour's; a firm's is no short list.
-    is_list = column.is_short_list or (column.low % 10 == 1 and column.density == 1)  # 11, 12, …
+    # A short list may start anywhere, as 11, 12, … does, and so may lack its first code.
+    is_list = column.is_short_list or (column.density >= 0.6 and column.distinct <= 12)
     return is_kind and (column.is_even or (is_list and not column.is_like_count))
 
 
@@ -231,7 +235,8 @@ def few_values(column: WholeNumbers) -> bool:
 
 def lone_year(column: WholeNumbers) -> bool:
     name = column.name
-    return column.are_years and name.calendar_part == "year" and name.is_calendar_part_alone
+    are_years = column.are_years or 50 <= column.low < column.high <= 99
+    return are_years and name.calendar_part == "year" and name.is_calendar_part_alone
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ Role = Literal[
     "measure", "flag", "category", "id", "constant", "empty", "date", "text", "target", "excluded",
     "leak", "sparse", "repeat",
 ]  # fmt: skip
+FEW_KINDS = 6
 
 
 @dataclass(frozen=True)
@@ -86,9 +87,9 @@ def text_role(name: str, labels: Sequence[str], filled: int, rows: int, is_date:
     if distinct < 3:
         return _few_values(name, distinct)
     said = Name(name)
-    names_kinds = (said.is_postal or said.is_id_of_kind) and not re.search(
-        r"\d", "".join(labels[:50])
-    )
+    is_few = distinct <= FEW_KINDS <= filled / 10 and not said.is_person
+    is_worded = not re.search(r"\d", "".join(labels[:50]))
+    names_kinds = (said.is_postal or said.is_id_of_kind or is_few) and is_worded
     if is_named_as_id(name) and not names_kinds:
         return Column(name, "id", f"named as an id, with {distinct:,} different labels")
     length = sum(map(len, labels[:1000])) / len(labels[:1000])

@@ -46,6 +46,8 @@ class Schema:
     """For measures that are written as words, the number of each label."""
     subject: str | None = None
     """The column that says whose row it is, where subjects have several."""
+    is_replicated: bool = False
+    """The subject's id ends in a count of its rows, as 309_1 does, which the split ignores."""
     has_copies: bool = False
     """Equal rows are one observation, and so count once in every test."""
 
@@ -55,7 +57,7 @@ class Schema:
     @property
     def row_labels(self) -> list[str]:
         """The ids in which copies of a row may differ. Two subjects' rows are never copies."""
-        return [name for name in self.named("id") if name != self.subject]
+        return [name for name in self.named("id") if name != self.subject or self.is_replicated]
 
     def with_columns(self, changed: Iterable[Column]) -> Self:
         by_name = {column.name: column for column in changed}

@@ -25,6 +25,7 @@ COMMON_CLASS = 0.05
 """The share of the rows from which a class belongs on both sides of a split."""
 TIME_FOLDS = 10
 FEWEST_FOLDS = 5
+COUNT_SUFFIX = r"[_.-]\d\d?$"
 _KEYS = "content key"
 
 
@@ -76,13 +77,22 @@ def split_columns(schema: Schema, options: Options) -> Names:
     )
 
 
+def stems(ids: "pd.Series[str]") -> "pd.Series[str]":
+    return ids.str.replace(COUNT_SUFFIX, "", regex=True)
+
+
+def groups_of(frame: pd.DataFrame, schema: Schema, name: str) -> "pd.Series[str]":
+    is_replicated = schema.is_replicated and name == schema.subject
+    return stems(decoded(frame[[name]])[name]) if is_replicated else frame[name]
+
+
 def fold_groups(frame: pd.DataFrame, schema: Schema, options: Options) -> Indices | None:
     """Which training rows share a fold: those of one group, or of one stretch of time."""
     columns = split_columns(schema, options)
     if not columns:
         return None
     if options.split_method == "group":
-        return pd.factorize(frame[columns[0]], use_na_sentinel=False)[0]
+        return pd.factorize(groups_of(frame, schema, columns[0]), use_na_sentinel=False)[0]
     times = pd.Series(times_of(frame, columns))
     # A few long periods, such as four years of days, are cut in the order of their rows.
     ties: Literal["min", "first"] = "min" if times.nunique() >= FEWEST_FOLDS else "first"
@@ -95,7 +105,7 @@ def held_out(frame: pd.DataFrame, schema: Schema, options: Options, is_sample: b
     if is_sample or options.split_method == "time":
         return RowRule.of(frame, schema, options).is_test(frame)
     labels = frame[schema.target] if schema.task == "classification" else None
-    return _by_group(frame[split_columns(schema, options)[0]], labels, options)
+    return _by_group(groups_of(frame, schema, split_columns(schema, options)[0]), labels, options)
 
 
 def split_exactly(frame: pd.DataFrame, schema: Schema, options: Options) -> tuple[Mask, Split]:
@@ -233,8 +243,10 @@ class RowRule:
             return (
                 times_of(decoded(frame[list(self.columns)]), self.columns) >= self.first_test_time
             )
-        by_group = bool(self.columns)
-        keys = row_keys(frame[list(self.columns)]) if by_group else content_keys(frame, self.schema)
+        if self.columns:
+            keys = row_keys(groups_of(frame, self.schema, self.columns[0]).to_frame())
+        else:
+            keys = content_keys(frame, self.schema)
         return reseeded(keys, self.options.seed) / 2.0**64 < self.options.test_size
 
     def training(self, frame: pd.DataFrame) -> pd.DataFrame:

@@ -58,7 +58,7 @@ _KINDS = (
     "|marst|geno?|cultivar|crop|habitat|substrate|genus|taxon|spp|continent|procedure|therapy"
     "|regimen|protocol|assay|experiment|expt|stimulus|task|form|version|style|platform|provider"
     "|contract|segment|scenario|route|sport|discipline|faculty|topic|coder|reader|examiner"
-    "|ownership|estado|estat|marca|especie|tratamiento|tractament|motivo|motiu|idioma|origen"
+    "|ownership|game|estado|estat|marca|especie|tratamiento|tractament|motivo|motiu|idioma|origen"
     "|estacion|estacio|profesion"
 )
 _GLUED_KINDS = (
@@ -88,7 +88,7 @@ _WORD_IN_ID = (
 )
 _QUANTITY = (
     r"\b(years?|yrs?|age|time|days?|weeks?|months?|hours?|minutes?|temp\w*|dose|height|weight|length"
-    r"|depth|size|price|income|salary|wages?|score|count|total|amount|distance|speed|rate|population|pop"
+    r"|start|stop|depth|size|price|income|salary|wages?|score|count|total|amount|distance|speed|rate|population|pop"
     r"|level|rating|rank|per|pct|percent|share|ratio|mean|avg|sum|max|min|mpg|cost|tax|overall"
     r"|\w*(cile|ntile|rtile)|educ\w*|exper|experience\w*|schooling|tenure|exposure|\w*hrs"
     r"|ano|any|edad|edat|dias?|peso|pes|precio|preu|altura|nivel|nivell)\b|年|价|量|率|度|数"
@@ -206,7 +206,7 @@ class Name:
         bare = Name(self.text.partition(" (")[0]) if " (" in self.text else self
         return bare.matches(
             r"(?!.*\bof\b)(.* )?(\w*code?|cd|codigo|codi)|census|occ(up)? \d+|isco|naics|cusip"
-            r"|(code|cod|codigo|codi) .*"
+            rf"|(code|cod|codigo|codi) .*|(course|catalog(ue)?|model|part) ?({_NUMBER}|numeric)"
         )
 
     @cached_property

@@ -87,7 +87,7 @@ def test_a_streamed_table_is_tested_on_every_training_row():
 
 def test_says_why_there_is_no_kmo():
     frame = factor_table(60, 3)
-    assert run(frame.assign(total=frame.x0 + frame.x1))[1].no_adequacy == "singular"
+    assert run(frame.assign(mix=frame.x0 + 2 * frame.x1))[1].no_adequacy == "singular"
     assert run(factor_table(20, 45))[1].no_adequacy == "wide"
 
 

@@ -157,15 +157,16 @@ SIGNS = {
     "code": "named labelled unordered unordered-target balanced",
     "calendar": "cycle date-part year idle-year",
     "ordered": "worded-scale",
-    "subject": "repeating-id",
+    "subject": "repeating-id replicates",
     "series": "one-row-a-period few-subjects in-time-order drifting undated",
     "copies": "beyond-chance by-chance equal-in-gaps common-row named-apart",
     "leak": (
         "copy transform cut banded recoded twin merged siblings kinds formula total gaps zeros near"
         " change namesake part follow-up chosen estimate numerator subgroup ending"
+        " fitted ratio afterwards margin"
     ),
     "sparse": "mostly-empty",
-    "repeat": "one-to-one indicator curve bands",
+    "repeat": "one-to-one indicator curve bands sum",
 }
 
 
@@ -181,7 +182,7 @@ def test_every_sign_has_words_of_its_own(lang):
     ]
     decisions += [
         Decision(topic, "new", ("spend",), evidence, False)
-        for topic in ("code", "calendar", "leak", "sparse")
+        for topic in ("code", "calendar", "leak", "sparse", "repeat")
     ]
     decisions += [
         Decision("subject", "repeating-id", ("spend",), {"obstacle": obstacle}, False)

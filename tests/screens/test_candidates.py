@@ -137,7 +137,7 @@ def test_a_series_without_dates_is_doubted_but_a_sorted_table_is_not():
     assert signs(table.cumsum()) == ["undated"]
     numbered = kddreport.build(table.cumsum().reset_index(names="row"), "y").analysis
     assert (numbered.split.method, numbered.split.column) == ("time", "row")
-    assert not signs(table.cumsum().assign(kind=np.repeat(list("abc"), 100)))
+    assert signs(table.cumsum().assign(kind=np.repeat(list("abc"), 100))) == ["undated"]
     assert not signs(table.sort_values("y")) + signs(table.sort_values("x0"))
 
 
@@ -224,3 +224,32 @@ def test_a_curve_the_test_rows_or_the_users_word_make_no_code():
         kddreport.build(jagged, "y", role={"k": "measure"}),
     ):
         assert roles(report.to_dict()["data"])["k"] == "measure"
+
+
+def repeats_taken(table):
+    decisions = kddreport.build(table, "y").analysis.decisions
+    return {one.columns[0]: one.taken for one in decisions if one.topic == "repeat"}
+
+
+def test_a_sum_goes_unless_it_predicts_better_than_its_terms():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.integers(1, 50, (300, 6)), columns=[*"abcdef"])
+    table = table.assign(avg=table[[*"abc"]].mean(axis=1).round(1), area=table.d + table.e)
+    table["y"] = table["area"] + rng.normal(0, 12, 300)
+    assert repeats_taken(table) == {"avg": True, "area": False}
+    assert not repeats_taken(table[[*"abcy"]].assign(rest=200 - table.a - table.b - table.c))
+
+
+def test_a_year_that_is_set_aside_takes_its_copy_along():
+    year = 1994 + np.arange(300) * 7 % 9
+    assert repeats_taken(factor_table().assign(year=year, birthyear=year - 14)) == {
+        "birthyear": True
+    }
+
+
+def test_two_values_lie_on_any_curve():
+    rng = np.random.default_rng(0)
+    asked = np.arange(300) % 2
+    first, second = (np.where(asked, rng.random(300) < share, 2) for share in (0.3, 0))
+    second[np.flatnonzero(first == 0)[:5]] = 1
+    assert not repeats_taken(factor_table().assign(first_answers=first, second_answers=second))

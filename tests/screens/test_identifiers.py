@@ -237,3 +237,19 @@ def test_a_named_kind_may_be_numbered_from_eleven(name, role):
     kinds = np.resize([11, 13, 13, 12, 13, 14, 11, 13], N)
     found = structure(pd.DataFrame({"a": MEASURED, name: kinds, "b": MEASURED[::-1]}))
     assert found.schema.columns[1].role == role
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "role"),
+    [
+        ("marital", among(2, 8), "category"),
+        ("game", among(1, 5), "category"),
+        ("course_numeric", among(1, 199), "id"),
+        ("division_id", random.choice(list("ECW"), N), "category"),
+        ("Month of absence", np.r_[0, among(1, 12)[1:]], "category"),
+        ("month", ROWS % 13, "measure"),
+    ],
+)
+def test_lists_that_start_elsewhere_or_are_named_otherwise(name, values, role):
+    table = pd.DataFrame({"a": MEASURED, "b": MEASURED[::-1], name: values})
+    assert structure(table).schema.columns[-1].role == role

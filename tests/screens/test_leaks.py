@@ -426,3 +426,50 @@ def test_another_models_output_for_the_class(rng):
 def test_several_bands_are_a_cut_even_among_few_subjects(score):
     rating = pd.Series(np.digitize(score, [50, 60, 70])).astype(str)
     assert leaks(rating, subjects=8, response=score) == {"response": "cut"}
+
+
+def test_a_curved_formula_of_two(rng):
+    temp, dew = rng.uniform(5, 30, ROWS).round(1), rng.uniform(-8, 4, ROWS).round(1)
+    humid = (100 * np.exp(17.6 * (dew / (243 + dew) - temp / (243 + temp)))).round(1)
+    assert leaks(temp, dew=dew, humid=humid) == {"dew": "fitted", "humid": "fitted"}
+    assert not leaks(temp + rng.normal(0, 1, ROWS), dew=dew, humid=humid)
+
+
+def test_classes_cut_from_a_ratio(rng):
+    height, bmi = rng.normal(1.7, 0.1, ROWS).round(2), rng.uniform(16, 40, ROWS)
+    body = {"weight": (bmi * height**2).round(1), "height": height}
+    classes = np.array(list("uvwxy"))
+    cut, blurred = (np.digitize(bmi + rng.normal(0, sd, ROWS), [19, 25, 30, 35]) for sd in (0, 2))
+    assert leaks(classes[cut], **body) == {"weight": "ratio", "height": "ratio"}
+    assert not leaks(classes[blurred], **body)
+
+
+def test_what_ends_with_the_follow_up(rng):
+    time, wait = rng.exponential(300, (2, ROWS)).round()
+    later = {
+        "rel": np.minimum(time, wait),
+        "rel.s": wait < time,
+        "rejected": rng.random(ROWS) < 0.3,
+        "job_at_100": only_where(rng.random(ROWS) < 0.5, time > 100),
+    }
+    honest = {"smoker": only_where(rng.random(ROWS) < 0.5, rng.random(ROWS) < 0.8)}
+    found = leaks(rng.random(ROWS) < 0.4, target="status", time=time, **later, **honest)
+    assert set(found) == {"time", *later}
+
+
+def test_the_length_of_a_call_but_not_of_a_loan(rng):
+    seconds, months = rng.exponential(250, 3000).round(), rng.integers(4, 72, 3000)
+    assert leaks(seconds * rng.random(3000) > 300, duration=seconds) == {"duration": "afterwards"}
+    assert not leaks(months * rng.random(3000) > 30, duration=months)
+
+
+def test_the_margin_of_the_target_and_its_total(rng, score):
+    columns = {"rate_se": rng.random(ROWS), "age_se": rng.random(ROWS)}
+    assert leaks(score, target="rate", **columns) == {"rate_se": "margin"}
+    gas, rest = rng.poisson(40, (2, ROWS))
+    assert leaks(gas, target="gas_bill", total_bill=gas + rest) == {"total_bill": "total"}
+
+
+def test_a_graded_symptom_is_not_doubted(rng):
+    is_ill = rng.random(ROWS) < 0.6
+    assert not judged(is_ill, albumin=is_ill * rng.integers(0, 6, ROWS))

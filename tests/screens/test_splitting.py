@@ -60,6 +60,10 @@ def outcome(rows, **options):
             "unit-and-occasion",
         ),
         (table(quake=NAMES[ROWS // 6], depth=WALK[ROWS // 6]), "group:quake", "constant-within"),
+        (table(MouseID=[f"{at // 6}_{at % 6 + 1}" for at in ROWS]), "group:MouseID", "replicates"),
+        (table(dcode=ROWS // 2 * 10 + 100, bcode=ROWS * 7 + 900), "group:dcode", "repeating-id"),
+        (table(subject=ROWS % 10 * 7 + 3)[3:], "group:subject", "repeating-id"),
+        (table(state=NAMES[ROWS % 8], Date=DAYS[ROWS // 8]), "time:Date", "few-subjects"),
         (shuffled(table(Date=DAYS)), "time:Date", "one-row-a-period"),
         (table(Date=pd.bdate_range("2021", periods=N)), "time:Date", "one-row-a-period"),
         (table(date=MONTHS.strftime("%m/%d/%Y")), "time:date", "one-row-a-period"),
@@ -85,6 +89,8 @@ def test_each_sign(rows, split, sign):
         {"time": pd.Timestamp("2020") + pd.to_timedelta(random.integers(0, 10**8, N), "s")},
         {"state": NAMES[SCATTERED], "year": random.integers(2000, 2010, N)},
         {"zipcode": 98000 + SCATTERED},
+        {"id": [f"{at % 3}-{at // 3 + 1}" for at in ROWS]},
+        {"subject": [f"History of {name}" for name in NAMES[SCATTERED]]},
         {"No": ROWS % 80 + 1},
         {"id": ROWS % 120 + 1},
         {"EmpID": ROWS + 1, "ManagerID": SCATTERED},
@@ -124,6 +130,24 @@ def test_subjects_with_random_labels_keep_each_class_on_both_sides(seed):
     train, test = loaded.training.frame, loaded.test.collect()
     assert not set(train["subject"]) & set(test["subject"])
     assert train["y"].nunique() == test["y"].nunique() == 2
+
+
+@pytest.mark.parametrize("count", [N, 6000])
+def test_replicates_stay_on_one_side_and_keep_their_ids(count, monkeypatch):
+    small_limits(monkeypatch)
+    ids = [f"{at // 6}_{at % 6 + 1}" for at in range(count)]
+    report = kddreport.build(factor_table(rows=count, measures=3).assign(MouseID=ids), "y")
+    tested = report.outcome.loaded.test.collect()["MouseID"].astype(str)
+    assert set(tested) < set(ids)
+    assert set(tested.str.split("_").str[0].value_counts()) == {6}
+    assert "numbers each subject’s rows" in prose(report)
+
+
+def test_a_few_units_over_a_long_time_stay_as_a_predictor():
+    found = structure(table(store_id=ROWS % 8 + 1, Date=DAYS[ROWS // 8]), target="y")
+    assert (found.options.split, found.schema.named("category")) == ("time:Date", ["store_id"])
+    people = table(patient_id=ROWS % 8 + 1, Date=DAYS[ROWS // 8])
+    assert outcome(people)[0] == "group:patient_id"
 
 
 def test_rows_without_a_time_stay_in_training():

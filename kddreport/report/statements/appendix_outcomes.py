@@ -68,7 +68,9 @@ def scoring(run: Run, scores: Scores, table: int) -> Statements:
         yield say(".balanced")
     if repeats := analysis.finding("duplicate-rows"):
         yield say(".by_chance" if getattr(repeats, "by_chance", False) else ".repeats")
-    yield say(".folds", by=analysis.split.method, column=Name(analysis.split.column or ""))
+    is_replicated = any(one.sign == "replicates" and one.taken for one in analysis.decisions)
+    by = "replicates" if is_replicated else analysis.split.method
+    yield say(".folds", by=by, column=Name(analysis.split.column or ""))
     if (prepared.flags or prepared.categories) and not prepared.encoded_columns:
         yield say(".unencoded")
 

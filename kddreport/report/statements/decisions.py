@@ -148,7 +148,8 @@ def _merged(decisions: Sequence[Decision]) -> list[Decision]:
     """Those that would read alike but for their columns, as one."""
     merged: dict[tuple[object, ...], Decision] = {}
     for one in decisions:
-        words = (value for value in one.evidence.values() if isinstance(value, str))
+        said = () if one.sign == "sum" else one.evidence.values()  # Its terms are not named.
+        words = (value for value in said if isinstance(value, str))
         # Two formulas are two leaks.
         key = (one.topic, one.sign, one.taken, *words, *one.columns[1:])
         if earlier := merged.get(key):
@@ -197,7 +198,7 @@ def _about_rows(run: Run, decision: Decision) -> Statements:
         return
     yield say(
         f"decisions.{decision.topic}.found",
-        by="counted" if "subjects" in evidence else decision.sign,
+        by=(decision.sign,) + ("counted",) * ("subjects" in evidence),
         columns=columns,
         subjects=int(evidence.get("subjects", 0)),
         rows=Number(float(evidence.get("rows_each", 0)), 0),

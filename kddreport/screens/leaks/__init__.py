@@ -45,6 +45,7 @@ LEAKS = (
     Sign("change", single.change, 0.6),
     Sign("follow-up", single.follow_up, 1.0),
     Sign("ending", single.ending, 1.0),
+    Sign("afterwards", single.duration, 0.9),
     Sign("cut", single.cut, 0.98),
     Sign("banded", single.banded, 0.98),
     Sign("recoded", single.recoded, EXACT),
@@ -59,6 +60,8 @@ NAMED = (
     Sign("namesake", single.namesake, 0.95),
     Sign("namesake", single.often_equal, 0.5),
     Sign("part", single.part, 0.95),
+    Sign("total", single.whole, 0.95),
+    Sign("margin", single.margin, 1.0),
     Sign("subgroup", single.subgroup, 0.4),
     Sign("numerator", single.numerator, 1.0),
 )
@@ -76,6 +79,8 @@ SEVERAL: tuple[tuple[str, Callable[[list[Variable], Variable], Together | None]]
     ("formula", several.multiplied),
     ("formula", several.shared),
     ("formula", several.grown),
+    ("fitted", several.fitted),
+    ("ratio", several.cut_from_ratio),
 )
 
 
@@ -97,7 +102,9 @@ def find_leaks(rows: pd.DataFrame, names: Names, target: str, context: Context) 
         is_finer = name in _named(leaks, "recoded") and columns[name].levels > outcome.levels
         signs = (single.recoded,) if is_finer else (single.transform, single.namesake)
         leaks += _twins(waiting, columns[name], signs, context)
-    for name in _named(leaks, "follow-up"):  # How the wait for another event ended.
+    for name in _named(leaks, "follow-up"):
+        leaks += _single((Sign("afterwards", single.censored, 1),), waiting, columns[name], context)
+    for name in _named(leaks, "follow-up", "afterwards"):  # How the wait for another event ended.
         leaks += _single((Sign("ending", single.ending, 1.0),), waiting, columns[name], context)
     doubts = _single(DOUBTS, waiting, outcome, context)
     return leaks + [replace(one, taken=False, overrule={"exclude": one.columns}) for one in doubts]
@@ -142,7 +149,7 @@ def _joint(waiting: dict[str, Variable], target: Variable, earlier: set[str]) ->
                 break
             # Last year's price is honest. The change since then is what holds this year's.
             later = tuple(name for name in found.columns if name not in earlier)
-            names = later if sign == "formula" and len(later) == 1 else found.columns
+            names = later if sign in ("formula", "fitted") and len(later) == 1 else found.columns
             holds_target = found.holds_target or names != found.columns
             yield _leak("total" if holds_target else sign, names, agreement=found.agreement)
             for name in names:

@@ -22,9 +22,12 @@ _FOLLOW_UP = (
     r"|(tiempo|temps)( de)?( seguim\w+| superviv\w+)?|(生存|随访)时间"
 )
 _ENDING = r"status|event|death|dead|died|cens(or(ed)?)?|\w{1,2}stat|delta"
+_ENDS = ("s", "stat", "status")
+_LATER_EVENT = r"relapsed?|recur(red|rence)?|reject(ed|ion)?|progress(ed|ion)"
+_MARGIN = r"se|sem|std?err(or)?|standarderror|moe|marginoferror|(low|upp|high)(er)?(ci|bound)"
 _TIME_WORDS = re.compile(r"time|days|weeks|months|until|\bto\b|stat(us)?|event|\bs$| ")
 _ESTIMATE = r"est(im\w*)?|pred(ict\w*)?|fit(ted)?|hat|score|prob(a|ability)?|propensity"
-_TOTAL = re.compile(r"^(total|tot|overall)|(total|tot)$")
+_TOTAL = re.compile(r"^(total|tot|overall|sum(?!m))|(total|tot)$")
 _UNITS = re.compile(r"percent(age)?|perc|pct|prop(ortion)?|share|rat(e|io)|total|number|mean|avg")
 _SUBGROUP = re.compile(
     r"child(ren)?|adults?|elderly|youth|(fe)?males?|women|girls|boys|urban|rural|under\d+|over\d+"
@@ -102,8 +105,18 @@ def is_follow_up(name: str, status: str) -> bool:
     return is_pair or (Name(status).matches(_EVENT) and Name(name).matches(_FOLLOW_UP))
 
 
-def is_ending(name: str) -> bool:
-    return Name(name).matches(_ENDING)
+def is_ending(name: str, time: str) -> bool:
+    """A plain status, another event of the follow-up, or `rel.s` beside `rel`."""
+    if Name(name).matches(_LATER_EVENT):
+        return Name(time).matches(_FOLLOW_UP)
+    is_status = Name(name).matches(_ENDING) or _glued(name) in (_glued(time) + end for end in _ENDS)
+    return is_status and is_follow_up(time, name)
+
+
+def is_margin(name: str, target: str, is_beside: bool) -> bool:
+    """A bare `SE` belongs to the column next to it."""
+    rest = _glued(name).replace(_glued(target), "", 1)
+    return (is_beside or rest != _glued(name)) and bool(re.fullmatch(_MARGIN, rest))
 
 
 def _glued(name: str) -> str:

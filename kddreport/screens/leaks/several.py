@@ -9,12 +9,16 @@ import numpy as np
 from kddreport.core.arrays import Floats, Mask
 from kddreport.core.options import Names
 from kddreport.screens.leaks.names import is_derived
-from kddreport.screens.leaks.variables import EXACT, FEWEST_TELLING, Variable, agreement
-from kddreport.stats.identities import MOSTLY, Identity, product, resolution, weighted_sum
+from kddreport.screens.leaks.single import in_bands, sharp_bands
+from kddreport.screens.leaks.variables import EXACT, FEWEST_TELLING, Context, Variable, agreement
+from kddreport.stats.correlation import unit_rows
+from kddreport.stats.identities import MOSTLY, Identity, product, resolution, surface, weighted_sum
 
 RARE = 0.25  # a class this small is an event, which flags may be kinds of
 FEWEST_EXPECTED = 5  # rows that two flags would share by chance, for none to be remarkable
 SLIGHT = 0.02
+MANY_VALUES = 20
+MANY_CLASSES = 4  # that a ratio does not put in order by luck
 _LEVEL_SUFFIX = re.compile(r"(?<=.)([_.=: ][^_.=:]*|\d+)$")
 
 
@@ -81,6 +85,42 @@ def grown(columns: list[Variable], target: Variable) -> Together | None:
     found = next(filter(None, (product(numbers, target.values + base) for base in bases)), None)
     is_ratio = found is not None and sorted(found.weights.round()) == [-1, 1]
     return _together(columns, found, np.ones(2, bool)) if found and is_ratio else None
+
+
+def fitted(columns: list[Variable], target: Variable) -> Together | None:
+    """Two give the target by a curved formula, as dew point and humidity do the temperature."""
+    columns, numbers = _quantities([one for one in columns if _is_fine(one)])
+    if len(columns) < 2 or not _is_fine(target):
+        return None
+    found = surface(numbers, target.values)
+    return _together(columns, found, np.ones(2, bool)) if found else None
+
+
+def cut_from_ratio(columns: list[Variable], target: Variable) -> Together | None:
+    """The classes are bands of a ratio of two, as those of obesity are of weight to height²."""
+    columns = [one for one in columns if _is_fine(one) and (one.values > 0).all()]
+    if target.is_measure or len(columns) < 2:
+        return None
+    logs = unit_rows(np.log([one.values for one in columns]))
+    means = np.array([np.bincount(target.codes, one) / target.counts for one in logs])
+    first = (means**2 @ target.counts).argmax()
+    # The other column accounts for the first one's spread within the classes.
+    within = unit_rows(logs - means[:, target.codes])
+    shared = within @ within[first]
+    shared[first] = -np.inf
+    top, bottom = columns[first], columns[shared.argmax()]
+    if shared.max() < 0.3:
+        return None
+    context = Context(len(target.values), is_series=False)
+    ratios = (Variable("", top.values / bottom.values**power) for power in (0.5, 1, 2))
+    found = max(sharp_bands(ratio, target, context) for ratio in ratios)
+    is_cut = found >= (0.9 if target.levels >= MANY_CLASSES else 0.98)
+    needs_both = is_cut and 1 - found < (1 - in_bands(top, target)[0]) / 3
+    return Together((top.name, bottom.name), found) if needs_both else None
+
+
+def _is_fine(column: Variable) -> bool:
+    return column.is_measure and column.levels > MANY_VALUES
 
 
 def siblings(columns: list[Variable], target: Variable) -> Together | None:

@@ -19,6 +19,8 @@ ROWS_A_LEVEL = 4  # levels with fewer name rows or subjects, and so give any tar
 SAME_CURVE = 0.9999  # R²; series that merely trend together stay below it
 TRENDING = 0.8
 FEW = 0.1
+FEW_GRADES = 8
+MANY_SECONDS = 200  # different values, which a term in months or days does not have
 MOST_CHANGES = 300
 SAME_CHANGE = 0.03  # the relative error that rounding may leave
 NEAR_THE_CUT = 2.0  # standard deviations; an even spread has its mean 1.73 from its edge
@@ -124,6 +126,39 @@ def part(column: Variable, target: Variable, context: Context) -> float:
     return agreement(np.count_nonzero(column.values > target.values), target.telling)
 
 
+def whole(column: Variable, target: Variable, context: Context) -> float:
+    """It is named as the total of which the target is a part."""
+    return part(target, column, context) if names.is_total(column.name) else 0.0
+
+
+def margin(column: Variable, target: Variable, context: Context) -> float:
+    """It is named as the target's standard error, or as a bound of its interval."""
+    is_beside = column.name in context.beside
+    is_named = names.is_margin(column.name, target.name, is_beside)
+    return float(is_named and column.is_measure and target.is_measure)
+
+
+def duration(column: Variable, target: Variable, context: Context) -> float:
+    """It is how long an attempt lasted, such as a sales call, and the shortest never succeed."""
+    if column.name.lower() != "duration" or not target.is_flag or column.levels < MANY_SECONDS:
+        return 0.0
+    low, short, high = np.nanquantile(column.values, [0, FEW, 1])
+    is_event = target.codes == target.counts.argmin()
+    is_timed = 0 <= low < short / 4 and short < high / 20
+    expected = int(FEW * is_event.sum())
+    return agreement(is_event[column.values <= short].sum(), expected) if is_timed else 0.0
+
+
+def censored(column: Variable, time: Variable, context: Context) -> float:
+    """It ends with that follow-up: another wait that often equals it, or a visit not reached."""
+    if column.is_measure and column.levels > MOST_CODES:
+        return float(copy(column, time, context) >= 0.2)
+    seen, unseen = (time.values[time.filled & rows] for rows in (column.filled, ~column.filled))
+    if not len(seen):
+        return 0.0
+    return agreement(np.count_nonzero(unseen >= seen.min()), len(unseen))
+
+
 def follow_up(column: Variable, target: Variable, context: Context) -> float:
     """It is the time until the event or the end of the study, which is known only then."""
     is_time = column.is_measure and column.levels > len(column.values) ** 0.5
@@ -140,14 +175,14 @@ def follow_up(column: Variable, target: Variable, context: Context) -> float:
 
 def ending(column: Variable, target: Variable, context: Context) -> float:
     """It tells how the follow-up time that is the target came to its end."""
-    is_pair = target.is_measure and column.levels <= 4 and names.is_ending(column.name)
-    return float(is_pair and names.is_follow_up(target.name, column.name))
+    is_pair = target.is_measure and column.levels <= 4
+    return float(is_pair and names.is_ending(column.name, target.name))
 
 
 def cut(column: Variable, target: Variable, context: Context) -> float:
     """The classes are bands of this measure."""
     is_possible = column.is_measure and not target.is_measure
-    return _sharp_bands(*_where_filled(column, target), context) if is_possible else 0.0
+    return sharp_bands(*_where_filled(column, target), context) if is_possible else 0.0
 
 
 def banded(column: Variable, target: Variable, context: Context) -> float:
@@ -159,7 +194,7 @@ def banded(column: Variable, target: Variable, context: Context) -> float:
         marked = target.values[column.codes != column.counts.argmax()]
         if np.ptp(marked) == 0:  # Such as the days on which a shop is shut, known beforehand.
             return 0.0
-    return _sharp_bands(target, column, context)
+    return sharp_bands(target, column, context)
 
 
 def recoded(column: Variable, target: Variable, context: Context) -> float:
@@ -200,7 +235,8 @@ def zeros(column: Variable, target: Variable, context: Context) -> float:
 
 def non_zero_for_one(column: Variable, target: Variable, context: Context) -> float:
     """It is other than zero almost only in one of two classes, as a worker's wage is."""
-    if not (column.is_measure and target.is_flag):
+    # A grade of a symptom is zero in the healthy, too.
+    if not (column.is_measure and target.is_flag and column.levels > FEW_GRADES):
         return 0.0
     column, target = _where_filled(column, target)
     return _only_in_one(column.values != 0, target)
@@ -218,7 +254,9 @@ def near(column: Variable, target: Variable, context: Context) -> float:
     if target.is_measure:
         means = np.bincount(column.codes, target.ranks) / column.counts
         return _correlation(means[column.codes], target.ranks) ** 2
-    return _bands(column, target)[0] if column.is_measure else _determines(column, target, context)
+    return (
+        in_bands(column, target)[0] if column.is_measure else _determines(column, target, context)
+    )
 
 
 def told_by_levels(column: Variable, target: Variable) -> float:
@@ -291,7 +329,7 @@ def determines(one: Variable, other: Variable) -> float:
     return agreement(len(one.values) - hits.sum(), other.telling)
 
 
-def _bands(measure: Variable, groups: Variable) -> tuple[float, list[Floats]]:
+def in_bands(measure: Variable, groups: Variable) -> tuple[float, list[Floats]]:
     """How well the groups follow each other along the measure, and the measure cut to match."""
     places = np.bincount(groups.codes, measure.ranks) / groups.counts
     sequence = np.argsort(places)
@@ -304,13 +342,13 @@ def _bands(measure: Variable, groups: Variable) -> tuple[float, list[Floats]]:
     return agreement(np.count_nonzero(strays) / 2, groups.telling), bands
 
 
-def _sharp_bands(measure: Variable, groups: Variable, context: Context) -> float:
+def sharp_bands(measure: Variable, groups: Variable, context: Context) -> float:
     """A cut runs through the thick of the values. Species that differ have thin tails between."""
     # A few subjects may fall on two sides by luck, but their rows hardly into several bands.
     cases = max(context.subjects, measure.levels * (groups.levels > 2))
     if min(len(measure.values), cases) < max(FEWEST_ROWS, 2 * groups.levels):
         return 0.0
-    found, bands = _bands(measure, groups)
+    found, bands = in_bands(measure, groups)
     if found < 0.9 or measure.levels < 2:
         return 0.0
     step = np.median(np.diff(np.unique(measure.values)))
