@@ -11,6 +11,7 @@ import pandas as pd
 from kddreport.core.arrays import Indices, Mask
 from kddreport.core.decision import Decision
 from kddreport.core.options import Options
+from kddreport.core.threads import threads_for
 from kddreport.engines import read_table
 from kddreport.engines.local import LocalTable
 from kddreport.engines.rows import ParsedTable, Progress, Rows
@@ -94,8 +95,9 @@ class _Usable:
 
 
 def load(data: Data, test: Data | None, options: Options, progress: Progress) -> Loaded:
-    needs_target = options.segments is None
-    return divide(open_table(data, options, progress, needs_target), test, progress)
+    opened = open_table(data, options, progress, needs_target=options.segments is None)
+    with threads_for(opened.table.census.columns):
+        return divide(opened, test, progress)
 
 
 def open_table(data: Data, options: Options, progress: Progress, needs_target: bool) -> Opened:

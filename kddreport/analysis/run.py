@@ -16,6 +16,7 @@ from kddreport.analysis.segmenting import segment
 from kddreport.analysis.summary import prepared
 from kddreport.core.decision import Decision
 from kddreport.core.options import Options, flag
+from kddreport.core.threads import threads_for
 from kddreport.engines.rows import Progress
 from kddreport.errors import InputError
 from kddreport.findings import Evidence, Supervised, find_all
@@ -89,7 +90,12 @@ def analyse(data: Data, test: Data | None, options: Options, progress: Progress)
         asked = f"{flag(needy[0].option)} {needy[0].name}"
         raise InputError(f"{asked} needs a target. Add --target COLUMN.")
     loaded = load(data, test, options, progress)
+    levels = sum(map(len, loaded.training.tally.labels.values()))
+    with threads_for(len(loaded.data.columns) + levels):
+        return _analysed(loaded, options, progress)
 
+
+def _analysed(loaded: Loaded, options: Options, progress: Progress) -> Outcome:
     progress("Fitting on the training rows", None)
     training, sampling = sampled(loaded.training)
     training, decisions = settled(training)

@@ -4,14 +4,21 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
 from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
 WORKERS = min(os.cpu_count() or 1, 8)
+THREADED_COLUMNS = 100
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+
+def threads_for(columns: int) -> AbstractContextManager[object]:
+    """Small products gain nothing from threads, and on a busy machine each waits for them all."""
+    return threadpool_limits(1) if columns < THREADED_COLUMNS else nullcontext()
 
 
 def spread(work: Callable[[Item], Result], items: Iterable[Item], count: int) -> Iterator[Result]:
