@@ -14,6 +14,8 @@ COMMON = "en"
 LANGUAGES = tuple(sorted(one.name for one in _TEMPLATES.iterdir() if (one / "cues.toml").is_file()))
 FEWEST_WORDS = 300
 """From which to tell that a text is in none of them."""
+MOST_SHARED = 4
+"""Of a language's commonest words, by another language."""
 
 # A word's edge that also holds between Latin letters and Chinese, where \b does not.
 _EDGE = r"(?<![a-z_](?=[a-z_]))"
@@ -73,11 +75,14 @@ class Cues:
 @lru_cache(maxsize=8192)
 def fold(text: str) -> str:
     """Lower case with no accents, and plain punctuation."""
-    return (
-        _unaccented(text.replace("≠", " is not "))
-        .lower()
-        .translate(str.maketrans("’‘‐‑–−", "''----"))
-    )
+    return _unaccented(text.replace("≠", " is not ")).lower().translate(_plain_forms())
+
+
+@cache
+def _plain_forms() -> dict[int, int]:
+    listed = (text for its in of(*LANGUAGES).phrases["variants"] for text in its)
+    variants = {ord(pair[0]): ord(pair[1]) for text in listed for pair in text.split()}
+    return variants | str.maketrans("’‘‐‑–−", "''----")
 
 
 @cache
@@ -107,14 +112,16 @@ def likely_languages(text: str) -> list[str]:
 
 
 def is_foreign(text: str) -> bool:
-    """Prose that lacks the commonest words of every language with cues, or their script."""
-    text = text[:20_000]
-    words = len(re.findall(r"\b[^\W\d_]{2,}\b", text))
-    common = of_all_languages().count("common_word", text)
-    # Traditional Chinese shares its commonest words with simplified, but not its terms.
-    chinese = re.findall("[\u4e00-\u9fff]", text)
-    traditional = sum(not one.encode("gb2312", "ignore") for one in chinese)
-    return (words > FEWEST_WORDS and common < words / 25) or traditional > len(text) / 20
+    """Prose that lacks the commonest words of every language with cues.
+
+    A kindred language shares a few of them, so a language counts only if most of its own occur.
+    """
+    text = fold(text[:20_000])
+    words = re.findall(r"\b[^\W\d_]{2,}\b", text)
+    shared = min(len(set(words)) // 25, MOST_SHARED)  # A small vocabulary has few of them anyway.
+    found = (of(one).pattern("common_word").findall(text) for one in LANGUAGES)
+    common = sum(len(its) for its in found if len(set(its)) > shared)
+    return len(words) > FEWEST_WORDS and common < len(words) / 25
 
 
 def _unaccented(text: str) -> str:

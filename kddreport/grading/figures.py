@@ -65,11 +65,12 @@ def _described(
     """By its caption or its file's name, and if those say little, by the words that point to it."""
     figure = shown[at]
     own = figure.text.replace("_", " ")[-600:] if figure.kind == "picture" else figure.text[:600]
+    pictures = [figure] if figure.kind == "picture" else [shown[n] for n in row]
+    heights = [one.height or 1 for one in pictures if one.kind == "picture"]
+    is_strip = 0 < sum(heights) < LOWEST_PLOT
     if figure.kind == "caption" and count_words(own) >= FEWEST_NAMING:
-        yield Statement(own, figure, cues, tags | {"caption"})
+        yield Statement(own, figure, cues, tags | {"caption"} | ({"strip"} if is_strip else set()))
         return
-    height = figure.span[1] - figure.span[0] if figure.span else figure.height or 1
-    is_strip = figure.kind == "picture" and height < LOWEST_PLOT
     pointers = [] if is_strip else list(_pointers(shown, figure, row, cues))[:3]
     is_named = any(not cues.find("listing", text) for text in pointers) or any(
         cues.find("scree plane variance other_picture", text) for text in (own, *pointers)

@@ -21,6 +21,8 @@ SHORTEST_REMARK = 5
 """In words, of a comment in a listing."""
 _LONG_QUOTE = re.compile(r"""(?<!\S)["“](?=[A-Z])(?:[^\s"“”]+ ){5,120}[^\s"“”]+["”]""")
 _CALL = re.compile(r"[a-zA-Z]\([\w.$]+[\[,)=]|<-|\w\(\)|^## ")
+_SPACED_CALL = re.compile(r"\w \. (?:\w{1,2} ){3,12}\(")
+"""LaTeX spaces out the letters of a listing that it sets in the font of the text."""
 _ROW_OF_FIGURES = re.compile(
     r"(?:\d{1,3}[.,]\d+%?[ ,|]+(?:\S{1,12} ){0,2}){2}\d{1,3}[.,]\d|(?:\d{1,3} ){4}"
 )
@@ -38,7 +40,7 @@ def split(section: Section, cues: Cues) -> list[Statement]:
     found = (of(one, cues, frozenset(tags)) for one, tags in parts for of in (_statements, figures))
     before = [one for one in section.before if one.kind == "code" or not section.is_step]
     where = frozenset({"earlier_step" if section.is_step else "earlier"})
-    after = [one for one in section.after if one.kind == "code" and section.is_on_pca]
+    after = section.after if section.is_on_pca else ()
     outside = _statements(before, cues, where), _statements(after, cues, frozenset({"later"}))
     return list(chain(*found, *outside))
 
@@ -75,6 +77,8 @@ def _statements(
             heading = passage.text
         if passage.kind in ("code", "output"):
             yield from _lines(passage, cues, tags)
+        elif _SPACED_CALL.search(passage.text):
+            yield Statement(passage.text[:2000].replace(" ", ""), passage, cues, tags | {"code"})
         elif passage.kind != "picture" and not cues.find("instructions", passage.text):
             is_title = passage.kind == "heading" and words <= LONGEST_TITLE
             kind = "caption" if passage.kind == "caption" else "text"

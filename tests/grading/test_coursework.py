@@ -81,6 +81,7 @@ def test_a_plot_of_the_components_counts_far_from_the_rest(caption):
         ("It is hard to separate pears and quinces.", "met"),
         ("PC1 splits the orchards by variety.", "met"),
         ("The variables form three groups.", "missed"),
+        ("Two groups of variables follow PC1.", "missed"),
     ],
 )
 def test_only_a_remark_on_this_plot_is_a_reading(text, expected):
@@ -148,6 +149,7 @@ def test_components_that_feed_a_model_owe_a_scree_plot(later, expected):
         ("In order to grasp how the sheet hangs together, we ran PCA.", "met"),
         ("With so many variables, PCA was the obvious step.", "met"),
         ("We chose PCA.", "missed"),
+        ("PCA has its purpose, as ever.", "unsure"),
     ],
 )
 def test_the_route_of_other_coursework_needs_a_purpose(text, expected):
@@ -172,6 +174,7 @@ def test_only_scaled_columns_are_standardised(text, expected):
     [
         ("Map of the individuals, by variety", "met"),
         ("Correlation circle on PC1 and PC2", "missed"),
+        ("Correlations of the columns with PC1 and PC2", "missed"),
         ("A schematic of how PCA turns the axes", "missed"),
     ],
 )
@@ -228,3 +231,110 @@ def test_a_title_that_names_another_method_heads_no_part():
     eigenvalues = ["The eigenvalues fall fast.", "Three eigenvalues hold 84% of the variance."]
     parts = ["Clustering of orchards", "1 Data", *PADDING * 15, "2 Findings", *eigenvalues]
     assert examined("\n\n".join(parts)).report.endswith("(found by its content)")
+
+
+def test_a_picture_that_is_too_low_for_a_plot_may_be_a_screenshot():
+    caption = "Figure 2. The explained variance of the PCA"
+    low, tall = (f'<img src="a.png" width="500" height="{one}">' for one in (40, 300))
+    assert status("scree-plot", low, caption) == "unsure"
+    assert status("scree-plot", tall, caption) == "met"
+    assert status("scree-plot", low, "Figure 2. Scree plot of the PCA") == "met"
+
+
+@pytest.mark.parametrize(
+    ("caption", "expected"),
+    [("The explained variance ratios", "unsure"), ("Chart of the explained variance", "met")],
+)
+def test_in_step_4_a_caption_must_tell_a_plot_from_a_screenshot(caption, expected):
+    parts = ["## 4.1 Reduce the data", RESULT, PICTURE, f"Figure 9. {caption}"]
+    assert examined("\n\n".join(parts)).verdicts["scree-plot"].status == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The table was transformed for Spark. A VectorAssembler packs its columns.", "unsure"),
+        ("I grouped the sales by month into a new column, and drew them.", "unsure"),
+        ("I one-hot encoded the region. A VectorAssembler packs the columns.", "met"),
+    ],
+)
+def test_repacking_the_table_is_not_surely_a_projection(text, expected):
+    parts = ["## 4.1 Reduce the data", "I dropped the ids.", "## 4.2 Project the data", text]
+    assert examined("\n\n".join(parts)).verdicts["projection"].status == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "expected"),
+    [
+        ("We removed four columns whose correlation with weight was over 0.9.", "selection", "met"),
+        ("Dropping correlated columns matters.", "selection", "unsure"),
+        ("Our objective is that correlated columns get removed.", "selection", "not-applicable"),
+        ("We removed the column of names.", "selection", "not-applicable"),
+        ("The scaler was fitted on the training rows.", "train-only", "met"),
+        ("The forest was fitted on the training rows.", "train-only", "missed"),
+    ],
+)  # fmt: skip
+def test_the_preparation_may_stand_before_the_part_on_pca(text, code, expected):
+    found = examined(report("## Preparation", text, "## PCA", RESULT))
+    assert found.verdicts[code].status == expected
+
+
+def test_the_purpose_may_be_told_in_the_discussion():
+    far = ["## Discussion", *PADDING * 15, "PCA let us reduce the dimensionality of the sheet."]
+    assert status("route") == "missed"
+    assert status("route", *far) == "met"
+
+
+@pytest.mark.parametrize(
+    ("caption", "expected"),
+    [
+        ("Pair plot of the projected data", "met"),
+        ("Scatter plot of the orchards", "unsure"),
+        ("Number of observations from each orchard", "missed"),
+    ],
+)
+def test_a_plot_of_rows_need_not_name_the_components(caption, expected):
+    assert status("projection", PICTURE, f"Figure 2. {caption}") == expected
+
+
+@pytest.mark.parametrize("code", ["scree-plot", "retention-criterion"])
+def test_pca_that_may_be_only_for_viewing_is_left_to_the_grader(code):
+    text = "PCA was used to show the orchards in plots. PC1 holds 61% of the variance."
+    assert verdict(code, text) == "unsure"
+    assert verdict(code, text, "We kept three components.") == "missed"
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["For the PCA we standard all columns."],
+        ["## Appendix", *PADDING * 15, listing("z = (x - x.mean(0)) / x.std(0)")],
+        ["## Appendix", "Z = np . di vi d e (Z , Z . s t d ( 0 ) )"],
+    ],
+)
+def test_a_trace_of_scaling_is_not_missed(parts):
+    assert status("standardised", *parts) == "unsure"
+
+
+def test_a_running_total_that_is_only_computed_is_left_to_the_grader():
+    code = listing("pca = PCA(4).fit(x)", "plt.plot(np.cumsum(pca.explained_variance_ratio_))")
+    assert verdict("cumulative-variance", code) == "unsure"
+
+
+def test_a_remark_on_a_component_is_not_surely_the_caveat():
+    assert status("noise-caveat", "PC3 is unrelated to the class.") == "unsure"
+
+
+def test_the_biplot_of_another_method_is_not_marked():
+    factors = ["## 3 Factor analysis", "### 3.1 Rotation", PICTURE, "Figure 5. Biplot, rotated"]
+    assert status("projection", *factors) == "missed"
+
+
+def test_a_k_of_neighbours_is_no_part_on_pca():
+    text = "With k=5 the variance of the error was 12%, and k=7 or k=9 did worse."
+    assert "found by its content" not in examined(report("## Tuning", text)).report
+
+
+def test_a_fenced_listing_is_placed_by_its_own_lines():
+    text = "\n".join(["Some words.", "", listing("x = 1", "z = scale(x)", "prcomp(z)")])
+    assert examined(text).verdicts["standardised"].place == "line 5"

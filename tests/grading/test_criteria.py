@@ -119,11 +119,27 @@ def test_a_report_in_another_language_is_not_held_against_the_student():
     assert status(f"# PCA\n{german * 40}", "scree-plot") == "unsure"
 
 
-def test_traditional_chinese_is_not_taken_for_simplified():
-    traditional = "我們對果園的數據進行了PCA，各欄位的單位並不相同。"
-    simplified = "我们对果园的数据进行了PCA，各列的单位并不相同。"
-    assert status(f"# PCA\n{traditional * 20}", "standardised") == "unsure"
-    assert status(f"# PCA\n{simplified * 20}", "standardised") == "missed"
+def test_traditional_chinese_is_read_as_simplified_is():
+    opening = "# PCA\n" + "我們對果園的資料進行了PCA，各欄位的單位並不相同。" * 20
+    assert status(opening, "standardised") == "missed"
+    assert status(f"{opening}所以我們先將變數標準化。", "standardised") == "met"
+
+
+def test_a_language_that_shares_some_common_words_is_still_foreign():
+    portuguese = (
+        "Para saber como se comportam os pomares, pesamos cada fruta por duas vezes no outono. "
+        "Depois juntamos todas as medidas numa folha, que foi revista por outra pessoa da equipa. "
+        "Como algumas colunas variam muito mais do que outras, convém reduzir antes de seguir. "
+        "Nenhuma árvore ficou de fora, embora três delas tenham dado pouco para colher nesse ano. "
+        "Os resultados mostram grupos distintos, sobretudo quando se olha ao peso e à doçura. "
+        "Ainda assim faltam amostras do norte, onde chove bastante, para tirar conclusões firmes. "
+        "Vale repetir o estudo mais tarde, já sob melhores condições, usando balanças novas. "
+        "Cada tabela traz também médias, desvios, mínimos e máximos por região, casta ou idade. "
+        "Quem quiser conferir encontra ficheiros completos, fotografias e notas neste arquivo. "
+        "Agradecemos aos donos das quintas pela paciência durante várias semanas difíceis. "
+        "Sem eles nada disto seria possível, nem teríamos aprendido tanto acerca dessas maçãs. "
+    )
+    assert status(f"# PCA\n{portuguese * 4}", "scree-plot") == "unsure"
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,8 @@ from grading_corpus import examined
 
 import kddreport
 from kddreport.grading.numbers.check import NumberCheck
+from kddreport.grading.numbers.figures import Figures
+from kddreport.grading.numbers.tokens import tokenizer_of
 
 OPENINGS = {
     "en": "The data was reduced with the help of PCA, and the result is in the figure.",
@@ -106,6 +108,8 @@ def test_each_wrong_number_is_missed(judged, language, sentence):
         "We used 20% of the rows for training.",
         "The eight components explain 50.0% of the variance.",
         "The table has 320 rows.",
+        "The tree has a depth of 400.",
+        "PCA was run on 0 columns.",
         "PCA was run on all 12 features.",
         "The cumulative curve crosses 80% at PC3.",
         "I removed 80% of the columns.",
@@ -167,3 +171,17 @@ def test_without_a_repeat_line_counts_of_columns_are_not_vouched_for(judged):
     assert judged(f"{share} I kept three components.", line="").status == "unsure"
     total = "I kept eight components, which explain TOTAL% of the variance."
     assert judged(total, line="").status == "met"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Weight loads 0.91 on PC1, and girth 0.74.", True),
+        ("On PC1, girth (0.91) comes before sugar (0.60).", False),
+        ("Weight loads 0.91 on PC1, and girth 0.91.", False),
+    ],
+)
+def test_a_figure_is_not_confirmed_in_its_neighbours_place(text, expected):
+    tokens = tokenizer_of("en")
+    ours = tokens("PC1 rises most with weight (0.91), girth (0.74) and sugar (0.60).")
+    assert Figures([ours], tokens.cues).confirm("0.91", tokens(text)) is expected

@@ -10,7 +10,7 @@ from kddreport.grading.numbers.tokens import Phrase, agree, is_number
 STEM = 5
 """The letters by which two words are taken as one."""
 LEAST_LIKENESS, LEAST_LIKENESS_OF_COUNT = 0.1, 0.25
-NEARLY_AS_ALIKE = 0.7
+NEARLY_AS_ALIKE = 0.9
 
 
 class _Figure(NamedTuple):
@@ -40,19 +40,23 @@ class Figures:
 
         That it is somewhere on the page is not enough: it may be another thing's figure.
         """
-        scored = [
-            (self._likeness(ours, theirs), ours)
-            for theirs in self._figures(sentence)
-            for ours in self._ours
-            if theirs.text == number and theirs.is_percent == ours.is_percent
-        ]
         least = LEAST_LIKENESS_OF_COUNT if number.isdigit() else LEAST_LIKENESS
-        least = max([least, *(NEARLY_AS_ALIKE * score for score, _ in scored)])
-        return any(ours.is_told_as(number) for score, ours in scored if score >= least)
+
+        def is_ours(theirs: _Figure) -> bool:
+            alike = (one for one in self._ours if one.is_percent == theirs.is_percent)
+            scored = [(self._likeness(one, theirs), one) for one in alike]
+            needed = max([least, *(NEARLY_AS_ALIKE * score for score, _ in scored)])
+            return any(one.is_told_as(number) for score, one in scored if score >= needed)
+
+        # A number that stands twice may be right in only one of its places.
+        found = [is_ours(one) for one in self._figures(sentence) if one.text == number]
+        return bool(found) and all(found)
 
     def _likeness(self, ours: _Figure, theirs: _Figure) -> float:
-        shared = ours.nearness.keys() & theirs.nearness.keys()
-        return sum(ours.nearness[w] * theirs.nearness[w] / self._spread[w] ** 0.5 for w in shared)
+        """Rare words count most. A figure with many of them around it gains nothing by that."""
+        weights = {word: near / self._spread[word] ** 0.5 for word, near in ours.nearness.items()}
+        shared = sum(weight * theirs.nearness.get(word, 0) for word, weight in weights.items())
+        return shared / (sum(weights[word] * ours.nearness[word] for word in weights) or 1) ** 0.5
 
     def _figures(self, sentence: Phrase) -> Iterator[_Figure]:
         is_common, is_index = (

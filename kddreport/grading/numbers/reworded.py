@@ -87,7 +87,8 @@ class _Sentence:
             return Outcome(self._other_percent(claim))
         if claim.unit:
             return self._count(claim, states_k)
-        return Outcome(claim.value == self.run.data.rows or self._is_ours(claim))
+        is_size = self.has("count_rows dataset") or self.is_on_other_matters
+        return Outcome((is_size and claim.value == self.run.data.rows) or self._is_ours(claim))
 
     def _is_ours(self, claim: Claim) -> bool:
         return self.figures.confirm(claim.text, self.said.tokens)
@@ -166,7 +167,7 @@ class _Sentence:
         summed = [one.component for one in percents if one.role == "total"]
         dropped = len(run.selection.dropped) if run.selection else 0
         aside = len(data.columns) - bool(data.target) - used.candidates
-        kinds = (data.columns, used.measures, used.flags, used.categories, pca.columns)
+        kinds = (data.columns, pca.columns, set(pca.sources))
         return {
             ("components", "kept"): ks + plane,
             ("components", "dropped"): [len(pca.shares) - k for k in ks],
@@ -174,11 +175,7 @@ class _Sentence:
             ("components", ""): [*ks, *plane, *reaching, *summed, len(pca.shares)],
             ("columns", "kept"): [used.candidates - dropped],
             ("columns", "dropped"): [dropped, dropped + aside, aside],
-            ("columns", ""): [
-                used.candidates,
-                used.candidates + aside,
-                *map(len, (*kinds, set(pca.sources))),
-            ],
+            ("columns", ""): [used.candidates, used.candidates + aside, *map(len, kinds)],
             ("rows", "training"): [run.split.train, used.rows],
             ("rows", "test"): [run.split.test],
             ("rows", ""): [data.rows],

@@ -120,6 +120,9 @@ class _Walk:
             return
         if tag == "pre":
             code = "".join(map(str, element.itertext()))
+            # Markdown notes the line of the opening fence on the element inside.
+            if fence := _whole(element[0].get("data-line", ""), 0) if len(element) else 0:
+                place = f"line {fence + 1}"
             self.passages.append(Passage("code", code, place, height=setting.room(code)))
             return
         self.pending.append({"br": "\n", "td": " ", "th": " "}.get(tag, ""))

@@ -67,8 +67,9 @@ def _lay_out(index: int, region: Region, body_size: float) -> list[Passage]:
         for passage in (_code(block, place) if is_code else _classify(block, place, body_size))
     ]
     floating = [
-        Passage("picture", _wording(labels), place, span=span(box.top, box.bottom))
+        Passage("picture", _wording(labels), place, span=span(box.top, box.bottom), height=height)
         for box, labels in pictures.items()
+        for height in [(box.bottom - box.top) / region.page.height]
     ]
     floating += [passage for passage in passages if passage.kind == "caption"]
     # Text keeps the file's order. Figures may be drawn first or last, so each is put after

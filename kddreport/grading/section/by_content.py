@@ -90,8 +90,10 @@ def _weighed(
         topic = part.topic if part else None
         text = _IMPORT.sub("", passage.text[:2000])
         words = substance(passage) if passage.kind == "text" else 0
-        # Factor analysis and clustering have scree plots and eigenvalues of their own.
-        mentions = known.count("pca pca_call plane" if topic == "other" else terms, text)
+        # Factor analysis and clustering have scree plots, eigenvalues and biplots of their own.
+        mentions = known.count(terms, text)
+        if topic == "other":
+            mentions = known.count("pca pca_call plane", text) - known.count("biplot", text)
         others = known.count("other_method", text)
         is_break = n in titles and titles[n].topic in ("other", "appendix")
         plots = "plane scatter" if others else "plane scatter scree variance"
