@@ -27,7 +27,7 @@ FEWEST_INDICATORS = 3
 MOST_COMPARED = 150
 """Among more columns than this, a repeat cannot make an axis."""
 MOST_BANDS = 12
-MOST_TOTALS = 12
+MOST_TOTALS, MOST_DEPENDENT = 12, 40
 SUMMED_ROWS = 500
 CLEARLY_RELATED = 0.1
 FEW_VALUES, MANY_VALUES = 5, 20
@@ -88,6 +88,8 @@ def _sums(measures: list[Variable]) -> Iterator[tuple[Variable, list[Variable]]]
     step = len(measures[0].values) // SUMMED_ROWS + 1
     values = np.column_stack([one.values[::step] for one in measures])
     left = dependent(values).tolist()
+    if len(left) > MOST_DEPENDENT:  # In a spectrum, each band is nearly the mean of its neighbours.
+        return
     for at in sorted(left, key=lambda at: (_is_named_as_sum(measures[at]), at))[::-1][:MOST_TOTALS]:
         others = np.array([one for one in left if one != at])
         found = weighted_sum(values[:, others], values[:, at]) if len(others) > 1 else None

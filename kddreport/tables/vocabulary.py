@@ -207,6 +207,7 @@ class Name:
         return bare.matches(
             r"(?!.*\bof\b)(.* )?(\w*code?|cd|codigo|codi)|census|occ(up)? \d+|isco|naics|cusip"
             rf"|(code|cod|codigo|codi) .*|(course|catalog(ue)?|model|part) ?({_NUMBER}|numeric)"
+            r"|.* type (index|idx)"
         )
 
     @cached_property

@@ -253,3 +253,10 @@ def test_two_values_lie_on_any_curve():
     first, second = (np.where(asked, rng.random(300) < share, 2) for share in (0.3, 0))
     second[np.flatnonzero(first == 0)[:5]] = 1
     assert not repeats_taken(factor_table().assign(first_answers=first, second_answers=second))
+
+
+def test_the_bands_of_a_spectrum_are_no_means():
+    rng = np.random.default_rng(0)
+    peaks = np.exp(-(((np.arange(60) - np.arange(0, 60, 8)[:, None]) / 9) ** 2))
+    table = pd.DataFrame(rng.normal(size=(200, 8)) @ peaks).round(2).add_prefix("band")
+    assert not repeats_taken(table.assign(y=rng.normal(size=200)))

@@ -449,11 +449,14 @@ def test_what_ends_with_the_follow_up(rng):
     later = {
         "rel": np.minimum(time, wait),
         "rel.s": wait < time,
+        "exit": (entry := rng.integers(600, 900, ROWS)) + time,
         "rejected": rng.random(ROWS) < 0.3,
         "job_at_100": only_where(rng.random(ROWS) < 0.5, time > 100),
     }
     honest = {"smoker": only_where(rng.random(ROWS) < 0.5, rng.random(ROWS) < 0.8)}
-    found = leaks(rng.random(ROWS) < 0.4, target="status", time=time, **later, **honest)
+    found = leaks(
+        rng.random(ROWS) < 0.4, target="status", time=time, entry=entry, **later, **honest
+    )
     assert set(found) == {"time", *later}
 
 

@@ -33,6 +33,7 @@ SELF_EVIDENT = {
     ("id", "named"), ("id", "numbers-rows"), ("id", "numbers-subjects"),
 }  # fmt: skip
 PLAINLY_LABELS = ("named", "year", "cycle")
+KNOWN_LATER = ("follow-up", "ending", "afterwards")
 ABOUT_ROWS = ("subject", "series", "copies")
 
 
@@ -112,7 +113,8 @@ def _about_columns(
         yield say("decisions.aside", items=listing(aside))
     leaked = [name for one in leaks for name in one.columns]
     if len(leaks) > MOST_REASONS:
-        yield say("decisions.many_leaks", columns=listed(leaked))
+        by_time = "afterwards" if any(one.sign in KNOWN_LATER for one in leaks) else None
+        yield say("decisions.many_leaks", by=by_time, columns=listed(leaked))
     elif leaks:
         items = [_item(run, one, listed(one.columns)) for one in leaks]
         yield say("decisions.leaks", items=listing(items), count=len(leaked))

@@ -104,6 +104,7 @@ def find_leaks(rows: pd.DataFrame, names: Names, target: str, context: Context) 
         leaks += _twins(waiting, columns[name], signs, context)
     for name in _named(leaks, "follow-up"):
         leaks += _single((Sign("afterwards", single.censored, 1),), waiting, columns[name], context)
+        leaks += _end_of(waiting, columns[name])
     for name in _named(leaks, "follow-up", "afterwards"):  # How the wait for another event ended.
         leaks += _single((Sign("ending", single.ending, 1.0),), waiting, columns[name], context)
     doubts = _single(DOUBTS, waiting, outcome, context)
@@ -154,6 +155,15 @@ def _joint(waiting: dict[str, Variable], target: Variable, earlier: set[str]) ->
             yield _leak("total" if holds_target else sign, names, agreement=found.agreement)
             for name in names:
                 del waiting[name]
+
+
+def _end_of(waiting: dict[str, Variable], time: Variable) -> Iterator[Decision]:
+    """The age at exit is the age at entry plus the follow-up time."""
+    found = several.summed(list(waiting.values()), time)
+    if found and found.holds_target:
+        for name in found.columns:
+            del waiting[name]
+        yield _leak("afterwards", found.columns, agreement=found.agreement)
 
 
 def _shares(
