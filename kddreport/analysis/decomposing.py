@@ -5,13 +5,16 @@ from functools import reduce
 from itertools import compress
 
 import numpy as np
+import pandas as pd
 
 from kddreport.core.arrays import Floats
 from kddreport.core.options import Names
 from kddreport.engines.rows import Rows
 from kddreport.errors import InputError
 from kddreport.results import Components, Pair
+from kddreport.results.components import Association, AssociationKind
 from kddreport.stats.axes import Overlap
+from kddreport.stats.correlation import associations
 from kddreport.stats.decomposition import Spectrum
 from kddreport.stats.moments import Moments
 from kddreport.stats.retention import CRITERIA, Scree
@@ -87,6 +90,7 @@ def decompose(
     is_telling = is_telling and constraints == categories and not preparation.topics
     is_telling = is_telling and len(scree.free_variances) > 1
     overlap = Overlap.of(spectrum.eigenvalues, max(len(scree.free_variances), 2), independent)
+    pair = _strongest_pair(moments, preparation.measures.columns) if moments else None
     components = Components(
         method=method.name,
         columns=preparation.names,
@@ -97,7 +101,8 @@ def decompose(
         by_criterion=by_criterion,
         collinearity=overlap.collinearity if is_telling else None,
         overlap=overlap if is_telling else None,
-        strongest_pair=_strongest_pair(moments, preparation.measures.columns) if moments else None,
+        strongest_pair=pair,
+        closest=_closest(moments, preparation, columns, pair) if moments else None,
         factors=axes.factors,
         squeezed=()
         if scaler.squeezed is None
@@ -143,3 +148,23 @@ def _strongest_pair(moments: Moments, measures: Names) -> Pair | None:
     first, second = np.unravel_index(np.abs(correlation).round(9).argmax(), correlation.shape)
     second = max(second, first + 1)
     return Pair(measures[first], measures[second], float(correlation[first, second]))
+
+
+def _closest(
+    moments: Moments, preparation: Preparation, columns: Unscaled, pair: Pair | None
+) -> Association | None:
+    """The strongest pair of measures, unless a flag or a category is in a stronger one."""
+    found = Association(pair.column, pair.other, pair.r, "measures") if pair else None
+    if not columns.indicators.any():
+        return found
+    at = np.flatnonzero(
+        columns.indicators | np.isin(preparation.names, preparation.measures.columns)
+    )
+    owners, names = pd.factorize(np.array(preparation.sources, object)[at])
+    strength = associations(moments.correlation[np.ix_(at, at)], owners, columns.mean[at])
+    first, second = np.unravel_index(np.triu(strength, 1).round(9).argmax(), strength.shape)
+    if first == second or names[second] in preparation.measures.columns:
+        return found
+    kinds: tuple[AssociationKind, ...] = ("flag", "category", "categories")
+    kind = kinds[int((np.bincount(owners)[[first, second]] > 1).sum())]
+    return Association(names[first], names[second], float(strength[first, second]), kind)

@@ -27,6 +27,7 @@ FAINT = 0.1
 APART, WELL_APART = 0.45, 0.8
 CLOSE_TO_AXIS, MAKES_AXIS, SAME_AS_AXIS = 0.5, 0.7, 0.9
 CLEAR_LEAD = 0.12
+RARE, FEWEST_TO_WEIGH = 3, 20  # the largest class over the smallest; the rows of the smallest
 
 
 def original_columns(fit: Fit, validation: ValidationRows) -> Candidates:
@@ -48,10 +49,11 @@ def read_plane(
     seed, scored = fit.training.options.seed, validation.scored_target
     axes = _axes(fit, validation.as_scored(target))
     plane = fit.validation_scores[:, [axis.number - 1 for axis in axes]]
+    axes = _with_rare_classes(axes, plane, scored)
     if (score := separability(plane, scored, seed, validation.groups)) is None:
         read = _projection(axes, "unmeasured", "unproven", None, None)
         return replace(read, on_ranks=validation.on_ranks)
-    picture = _picture(score, max(axis.explained for axis in axes))
+    picture = _picture(score, max(axis.carries for axis in axes))
     tree = _tree(fit, validation, originals, axes, score)
     return replace(
         _projection(axes, grade(score), picture, score, tree),
@@ -84,20 +86,20 @@ def _picture(score: Score, best_axis: float) -> Picture:
 def _projection(
     axes: tuple[Axis, Axis], apart: Grade, picture: Picture, score: Score | None, tree: Tree | None
 ) -> Projection:
-    main, carriers = max(axes, key=lambda axis: axis.explained), len(_carriers(axes))
+    main, carriers = max(axes, key=lambda axis: axis.carries), len(_carriers(axes))
     carried_by: Carriers = "both" if carriers == 2 else "one"
     if not carriers:
         carried_by = "neither"
     # A rare class explains little of any axis, however far it lies from the rest.
-    elif apart == "little" or (main.explained < FAINT and not (score and score.value >= APART)):
-        is_shared = min(axis.explained for axis in axes) >= main.explained / 2
+    elif apart == "little" or (main.carries < FAINT and not (score and score.value >= APART)):
+        is_shared = min(axis.carries for axis in axes) >= main.carries / 2
         carried_by = "both-faint" if is_shared else "faint"
     return Projection(axes, main.number, carried_by, apart, picture, score, tree)
 
 
 def _carriers(axes: tuple[Axis, Axis]) -> list[Axis]:
-    least = max(LEAST_EXPLAINED, max(axis.explained for axis in axes) / 2)
-    return [axis for axis in axes if axis.explained >= least]
+    least = max(LEAST_EXPLAINED, max(axis.carries for axis in axes) / 2)
+    return [axis for axis in axes if axis.carries >= least]
 
 
 def _axes(fit: Fit, target: Target) -> tuple[Axis, Axis]:
@@ -106,6 +108,17 @@ def _axes(fit: Fit, target: Target) -> tuple[Axis, Axis]:
     rows = fit.training.independent_rows
     first, second = (_axis(at, fit.components, float(share), rows) for at, share in explained)
     return first, second
+
+
+def _with_rare_classes(axes: tuple[Axis, Axis], plane: Floats, target: Target) -> tuple[Axis, Axis]:
+    """A rare class explains little of any axis, however far it lies from the rest."""
+    if target.classes is None or max(axis.explained for axis in axes) >= FAINT:
+        return axes
+    across, up = target.balanced_explained(plane).tolist()
+    sizes = target.present()[1]
+    if sizes.min() < FEWEST_TO_WEIGH or sizes.max() < RARE * sizes.min() or max(across, up) < FAINT:
+        return axes
+    return replace(axes[0], balanced=across), replace(axes[1], balanced=up)
 
 
 def _axis(at: int, components: Components, explained: float, rows: int) -> Axis:

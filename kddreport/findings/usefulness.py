@@ -14,6 +14,7 @@ from kddreport.stats.signal import hidden_signal as find_hidden_signal
 
 TEXTBOOK_LEVEL, CONVINCING_LEVEL = 0.05, 0.01
 CLOSE = 0.45  # an |r| that the page could not call little, whatever caused it
+LOOSE_LINK = 0.25  # enough to put a column on the axis that carries the target
 FAITHFUL_PLANE = 0.5
 PREDICTABLE, CLEAR_GAIN = 0.2, 0.02  # in R²
 
@@ -70,6 +71,9 @@ def noise_column(evidence: Evidence) -> NoiseColumn | None:
         is_named &= ~(is_doubtful & (names[noise] == tree.column))
     closest, is_real = closest_links(evidence.matrix, owners, noise, len(checked.values))
     is_linked = (closest >= CLOSE) | (is_real & np.isin(names[noise], _joint_leaders(evidence)))
+    is_linked |= (closest >= LOOSE_LINK) & np.isin(
+        names[noise], _joint_leaders(evidence, PREDICTABLE)
+    )
     is_named &= ~np.isin(owners[noise], owners[noise[is_linked]])
     noise, is_doubtful, closest = noise[is_named], is_doubtful[is_named], closest[is_named]
     if not len(noise):
@@ -103,9 +107,10 @@ def noise_column(evidence: Evidence) -> NoiseColumn | None:
     )
 
 
-def _joint_leaders(evidence: Evidence) -> list[str]:
-    """The columns that lead a plotted axis together with another."""
-    plotted = (axis.number for axis in evidence.projection.axes if axis.shape != "empty")
+def _joint_leaders(evidence: Evidence, least: float = 0) -> list[str]:
+    """The columns that together lead a plotted axis with at least that share of the target."""
+    axes = evidence.projection.axes
+    plotted = (axis.number for axis in axes if axis.shape != "empty" and axis.carries >= least)
     groups = map(evidence.components.leaders, plotted)
     return [link.column for leaders in groups if len(leaders) > 1 for link in leaders]
 

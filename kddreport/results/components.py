@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,17 @@ from kddreport.core.options import Criterion, Names
 from kddreport.results.selection import Pair
 from kddreport.stats.axes import LEADING, Collinearity, Overlap
 from kddreport.stats.factors import Factors
+
+AssociationKind = Literal["measures", "flag", "category", "categories"]
+
+
+@dataclass(frozen=True)
+class Association:
+    column: str
+    other: str
+    strength: float
+    """By kind: r, |r|, the correlation ratio, or Cramér's V."""
+    kind: AssociationKind
 
 
 @dataclass(frozen=True)
@@ -41,6 +53,9 @@ class Components:
     overlap: Overlap | None
     """The figures behind `collinearity`."""
     strongest_pair: Pair | None
+    """Of measures."""
+    closest: Association | None
+    """Of any two candidates in the components."""
     factors: Factors | None
     squeezed: Names
     """Under robust scaling, the columns whose repeated values left too narrow a range to use."""

@@ -23,6 +23,12 @@ class Axis:
     explained: float
     """η² or R² with the target; with no target, η² with the segments."""
     tied_with: int | None
+    balanced: float | None = None
+    """η² with the classes weighted equally, where a rare class would hide the separation."""
+
+    @property
+    def carries(self) -> float:
+        return self.explained if self.balanced is None else self.balanced
 
 
 @dataclass(frozen=True)

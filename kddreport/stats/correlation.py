@@ -18,3 +18,16 @@ def adjusted(share: np.ndarray, terms: np.ndarray | int, rows: int) -> np.ndarra
     spare = rows - 1 - np.asarray(terms)
     rest = (1 - share) * (rows - 1) / np.maximum(spare, 1)
     return np.where(spare > 0, np.clip(1 - rest, 0.0, 1.0), 0.0)
+
+
+def associations(correlation: np.ndarray, owners: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """Between whole columns: |r|, the correlation ratio with a category, or Cramér's V of two.
+
+    A category's indicators are neighbours with one number in `owners`; `shares` are their means.
+    """
+    sizes = np.bincount(owners)
+    weights = np.where(sizes[owners] > 1, 1 - shares, 1)
+    squares, starts = correlation**2 * np.outer(weights, weights), np.cumsum(sizes) - sizes
+    summed = np.add.reduceat(np.add.reduceat(squares, starts, axis=0), starts, axis=1)
+    freedom = np.maximum(sizes - 1, 1)
+    return np.asarray(np.sqrt((summed / np.minimum.outer(freedom, freedom)).clip(0, 1)))

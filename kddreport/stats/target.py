@@ -35,6 +35,13 @@ class Target:
         sums = np.vstack([self.class_sums(unit) for unit in _unit_blocks(columns)])
         return np.asarray(np.minimum((sums**2 / self.present()[1]).sum(axis=1), 1.0))
 
+    def balanced_explained(self, columns: np.ndarray) -> np.ndarray:
+        """Per column: η² as if the classes were equally large."""
+        unit, sizes = unit_rows(columns.T), self.present()[1]
+        means, squares = self.class_sums(unit) / sizes, self.class_sums(unit**2) / sizes
+        total = squares.mean(axis=1) - means.mean(axis=1) ** 2
+        return np.asarray(means.var(axis=1) / np.where(total > 0, total, np.inf))
+
     def class_sums(self, variables: np.ndarray) -> np.ndarray:
         """For each variable, given as a row, its sum in each class that is present."""
         return np.asarray(self._indicators @ variables.T).T

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from samples import factor_table, findings, prose, regions_report, troubled_table, whole
 from scipy.stats import chi2_contingency, f_oneway, kruskal
+from scipy.stats.contingency import association
 
 import kddreport
 from kddreport.core import languages
@@ -283,7 +284,7 @@ def test_a_tree_near_its_ceiling_on_many_classes_has_found_a_pattern():
     table = factor_table(rows=1500).assign(side=rng.normal(size=1500))
     is_high = (table["side"] > 0) ^ (rng.random(1500) < 0.1)
     table["y"] = np.where(is_high, rng.choice(["a", "b"], 1500), rng.choice(["c", "d"], 1500))
-    assert "This one column beats the plane" in page(whole(table))
+    assert "This one column beats PC1–PC2" in page(whole(table))
 
 
 def test_the_route_counts_candidates_and_says_which_of_them_pca_takes():
@@ -376,7 +377,7 @@ def test_pooled_levels_are_named():
 def test_ids_are_set_aside_only_where_there_are_some():
     table = factor_table(rows=150).sample(300, replace=True, random_state=0)
     assert "In all, " in page(kddreport.build(table, "y"))
-    assert "Ids aside, " in page(kddreport.build(table.assign(row_id=range(300)), "y"))
+    assert "Ignoring row_id, " in page(kddreport.build(table.assign(row_id=range(300)), "y"))
 
 
 def test_a_doubt_is_stated_as_the_assumption_that_was_made():
@@ -497,3 +498,43 @@ def test_the_page_says_where_a_missing_label_was_not_filled():
         text = page(whole(table.assign(ward=ward.mask(ward.index < gaps)), encode="famd"))
         assert f"Modes filled {gaps} missing" in text
         assert ("Selection and the tree take a missing label as a level" in text) == is_said
+
+
+def test_collinearity_is_not_little_beside_two_categories_that_nearly_agree():
+    rng = RNG(0)
+    table = pd.DataFrame({f"q{at}": rng.choice(list("abcd"), 900) for at in range(8)})
+    table["echo"] = np.where(rng.random(900) < 0.85, table.q0, rng.choice(list("abcd"), 900))
+    table["y"] = (table.q1 == "a") + rng.normal(size=900)
+    expected = association(pd.crosstab(table.q0, table.echo))
+    assert f"only local, as between q0 and echo (Cramér’s V = {expected:.2f})" in page(whole(table))
+
+
+def test_a_measure_and_a_category_are_paired_by_their_correlation_ratio():
+    rng = RNG(0)
+    table = pd.DataFrame({f"q{at}": rng.choice(list("abcd"), 900) for at in range(3)})
+    table["size"] = 3 * (table.q0 == "a") - 3 * (table.q0 == "b") + rng.normal(size=900)
+    closest = whole(table.assign(y=rng.normal(size=900))).analysis.pca.closest
+    expected = table.groupby("q0")["size"].transform("mean").std() / table["size"].std()
+    assert (closest.column, closest.other, closest.kind) == ("size", "q0", "category")
+    assert closest.strength == pytest.approx(expected)
+
+
+def test_a_rare_class_that_lies_along_an_axis_is_said_to():
+    rng = RNG(0)
+    is_rare = np.arange(3000) < 90
+    level = rng.normal(size=3000) + 1.5 * is_rare
+    table = pd.DataFrame(level[:, None] + 0.5 * rng.normal(size=(3000, 4))).add_prefix("x")
+    report = whole(table.assign(y=np.where(is_rare, "ill", "well")))
+    scores = pd.Series(report.outcome.target_points.scores[:, 0]).groupby(is_rare)
+    between = scores.mean().var(ddof=0)
+    share = between / (between + scores.var(ddof=0).mean())
+    assert f"weighted equally, the classes explain {share:.1%} of its variance" in page(report)
+    assert "PC1 separates most" in page(report)
+
+
+def test_a_tree_on_the_column_of_the_better_plane_agrees_with_that_plane():
+    first, second, signal, *errors = RNG(0).normal(size=(8, 800))
+    table = pd.DataFrame((np.repeat([first, second], 2, axis=0) + 0.3 * np.array(errors[:4])).T)
+    table = table.add_prefix("x").assign(signal=signal, y=signal + 0.7 * errors[4])
+    assert "PC3 brings in signal" in (text := page(whole(table)))
+    assert "It agrees with the right-hand plot" in text

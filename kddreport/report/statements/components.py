@@ -111,9 +111,11 @@ def leading(run: Run, shares: Floats, count: int) -> Statement:
 @passage
 def collinearity(run: Run) -> Statements:
     pca, prepared = run.analysis.pca, run.analysis.preparation
-    overlap, pair = pca.overlap, pca.strongest_pair
-    closest = abs(pair.r) if pair else 0
-    values = {"column": Name(pair.column), "other": Name(pair.other), "r": pair.r} if pair else {}
+    overlap, pair = pca.overlap, pca.closest
+    closest, values = abs(pair.strength) if pair else 0, {}
+    if pair:
+        strength = say(".strength", by=pair.kind, value=pair.strength)
+        values = {"column": Name(pair.column), "other": Name(pair.other), "strength": strength}
     is_local = pca.collinearity == "little" and closest >= CLOSE_PAIR
     if overlap:
         key = ".local" if is_local else ".diffuse" if overlap.is_diffuse else f".{pca.collinearity}"
@@ -143,7 +145,11 @@ def collinearity(run: Run) -> Statements:
     if pca.collinearity == "moderate" and closest >= NEAR_COPIES:
         yield say(".source", by=None, **values)
     elif pair and not is_local and (not overlap or run.brevity.detail > 1):
-        yield say(".only_pair" if len(prepared.measures) == 2 else ".pair", by=None, **values)
+        is_all = len(set(pca.sources)) == prepared.candidates or pair.kind != "measures"
+        if pca.columns == prepared.measures and len(pca.columns) == 2:
+            yield say(".only_pair", r=pair.strength)
+        else:
+            yield say(".pair", by="all" if is_all else None, **values)
 
 
 @passage

@@ -22,6 +22,8 @@ OVERSTATED = 0.1
 """An axis whose R² exceeds the plane's cross-validated one by this much needs a word."""
 CURVED = 0.15
 """So does a plane whose R² exceeds the sum of its axes' by this much."""
+VISIBLE = 0.1
+"""From this R² a gradient can be seen in the plot."""
 MOST_OVERLAPPING = 3
 """Among more classes, one list would not tell which overlaps which."""
 
@@ -49,7 +51,8 @@ def reading(run: Run) -> Statements:
         if score.classes < len(run.analysis.preparation.classes or ()):
             yield say(".some_classes", count=score.classes)
     else:
-        yield say(f".number.{plane.picture}", figure=figure, score=score.raw)
+        by = "gradient" if round(score.raw, 2) >= VISIBLE else None
+        yield say(f".number.{plane.picture}", by=by, figure=figure, score=score.raw)
     if plane.is_patchy:
         yield say(".patchy")
     if score and plane.on_ranks:
@@ -59,11 +62,11 @@ def reading(run: Run) -> Statements:
     task, leader = None if run.has_classes else "number", say("terms.axis", main.number)
     shares = say(
         ".shares_led" if plane.carried_by in ("one", "faint") else ".shares",
-        by="ranks" if plane.on_ranks else task,
+        by="ranks" if plane.on_ranks else task if main.balanced is None else "balanced",
         main=leader,
         other=say("terms.axis", other.number),
-        most=Share(main.explained),
-        less=Share(other.explained),
+        most=Share(main.carries),
+        less=Share(other.carries),
     )
     jointly = "jointly" if plane.picture in ("apart", "mostly-apart", "partly-apart") else None
     yield say(f".carrier.{plane.carried_by}", by=jointly, main=leader, shares=shares)
@@ -134,6 +137,11 @@ def _tree(run: Run, tree: Tree) -> Statements:
         score=say("terms.score", tree.score),
         ceiling=Share(2 / max(classes, 2)),
     )
+    second = run.analysis.second_plane
+    backs_second = second and second.reason == "better" and second.column == tree.column
+    if backs_second and tree.verdict != "agree" and tree.score.value > 2 * tree.score.error:
+        yield say(".second")
+        return
     yield say(
         f".{tree.verdict}",
         by="unused" if tree.r is None else "loose" if round(abs(tree.r), 2) >= LOOSE else None,

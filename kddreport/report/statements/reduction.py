@@ -20,6 +20,8 @@ passage = passages_of("reduction")
 SMALL_LOSS = 0.02
 PREDICTS = 0.05
 """Below this R², to predict as well as all the columns do is no merit."""
+UNSTEADY = 0.07
+"""With this standard error of the score, other folds often place the cut elsewhere."""
 MOST_ROWS = 0.9
 """Of the training rows. A selection that used more goes unremarked."""
 MOST_KEPT = 10
@@ -130,6 +132,8 @@ def _stop(run: Run, chosen: Selection, search: Search) -> Statements:
     )
     if search.kept_score <= search.error:
         yield say(".chance", error=error)
+    elif chosen.cut and chosen.dropped and search.error >= UNSTEADY:
+        yield say(".unsteady", error=error)
 
 
 def _rule(run: Run, chosen: Selection) -> Statements:

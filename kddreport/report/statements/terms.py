@@ -13,6 +13,7 @@ from kddreport.report.statement import (
     Statement,
     Verbatim,
     listing,
+    names,
     passages_of,
     say,
 )
@@ -125,7 +126,8 @@ def role(run: Run, code: str, count: int) -> Statement:
 @passage
 def ids_aside(run: Run) -> Statement:
     """How a count of equal rows opens."""
-    return say(".some" if any(one.role == "id" for one in run.analysis.data.columns) else ".none")
+    ids = [one.name for one in run.analysis.data.columns if one.role == "id"]
+    return say(".some" if ids else ".none", columns=names(ids, 2))
 
 
 @passage
