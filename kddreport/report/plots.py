@@ -14,7 +14,7 @@ from kddreport.report.figures.legend import ByClass, ByNumber, Colouring
 from kddreport.report.figures.loadings import LoadingsChart
 from kddreport.report.figures.projection import ELLIPSE_SHARE, MOST_ELLIPSES, MarkNotes, Plane
 from kddreport.report.statement import Share
-from kddreport.report.statements.axes import named_leaders
+from kddreport.report.statements.axes import is_bound, named_leaders
 from kddreport.report.statements.projection import named_overlap
 from kddreport.report.wording import Wording
 from kddreport.tables.ratings import worded_ratings
@@ -106,7 +106,8 @@ def loadings(words: Wording, axes: Sequence[int]) -> LoadingsChart:
     def label(at: np.intp) -> str:
         source, column = pca.sources[at], pca.columns[at]
         level = column.removeprefix(f"{source}=")
-        return words.label(source) + f" = {words.level(level)}" * (level != column)
+        sign = " " if is_bound(level) else " = "
+        return words.label(source) + f"{sign}{words.level(level)}" * (level != column)
 
     levels: dict[int, dict[str, Floats]] = {}
     for source, level in told:

@@ -284,7 +284,7 @@ def test_a_tree_near_its_ceiling_on_many_classes_has_found_a_pattern():
     table = factor_table(rows=1500).assign(side=rng.normal(size=1500))
     is_high = (table["side"] > 0) ^ (rng.random(1500) < 0.1)
     table["y"] = np.where(is_high, rng.choice(["a", "b"], 1500), rng.choice(["c", "d"], 1500))
-    assert "This one column beats PC1–PC2" in page(whole(table))
+    assert whole(table).analysis.projection.tree.verdict == "tree-better"
 
 
 def test_the_route_counts_candidates_and_says_which_of_them_pca_takes():

@@ -109,7 +109,7 @@ class Scree:
 
     def _label_bars(self, canvas: Canvas, plot: Box, bars: list[Box], avoid: Floats) -> None:
         """From the first, up to one that has no room for its share."""
-        is_crowded = bars[0].width < text_width([self.write(8.8, 1)])
+        is_crowded = bars[0].width < text_width([self.write(8.8, 1)]) + 0.5
         for at, bar in enumerate(bars[:2] if is_crowded else bars):
             text, middle, y = self._label(at), (bar.left + bar.right) / 2, bar.top - LINE_MM / 2
             above = Label(text, middle, y - 0.1, "centre")

@@ -85,9 +85,13 @@ def meaning(run: Run, number: int) -> Statement:
     return say(".ways", by="three" if len(groups) == 3 else None, axis=name, ways=ways)
 
 
-def _bound(link: Link) -> str | None:
+def is_bound(level: str) -> bool:
     """A level such as "> 20" brings its own sign."""
-    return "bound" if link.levels[0].startswith(tuple("<>=≤≥")) else None
+    return level.startswith(tuple("<>=≤≥"))
+
+
+def _bound(link: Link) -> str | None:
+    return "bound" if is_bound(link.levels[0]) else None
 
 
 def _named(link: Link) -> Name | Statement:
