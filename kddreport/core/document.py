@@ -119,6 +119,7 @@ class Table:
     caption: Caption
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
+    is_all_names: bool = False
 
 
 Block = Heading | Paragraph | Bullets | Figure | Row | Table

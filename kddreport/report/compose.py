@@ -1,10 +1,13 @@
 """The order of the page."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from kddreport.analysis.run import Outcome
 from kddreport.core.document import Block, Caption, Heading, Paragraph, Span, Table
+from kddreport.core.options import Names
 from kddreport.core.recipe import Recipe
 from kddreport.core.text import visible
 from kddreport.report.illustrations import Illustrations
@@ -14,7 +17,7 @@ from kddreport.report.wording import Wording
 from kddreport.results import Finding
 
 CENTRE_ROWS, SEGMENTS_PER_TABLE = 12, 6
-MOST_LISTED = 2000
+MOST_LISTED, LISTED_ROWS = 2000, 40
 
 
 @dataclass(frozen=True)
@@ -90,13 +93,27 @@ class Page:
             axes = embedding.points.scores.shape[1]
             yield Paragraph(words.text("methods.embedding", embedding.neighbours, axes))
 
-    def column_lists(self) -> Iterator[Paragraph]:
+    def column_table(self, number: int) -> Iterator[Table]:
+        """What became of each column. Past one page of rows, several names share a cell."""
         words = replace(self.words, brevity=replace(self.words.brevity, name_length=60))
-        for outcome, columns in outcomes(words.analysis).items():
-            if columns and is_listed_after(words.run):
-                text = words.text("appendix.outcome.columns", columns=every(columns, MOST_LISTED))
-                lead = words.plain(f"appendix.outcome.{outcome}", count=len(columns))
-                yield Paragraph(text, lead)
+        if not is_listed_after(words.run):
+            return
+        lists = {key: names for key, names in outcomes(words.analysis).items() if names}
+
+        def cells(names: Names) -> Iterator[str]:
+            shown = names[:MOST_LISTED]
+            step = math.ceil(len(shown) / LISTED_ROWS)
+            for at in range(0, len(shown), step):
+                yield words.plain("appendix.outcome.columns", columns=every(shown[at : at + step]))
+            if len(names) > len(shown):
+                yield words.plain("figures.more", len(names) - len(shown))
+
+        header = (words.plain(f"appendix.outcome.{key}", count=len(lists[key])) for key in lists)
+        key = "appendix.outcome.caption" + "_selection" * ("kept" in lists)
+        caption = Caption(words.plain("terms.table"), number, words.text(key))
+        rows = zip_longest(*map(cells, lists.values()), fillvalue="")
+        if lists:
+            yield Table(caption, tuple(header), tuple(rows), is_all_names=True)
 
     def _paragraph(self, key: str, *values: object) -> Paragraph:
         return Paragraph(self.words.text(key, *values), self.words.plain(f"{key}_lead"))

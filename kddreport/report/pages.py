@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from kddreport.analysis.run import Outcome
-from kddreport.core.document import Block, Document, Heading
+from kddreport.core.document import Block, Document, Heading, Table
 from kddreport.core.options import Options
 from kddreport.core.recipe import Recipe
 from kddreport.core.text import visible
@@ -69,12 +69,14 @@ class Pages:
     def _with_appendix(self, page: Document, brevity: Brevity) -> Document:
         full = replace(LEVELS[0], columns=brevity.columns)
         if full not in self._appendices:
-            self._appendices[full] = self._appendix(full)
+            self._appendices[full] = self._appendix(page, full)
         return replace(page, blocks=page.blocks + self._appendices[full])
 
-    def _appendix(self, brevity: Brevity) -> tuple[Block, ...]:
+    def _appendix(self, page: Document, brevity: Brevity) -> tuple[Block, ...]:
         composer = self._composer(brevity)
-        blocks = [*composer.further_views(), *composer.column_lists()]
+        blocks = list(composer.further_views())
+        tables = sum(isinstance(block, Table) for block in (*page.blocks, *blocks))
+        blocks += composer.column_table(tables + 1)
         if self.options.appendix:
             from kddreport.report.appendix import appendix
 

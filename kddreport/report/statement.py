@@ -19,7 +19,7 @@ class Brevity:
     name_length: int = 48
     findings: int = 3
     columns: int = 30
-    """With more than these, lists on the next page name them."""
+    """With more than these, a table on the next page names them."""
 
 
 @dataclass(frozen=True)

@@ -153,7 +153,8 @@ class _Body:
         slack = 1 if self.standalone else WIDER_TYPE
         columns = ",".join(f"{width * slack:.1f}" for width in widths)
         head = f"{{{columns}}}{{%\n{self._caption(table.caption, 'table')}}}{{{row(table.header)}}}"
-        return _environment("kddtable", head, [rf"\kddrow{{{row(one)}}}" for one in table.rows])
+        name = "kddnames" if table.is_all_names else "kddtable"
+        return _environment(name, head, [rf"\kddrow{{{row(one)}}}" for one in table.rows])
 
 
 def _environment(name: str, arguments: str, lines: Iterable[str]) -> str:

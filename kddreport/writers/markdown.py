@@ -59,7 +59,9 @@ def _block(block: Block, path: Path) -> str:
             captions = [_caption(figure.caption) for figure in block.figures]
             return "\n".join(map(_cells, (images, [":--"] * len(images), captions)))
         case Table():
-            rule = "| :-- |" + " --: |" * (len(block.header) - 1)
+            rule = "| :-- |" + (" :-- |" if block.is_all_names else " --: |") * (
+                len(block.header) - 1
+            )
             rows = [_row(block.header), rule, *map(_row, block.rows)]
             return "\n".join([_caption(block.caption), "", *rows])
 

@@ -4,7 +4,7 @@ import re
 
 import pypdfium2
 import pytest
-from samples import REGIONS, pdf_pages, prose, regions_report, troubled_table
+from samples import REGIONS, factor_table, pdf_pages, prose, regions_report, troubled_table
 
 import kddreport
 from kddreport.report.numbers import NumberStyle
@@ -20,7 +20,7 @@ def test_any_ordinary_table_takes_one_page_in_legible_type(
     report = kddreport.build(table, next(name for name in table if name.startswith("y ")))
     (path,) = report.save(tmp_path / "step4.pdf")[:1]
     text, *later = pdf_pages(path)
-    assert not later or later[0].startswith("Appendix to Step 4 Kept columns")
+    assert not later or later[0].startswith("Appendix to Step 4 Table 1. The kept and dropped")
     assert not report.runs_over
     assert all(
         part in text for part in ("Route.", "Selection.", "Components.", "Caveat.", "kddreport")
@@ -30,6 +30,15 @@ def test_any_ordinary_table_takes_one_page_in_legible_type(
         texts = list(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_TEXT]))
         assert min(one.get_font_size() * abs(one.get_matrix().a) for one in texts) > 8.99
         assert max(one.get_bounds()[2] for one in texts) < page.get_width() - 40
+
+
+def test_long_unbroken_names_stay_within_the_table_of_columns(tmp_path, pango):
+    table = factor_table(measures=35).assign(constant=1)
+    table = table.rename(columns=lambda name: name if name == "y" else name.ljust(58, "W"))
+    (path,) = kddreport.build(table, "y").save(tmp_path / "step4.pdf")[:1]
+    with pypdfium2.PdfDocument(path) as pdf:
+        texts = list(pdf[1].get_objects([pypdfium2.raw.FPDF_PAGEOBJ_TEXT]))
+        assert max(one.get_bounds()[2] for one in texts) < pdf[1].get_width() - 40
 
 
 @pytest.mark.parametrize(

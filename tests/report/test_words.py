@@ -38,9 +38,10 @@ def test_up_to_thirty_columns_are_all_named_on_the_page():
     assert set(re.findall(r"x\d+", selection)) == {f"x{at}" for at in range(30)}
 
 
-def test_more_columns_are_named_in_lists_that_are_not_counted_as_length(tmp_path):
+def test_more_columns_are_named_in_a_table_that_is_not_counted_as_length(tmp_path):
     report = kddreport.build(factor_table(measures=70).assign(row_id=range(300)), "y")
-    named = [tuple(s.text for s in one.text if s.is_name) for one in report.document.blocks[-3:]]
+    cells = zip(*report.document.blocks[-1].rows, strict=True)
+    named = [tuple(re.findall(r"\w+", " ".join(column))) for column in cells]
     chosen = report.analysis.selection
     assert named == [chosen.kept, chosen.dropped, ("row_id",)]
     assert "The appendix names the kept and dropped columns" in page(report)

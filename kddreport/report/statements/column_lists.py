@@ -1,4 +1,4 @@
-"""Every column is named: on the page if they are few, and otherwise in lists after it."""
+"""Every column is named: on the page if they are few, and otherwise in a table after it."""
 
 from collections.abc import Iterable
 
