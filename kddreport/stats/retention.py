@@ -15,7 +15,7 @@ ROUNDING = 1e-9
 MOST_DRAWS, FEWEST_DRAWS = 300, 8
 DRAW_BUDGET = 1e8
 """Multiplications. Large random tables are all much alike, so few of them are needed."""
-MOST_DENSE_AXES = 1_000
+MOST_DENSE_AXES = 300
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kddreport.core.arrays import Floats
+from kddreport.core.arrays import CELLS_IN_PRODUCT, Floats
 from kddreport.core.options import Options
 from kddreport.errors import InputError
 from kddreport.steps import chosen_steps
@@ -62,18 +62,21 @@ class Smote(Balancing):
             sampler = SMOTE(**settings)
         elif measures:
             settings["k_neighbors"] = _dense_search(self.neighbours(training))
+            settings["categorical_encoder"] = _dense_decoder()
             sampler = SMOTENC(list(range(measures, features.shape[1])), **settings)
         else:
             sampler = SMOTEN(**settings)
         _refuse_large_classes(type(sampler).__name__, training)
+        # Labels would be sorted again at every step, and far more slowly than their codes.
+        classes, names = pd.factorize(real[target], sort=True)
         with config_context(working_memory=DISTANCES_MB):
-            features, classes = sampler.fit_resample(features, real[target].to_numpy(object))
+            features, classes = sampler.fit_resample(features, classes)
         new = features[len(real) :]
         made_up = pd.DataFrame(new[:, :measures] * deviation + mean, columns=[*training.measures])
         for at, (column, (_, levels)) in enumerate(coded.items(), measures):
             labels = np.array(levels, object)[new[:, at].astype(int)]
             made_up[column] = pd.array(labels, real[column].dtype)
-        made_up[target] = pd.array(classes[len(real) :], real[target].dtype)
+        made_up[target] = names.array.take(classes[len(real) :])
         frame = pd.concat([real, made_up], ignore_index=True)
         return frame, preparation.transform(frame)
 
@@ -98,6 +101,19 @@ def _dense_search(neighbours: int) -> Any:
             return super().kneighbors(rows.toarray(), **settings)
 
     return DenseSearch(n_neighbors=neighbours + 1, algorithm="brute")
+
+
+def _dense_decoder() -> Any:
+    """scikit-learn decodes sparse indicators row by row."""
+    from sklearn.preprocessing import OneHotEncoder
+
+    class DenseDecoder(OneHotEncoder):  # type: ignore[misc]
+        def inverse_transform(self, rows: Any) -> Any:
+            decode, step = super().inverse_transform, CELLS_IN_PRODUCT // rows.shape[1] + 1
+            parts = (rows[at : at + step].toarray() for at in range(0, rows.shape[0], step))
+            return np.vstack([*map(decode, parts)])
+
+    return DenseDecoder(handle_unknown="ignore")
 
 
 def _refuse_large_classes(variant: str, training: Training) -> None:
