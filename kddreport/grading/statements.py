@@ -90,7 +90,7 @@ class Statement:
         clause, after = self._opening("clause_break", start), text[end:]
         after = re.sub(r"^\w* ?\([^)]*\)", "", after)
         is_denied = self._is_negated(clause, start) or self._follows("refusal", after)
-        if is_denied or self.mentions("ticked_off") or pattern("taken_back").search(after):
+        if is_denied or self.mentions("ticked_off"):
             return "denied"
         if self.aside:
             return self.aside
@@ -106,8 +106,7 @@ class Statement:
             or (condition and condition.end() <= start)
         ):
             return "planned"
-        is_example = pattern("example").search(text, max(start - 30, 0), start)
-        return "theory" if is_example and not self.mentions("own_work") else "done"
+        return "done"
 
     def _is_negated(self, clause: int, start: int) -> bool:
         """Not so the dropping in "columns with no relation were dropped"."""
@@ -129,7 +128,7 @@ class Statement:
         found, near = self.cues.pattern(term).search(after), _NEXT_FEW_WORDS.match(after)
         if not (found and near and found.start() <= max(near.end(), 4)):
             return False
-        return not self.cues.pattern("clause_break relative").search(after, 0, found.start())
+        return not self.cues.pattern("clause_break").search(after, 0, found.start())
 
 
 def sentences(text: str) -> Iterator[str]:

@@ -36,7 +36,7 @@ def _without_list_of_columns(passages: Sequence[Passage]) -> Sequence[Passage]:
         last = passages[at]
         text = cues.fold(last.text[:300])
         label = known.pattern("numbered_label").match(text)
-        if label and known.find("count_kept", text) and known.find("count_dropped", text):
+        if label and known.find("count_kept", text) and known.find("dropped", text):
             return passages[:at]
         if last.kind in ("picture", "code") or _SENTENCE.search(last.text):
             break

@@ -14,7 +14,6 @@ from kddreport.grading.leakage.values import (
     Const,
     DataTable,
     Estimator,
-    Instance,
     Items,
     Slice,
     Value,
@@ -132,12 +131,6 @@ def builtin(call: Call) -> Value | None:
         )
     if call.name == "map" and isinstance(items := call.argument(1), Items):
         return Items([call.invoke(first, [each]) for each in elements(items, call)])
-    if (
-        call.name == "hasattr"
-        and isinstance(first, Instance)
-        and (names := columns_in(*call.args[1:]))
-    ):
-        return Const(names[0] in first.members)
     if call.name == "zip":
         lists = [elements(each, call) for each in call.args]
         rounds = range(max(map(len, lists)))
@@ -149,14 +142,6 @@ def span(bounds: list[Value]) -> Slice:
     numbers = [b.value for b in bounds if isinstance(b, Const) and isinstance(b.value, int | None)]
     exact = slice(*numbers) if len(numbers) == 3 and numbers[2] != 0 else None
     return Slice(bounds[0] not in (Const(None), Const(0)), bounds[1] != Const(None), exact)
-
-
-def keywords(value: Value) -> dict[str, Value]:
-    """What `**value` passes."""
-    if not isinstance(value, Items):
-        return {}
-    pairs = zip(map(columns_in, value.keys or ()), value.values, strict=False)
-    return {names[0]: each for names, each in pairs if names}
 
 
 def text(pieces: list[Value]) -> Value:

@@ -113,16 +113,13 @@ class Evaluator(ABC):
                 return Function(node, self.source, self.scope)
             case ast.ListComp() | ast.SetComp() | ast.GeneratorExp() | ast.DictComp():
                 return self._comprehension(node)
-            case ast.NamedExpr(target, inner):
-                self.bind(target, result := self.value(inner))
-                return result
         return DataTable()
 
     def _values(self, nodes: list[ast.expr]) -> list[Value]:
         values: list[Value] = []
         for node in nodes[:MOST_ITEMS]:
             value = self.value(node.value if isinstance(node, ast.Starred) else node)
-            spread = isinstance(node, ast.Starred) and isinstance(value, Items)
+            spread = isinstance(node, ast.Starred)
             values += value.values if spread and isinstance(value, Items) else [value]
         return values[:MOST_ITEMS]
 
@@ -234,10 +231,7 @@ class Evaluator(ABC):
         is_method = isinstance(callee, ast.Attribute)
         owner = self.value(callee.value if isinstance(callee, ast.Attribute) else callee)
         args = self._values(node.args)
-        keywords: dict[str, Value] = {}
-        for each in node.keywords:
-            value = self.value(each.value)
-            keywords |= {each.arg: value} if each.arg else containers.keywords(value)
+        keywords = {each.arg: self.value(each.value) for each in node.keywords if each.arg}
         name = callee.attr if isinstance(callee, ast.Attribute) else ""
         if name == "withColumn" and len(args) == 2:
             read = spark_columns.read_by(node.args[-1], self.value)
@@ -279,9 +273,7 @@ class Evaluator(ABC):
                 call = replace(call, name=path.rpartition(".")[2])
                 return containers.builtin(call) or functions.call_function(path, call)
             case Instance(members, is_class=True):
-                if "forward" in members or (
-                    {"fit", "predict"} <= members.keys() and _is_model(members)
-                ):
+                if "forward" in members or _is_model(members):
                     return Estimator(known.Role.MODEL)
                 instance = Instance(dict(members))
                 self._own_method(instance, replace(call, name="__init__"))
@@ -295,5 +287,5 @@ class Evaluator(ABC):
 
 def _is_model(members: dict[str, Value]) -> bool:
     """A class whose `fit` is given data is a model; one that holds its data is followed inside."""
-    fit = members["fit"]
-    return isinstance(fit, Function) and len(fit.node.args.args) > 1
+    fit = members.get("fit")
+    return "predict" in members and isinstance(fit, Function) and len(fit.node.args.args) > 1

@@ -10,7 +10,13 @@ from kddreport.grading.numbers.tokens import Tokenizer
 FARTHEST_NAME = 100
 """Of a component, in characters before its share."""
 _UNITS = ("components", "columns", "rows", "classes")
-_ROLES = ("kept", "dropped", "enough", "training", "test")
+_ROLES = {
+    "kept": "count_kept",
+    "dropped": "dropped",
+    "enough": "count_enough",
+    "training": "count_training",
+    "test": "test_rows",
+}
 _NUMBER = re.compile(r"(?<![a-z_\d.,])((?<![\w%)])-)?\d+(?:[.,]\d+)*(?!\d|st\b|nd\b|rd\b|th\b|_)")
 _WHOLE = re.compile(r"\d+|[1-9]\d{0,2}(?:[.,]\d{3})+")
 _FROM_THE_FIRST = r"\D{1,6}(?:pc|cp) ?1(?:\D{1,10}(?:pc|cp) ?(?P<last>\d+))+"
@@ -119,8 +125,8 @@ def _roles(numbers: list[re.Match[str]], cues: Cues) -> dict[int, str]:
     nearest = [
         min((max(n.start() - word.end(), word.start() - n.end()), n.start(), role) for n in numbers)
         for first in numbers[:1]
-        for role in _ROLES
-        for word in cues.pattern(f"count_{role}").finditer(first.string, first.pos, first.endpos)
+        for role, term in _ROLES.items()
+        for word in cues.pattern(term).finditer(first.string, first.pos, first.endpos)
     ]
     return {start: role for _, start, role in sorted(nearest, reverse=True)}
 

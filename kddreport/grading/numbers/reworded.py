@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 POINTS_OFF = 0.5
 """Beyond its rounding, a share that is further off than this is wrong."""
-_OF_THE_ANALYSIS = "count_topic count_kept count_dropped count_test count_rows count_columns"
+_OF_THE_ANALYSIS = "count_topic count_kept dropped test_rows count_rows count_columns"
 
 
 class Outcome(NamedTuple):
@@ -129,7 +129,7 @@ class _Sentence:
         if is_of_all and _is_among(claim, share):
             return True
         held_out = self.run.split.test / self.run.data.rows
-        parts = {"count_training": 1 - held_out, "count_test": held_out}
+        parts = {"count_training": 1 - held_out, "test_rows": held_out}
         for text in (claim.clause, self.said.text):
             named = [share for part, share in parts.items() if self.has(part, text)]
             if len(named) == 1 and _is_among(claim, *named):
@@ -147,7 +147,7 @@ class _Sentence:
         if claim.role:
             # In "this leaves 25 that I throw away", two roles compete for one number.
             is_alone = len(self.claims) == 1 and claim.unit == "components"
-            is_torn = is_alone and self.has("count_kept") and self.has("count_dropped")
+            is_torn = is_alone and self.has("count_kept") and self.has("dropped")
             return Outcome(False, str(values[0]), is_clear and not is_torn)
         if claim.unit != "components":
             return Outcome(self._is_ours(claim))

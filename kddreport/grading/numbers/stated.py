@@ -49,7 +49,7 @@ class Stated:
             is_compared = (one.quote, one.start) in compared or one.is_whole_set
             is_covered = one.text in covered and one.unit in ("", "components")
             is_aside = one.role in ("score", "threshold") and not one.component
-            is_named = tokenizer.cues.find("count_kept count_dropped variance", one.clause)
+            is_named = tokenizer.cues.find("count_kept dropped variance", one.clause)
             is_owed = is_named or one.role in ("kept", "share", "total")
             if is_owed and not (is_compared or is_covered or is_aside):
                 return one
