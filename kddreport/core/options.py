@@ -83,7 +83,7 @@ class Options:
     )
 
     split: str = option(
-        "auto", SPLIT, "auto, distinct, plain, group:COLUMN or time:COLUMN.", "METHOD"
+        "auto", SPLIT, "auto, distinct, plain, group:COLUMN, time:COLUMN, runs:N, order.", "METHOD"
     )
     test_size: float = option(0.2, SPLIT, "The share of rows held out.", "SHARE")
     seed: int = option(42, SPLIT, "The seed of everything random.", "N")
@@ -167,10 +167,11 @@ class Options:
             yield value is not None and value < 1, f"{flag(name)} must be 1 or more."
         yield (self.header or 0) < 0, "--header is a row number from 1, or 0 if there is none."
         yield (
-            self.split not in ("auto", "distinct", "plain")
+            self.split not in ("auto", "distinct", "plain", "order")
+            and not self.run_length
             and not (self.split_method in ("group", "time") and self.split_column),
-            f"--split cannot be '{self.split}'. Use auto, distinct, plain, group:COLUMN or "
-            "time:COLUMN.",
+            f"--split cannot be '{self.split}'. Use auto, distinct, plain, group:COLUMN, "
+            "time:COLUMN, order, or runs:N with N rows to a run.",
         )
         yield (
             self.components is not None and self.criterion != "cumulative",
@@ -221,11 +222,20 @@ class Options:
 
     @property
     def split_method(self) -> str:
-        return self.split.partition(":")[0]
+        """Runs of rows are groups, and the rows' order is a time, that no column names."""
+        method = self.split.partition(":")[0]
+        return {"runs": "group", "order": "time"}.get(method, method)
 
     @property
     def split_column(self) -> str:
-        return self.split.partition(":")[2]
+        method, _, column = self.split.partition(":")
+        return column if method in ("group", "time") else ""
+
+    @property
+    def run_length(self) -> int:
+        """The N of `--split runs:N`, or 0."""
+        method, _, rows = self.split.partition(":")
+        return int(rows) if method == "runs" and rows.isdecimal() and len(rows) < 10 else 0
 
     @property
     def plane_axes(self) -> tuple[int, int]:

@@ -18,7 +18,7 @@ from kddreport.screens.roles import chosen_by_user
 from kddreport.screens.sparse import find_sparse
 from kddreport.stats.sampling import thinned
 from kddreport.tables.schema import Column
-from kddreport.tables.split import groups_of, split_columns
+from kddreport.tables.split import groups_of
 from kddreport.training import Training
 from kddreport.training.stream import enough_of_each
 
@@ -65,7 +65,7 @@ def _codes(training: Training, rows: pd.DataFrame) -> dict[Column, Decision]:
     if len(training.measures + training.labels) - len(found) < FEWEST_COLUMNS:
         found = []
     # The rows of a subject or a season differ from others in any column, so they show nothing.
-    if schema.target and not schema.subject and options.split_method != "time":
+    if schema.target and not schema.subject and options.split_method not in ("group", "time"):
         found += codes_by_target(fields, schema.target)
     chosen = chosen_by_user(schema, options)
     return {column: decision for column, decision in found if column.name not in chosen}
@@ -88,8 +88,7 @@ def _context(training: Training, rows: pd.DataFrame) -> Context:
     target, options = training.schema.target, training.options
     subjects = len(rows)
     if options.split_method == "group":
-        name = split_columns(training.schema, options)[0]
-        subjects = groups_of(rows, training.schema, name).nunique()
+        subjects = groups_of(training.placed(rows), training.schema, options).nunique()
     neighbours: tuple[Floats, ...] = ()
     if target and not training.classes and not training.stream:
         values = training.frame[target]

@@ -15,6 +15,7 @@ from kddreport.tables.timeline import is_time_of_day, time_values, times_of
 FEWEST_PERIODS = 10
 ALIKE = 0.7
 """The correlation of neighbouring rows from which a column moves with time."""
+SMOOTH = 0.95
 MOST_DATES = 4
 MOST_DRIFTING = 3000
 _FINER_PARTS = ("quarter", "month", "week", "day", "hour")
@@ -118,34 +119,30 @@ def years_of_dates(fields: Fields) -> Iterator[Field]:
     return (year for year in named("year") if year.is_whole and year.said.event in events)
 
 
-def neighbours_are_alike(fields: Fields) -> bool:
-    """As in a series, or in replicates. The columns by which rows are sorted show nothing."""
-    numbers = _first_numbers(fields)
-    rises, falls = (numbers.diff() > 0).sum(), (numbers.diff() < 0).sum()
-    unsorted = numbers.loc[:, (rises < 9 * falls) & (falls < 9 * rises)]
-    return (unsorted.shape[1] > 2 and _share_alike(unsorted) > 0.6) or drifts(fields)
-
-
 def drifts(fields: Fields) -> bool:
-    """Neighbours are alike, and some measure trends.
+    """Neighbours are alike, and some measure trends or most move smoothly.
 
     Rows that are listed by kind or by place have labels, or share values with their neighbours.
     """
     is_labelled = any(one.numbers is None and one.role != "flag" for one in fields)
-    if is_labelled or (numbers := _first_numbers(fields)).shape[1] < 2 or any(clocks(fields)):
+    if is_labelled or (numbers := first_numbers(fields)).shape[1] < 2 or any(clocks(fields)):
         return False
-    if (numbers.diff() == 0).to_numpy().mean() > 0.05 or _share_alike(numbers) < 0.75:
+    if not are_alike(numbers):
         return False
-    return bool(numbers.rank().corrwith(numbers.index.to_series()).abs().max() >= ALIKE)
+    ranks = numbers.rank()
+    trend = ranks.corrwith(numbers.index.to_series()).abs().max()
+    return bool(trend >= ALIKE or ranks.corrwith(ranks.shift()).median() >= SMOOTH)
 
 
-def _share_alike(numbers: pd.DataFrame) -> float:
-    """The measures that stray further over three rows than over one, as sorted rows' do not."""
+def are_alike(numbers: pd.DataFrame) -> bool:
+    """Most measures stray further over three rows than over one, as sorted rows' do not."""
+    if (numbers.diff() == 0).to_numpy().mean() > 0.05:
+        return False
     near, far = ((one - one.median()).abs().mean() for one in map(numbers.diff, (1, 3)))
-    return float((near < 0.8 * far).mean())
+    return bool((near < 0.8 * far).mean() >= 0.75)
 
 
-def _first_numbers(fields: Fields) -> pd.DataFrame:
+def first_numbers(fields: Fields) -> pd.DataFrame:
     if fields.share < 1 or len(fields.frame) < 2 * FEWEST_PERIODS:
         return pd.DataFrame()
     first = fields.frame[:MOST_DRIFTING].reset_index(drop=True)

@@ -46,7 +46,8 @@ class Trial:
         columns = list(proposal.columns)
         if self.rows[columns].isna().any(axis=1).mean() > MOST_GAPS:
             return "gaps"
-        if proposal.topic == "series" and is_ambiguous(self.rows[columns[0]], self.styles):
+        times = columns[:1] if proposal.topic == "series" else []
+        if any(is_ambiguous(self.rows[name], self.styles) for name in times):
             return "ambiguous-dates"
         options = replace(self.options, split=split_for(proposal))
         try:
@@ -84,6 +85,8 @@ def is_ambiguous(dates: "pd.Series[str]", styles: Styles) -> bool:
 
 
 def split_for(decision: Decision) -> str:
+    if not decision.columns:
+        return "order" if decision.topic == "series" else f"runs:{decision.evidence['rows_each']}"
     method = "group" if decision.topic == "subject" else "time"
     return f"{method}:{'+'.join(decision.columns)}"
 
@@ -145,8 +148,9 @@ def settle_split(proposed: Iterator[Decision], trial: Trial) -> tuple[Options, D
     best, options = _best(proposed, trial), trial.options
     if best is None:
         return options, None
-    if best.topic == "subject" and not trial.is_sample:
-        sizes = groups_of(trial.rows, trial.schema, best.columns[0]).value_counts()
+    if best.topic == "subject" and best.columns and not trial.is_sample:
+        grouped = replace(options, split=split_for(best))
+        sizes = groups_of(trial.rows, trial.schema, grouped).value_counts()
         counted = {"subjects": len(sizes), "rows_each": float(sizes.sum() / max(len(sizes), 1))}
         best = replace(best, evidence={**best.evidence, **counted})
     if options.split == "auto" and best.taken:
@@ -172,7 +176,9 @@ def hindered(decision: Decision, obstacle: str, split: str) -> Decision:
 
 def _as_asked(decision: Decision, schema: Schema, options: Options) -> Decision | None:
     """A repeated run names its split, and must record the same decision as the first."""
-    if options.split_method == split_for(decision).partition(":")[0]:
+    ours = replace(options, split=split_for(decision))
+    if options.split_method == ours.split_method:
         is_same = split_columns(schema, options) == decision.columns
+        is_same &= options.run_length == ours.run_length
         return decision if is_same and decision.taken else None
     return hindered(decision, "overruled", split_for(decision)) if decision.taken else decision

@@ -10,6 +10,7 @@ import pandas as pd
 
 from kddreport.core.decision import Decision
 from kddreport.core.options import Options
+from kddreport.errors import InputError
 from kddreport.screens.copies import judge_copies
 from kddreport.screens.fields import Fields
 from kddreport.screens.roles import (
@@ -19,7 +20,8 @@ from kddreport.screens.roles import (
     with_split_roles,
     with_years,
 )
-from kddreport.screens.series import neighbours_are_alike, series
+from kddreport.screens.runs import by_place
+from kddreport.screens.series import series
 from kddreport.screens.splitting import Trial, hindered, proposals, settle_split
 from kddreport.screens.subjects import REPLICATES, Subject, subjects
 from kddreport.tables.schema import Schema, infer_schema
@@ -41,6 +43,11 @@ def read_structure(
     rows: pd.DataFrame, source: Source, options: Options, table_rows: int | None = None
 ) -> Structure:
     """From a whole table, or from an unordered sample of one that has `table_rows`."""
+    if table_rows is not None and (options.split == "order" or options.run_length):
+        raise InputError(
+            f"--split {options.split} needs the order of the rows, which a table this large does "
+            "not keep. Add a column for it, and use time:COLUMN or group:COLUMN."
+        )
     schema = infer_schema(rows, source, options)
     share = 1.0 if table_rows is None else min(len(rows) / table_rows, 0.999)
     fields = Fields.of(rows, schema, share)
@@ -53,9 +60,8 @@ def read_structure(
 
     trial = Trial(with_target(rows, schema), schema, source.styles, options, table_rows is not None)
     options, split = settle_split(proposals(panel, timed, fields, options.test_size), trial)
-
-    if not (split or panel or options.split_column) and neighbours_are_alike(fields):
-        split = Decision("series", "undated", (), taken=False)  # No column could split these rows.
+    if not (split or panel or options.split_column):
+        options, split = settle_split(by_place(fields), trial)
 
     schema, decisions = with_years(schema, decisions, fields, options)
     schema = with_split_roles(schema, rows, source, options)
@@ -94,6 +100,6 @@ def rows_with_target(frame: pd.DataFrame, schema: Schema) -> pd.DataFrame:
 
 
 def _subject(panel: list[Subject], schema: Schema, options: Options) -> str | None:
-    if options.split_method == "group":
+    if options.split_method == "group" and options.split_column:
         return split_columns(schema, options)[0]
     return panel[0].field.name if panel else None

@@ -37,7 +37,7 @@ def sampled(training: Training) -> tuple[Training, Resampling | None]:
             random_state=options.seed,
         )
         rows = frame.take(np.sort(chosen))
-    sample = Training.in_memory(rows, training.schema, options)
+    sample = Training.in_memory(training.placed(rows), training.schema, options)
     lost = sorted(training.tally.classes.keys() - sample.tally.classes.keys())
     if lost and (len(sample.tally.classes) < 2 or Balancing.chosen(options).needs_target):
         raise InputError(

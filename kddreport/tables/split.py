@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -37,7 +37,7 @@ class Split:
     test: int
     method: Method
     column: str | None = None
-    """The column that a group or time split follows; several are joined by `+`."""
+    """The column that a group or time split follows, if any; several are joined by `+`."""
     stratified: bool = False
     lone_classes: int = 0
     """Classes of one distinct row, which stay in the training rows."""
@@ -81,19 +81,28 @@ def stems(ids: "pd.Series[str]") -> "pd.Series[str]":
     return ids.str.replace(COUNT_SUFFIX, "", regex=True)
 
 
-def groups_of(frame: pd.DataFrame, schema: Schema, name: str) -> "pd.Series[str]":
+def groups_of(frame: pd.DataFrame, schema: Schema, options: Options) -> "pd.Series[Any]":
+    """Here and below, a split without a column reads each row's place from the index."""
+    if options.run_length:
+        return pd.Series(frame.index.to_numpy() // options.run_length, name=options.split)
+    name = split_columns(schema, options)[0]
     is_replicated = schema.is_replicated and name == schema.subject
     return stems(decoded(frame[[name]])[name]) if is_replicated else frame[name]
 
 
+def _times(frame: pd.DataFrame, columns: Names) -> Floats:
+    if not columns:
+        return frame.index.to_numpy(float)
+    return times_of(decoded(frame[list(columns)]), columns)
+
+
 def fold_groups(frame: pd.DataFrame, schema: Schema, options: Options) -> Indices | None:
     """Which training rows share a fold: those of one group, or of one stretch of time."""
-    columns = split_columns(schema, options)
-    if not columns:
-        return None
     if options.split_method == "group":
-        return pd.factorize(groups_of(frame, schema, columns[0]), use_na_sentinel=False)[0]
-    times = pd.Series(times_of(frame, columns))
+        return pd.factorize(groups_of(frame, schema, options), use_na_sentinel=False)[0]
+    if options.split_method != "time":
+        return None
+    times = pd.Series(_times(frame, split_columns(schema, options)))
     # A few long periods, such as four years of days, are cut in the order of their rows.
     ties: Literal["min", "first"] = "min" if times.nunique() >= FEWEST_FOLDS else "first"
     earlier = times.rank(method=ties, na_option="top").to_numpy(int) - 1
@@ -105,7 +114,7 @@ def held_out(frame: pd.DataFrame, schema: Schema, options: Options, is_sample: b
     if is_sample or options.split_method == "time":
         return RowRule.of(frame, schema, options).is_test(frame)
     labels = frame[schema.target] if schema.task == "classification" else None
-    return _by_group(groups_of(frame, schema, split_columns(schema, options)[0]), labels, options)
+    return _by_group(groups_of(frame, schema, options), labels, options)
 
 
 def split_exactly(frame: pd.DataFrame, schema: Schema, options: Options) -> tuple[Mask, Split]:
@@ -121,7 +130,7 @@ def split_exactly(frame: pd.DataFrame, schema: Schema, options: Options) -> tupl
     columns = split_columns(schema, options)
     stratified, lone_classes, few_distinct, undated = False, 0, False, None
     method: Method
-    if columns:
+    if options.split_method in ("group", "time"):
         method = "time" if options.split_method == "time" else "group"
         is_test = held_out(frame, schema, options, is_sample=False)
         if method == "time":
@@ -183,7 +192,7 @@ def _by_group(groups: "pd.Series[str]", labels: "pd.Series[str] | None", options
     if np.ceil(options.test_size * len(names)) >= len(names):
         raise InputError(
             f"'{groups.name}' has too few groups ({len(names)}) to hold some out. "
-            "Name another column, or leave out --split."
+            "Change --split, or leave it out."
         )
     classes = np.zeros(len(codes), int) if labels is None else pd.factorize(labels)[0]
     sizes = np.bincount(classes)
@@ -231,7 +240,7 @@ class RowRule:
     def of(cls, sample: pd.DataFrame, schema: Schema, options: Options) -> "RowRule":
         columns, cut = split_columns(schema, options), None
         if options.split_method == "time":
-            cut = _first_test_time(times_of(sample, columns), options)
+            cut = _first_test_time(_times(sample, columns), options)
         return cls(schema, options, columns, cut)
 
     @property
@@ -240,11 +249,9 @@ class RowRule:
 
     def is_test(self, frame: pd.DataFrame) -> Mask:
         if self.first_test_time is not None:
-            return (
-                times_of(decoded(frame[list(self.columns)]), self.columns) >= self.first_test_time
-            )
+            return _times(frame, self.columns) >= self.first_test_time
         if self.columns:
-            keys = row_keys(groups_of(frame, self.schema, self.columns[0]).to_frame())
+            keys = row_keys(groups_of(frame, self.schema, self.options).to_frame())
         else:
             keys = content_keys(frame, self.schema)
         return reseeded(keys, self.options.seed) / 2.0**64 < self.options.test_size

@@ -32,15 +32,22 @@ class Training:
     stream: Rows | None = None
     rare: pd.DataFrame | None = None
     """Rows of rare classes beyond the sample. They serve tests and plots, never an estimate."""
+    places: Indices | None = None
+    """Where each row of `frame` stood in a table that is in memory."""
 
     @classmethod
     def in_memory(cls, frame: pd.DataFrame, schema: Schema, options: Options) -> "Training":
-        return cls(schema, options, frame.reset_index(drop=True), Tally.of(frame, schema))
+        tally, places = Tally.of(frame, schema), frame.index.to_numpy()
+        return cls(schema, options, frame.reset_index(drop=True), tally, places=places)
 
     @classmethod
     def streamed(cls, rows: Rows, schema: Schema, options: Options) -> "Training":
         frame, tally, rare = summarise(rows, schema, options)
         return cls(schema, options, frame, tally, rows, rare)
+
+    def placed(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Some rows of `frame`, indexed by their places, which a split by runs follows."""
+        return rows if self.places is None else rows.set_axis(self.places[rows.index])
 
     def without(self, aside: list[Column]) -> "Training":
         """The same rows, with these columns in roles that take no part."""
@@ -56,7 +63,7 @@ class Training:
         schema = self.schema.with_columns(categories)
         if self.stream:
             return Training.streamed(self.stream.then(schema.conform), schema, self.options)
-        return Training.in_memory(schema.conform(self.frame), schema, self.options)
+        return Training.in_memory(schema.conform(self.placed(self.frame)), schema, self.options)
 
     @cached_property
     def measures(self) -> Names:

@@ -61,7 +61,7 @@ class ValidationRows:
         if training.rare is not None:
             frame = pd.concat([frame, training.rare])
             matrix = np.vstack([matrix, prepare(training.rare)])
+        groups = fold_groups(training.placed(frame), training.schema, training.options)
         frame = frame.reset_index(drop=True)
         target, levels = training.target_of(frame), training.levels_of(frame)
-        groups = fold_groups(frame, training.schema, training.options)
         return cls(frame, matrix, target, levels, groups, len(rows) < len(observed), rows)

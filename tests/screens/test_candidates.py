@@ -129,18 +129,6 @@ def test_a_year_is_a_quantity_only_if_there_are_many_and_they_predict(years, eff
     assert ("year" in report.analysis.selection.kept) == bool(effect)
 
 
-def test_a_series_without_dates_is_doubted_but_a_sorted_table_is_not():
-    def signs(table):
-        return [one.sign for one in kddreport.build(table, "y").analysis.decisions]
-
-    table = factor_table(classes=0)
-    assert signs(table.cumsum()) == ["undated"]
-    numbered = kddreport.build(table.cumsum().reset_index(names="row"), "y").analysis
-    assert (numbered.split.method, numbered.split.column) == ("time", "row")
-    assert signs(table.cumsum().assign(kind=np.repeat(list("abc"), 100))) == ["undated"]
-    assert not signs(table.sort_values("y")) + signs(table.sort_values("x0"))
-
-
 def repeats(table):
     found = kddreport.build(table, "y").analysis.decisions
     return {

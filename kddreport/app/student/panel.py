@@ -14,7 +14,7 @@ from kddreport.app.student.project import Project
 from kddreport.core.options import CHOOSABLE, COLUMNS, PAGE, PREPARATION, READING, REDUCTION, SPLIT
 
 MOST_COLUMNS, MOST_LISTED = 60, 300
-SPLITS = {"plain": "at random", "distinct": "copies together"}
+SPLITS = {"plain": "at random", "distinct": "copies together", "order": "by row order"}
 ABOUT_ROWS = ("subject", "series", "copies")
 SECTIONS = {"log": "preparation", "encoding": "preparation"} | dict.fromkeys(ABOUT_ROWS, "split")
 # The likeliest to make a page wrong come first.

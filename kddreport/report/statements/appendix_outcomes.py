@@ -69,7 +69,9 @@ def scoring(run: Run, scores: Scores, table: int) -> Statements:
     if repeats := analysis.finding("duplicate-rows"):
         yield say(".by_chance" if getattr(repeats, "by_chance", False) else ".repeats")
     is_replicated = any(one.sign == "replicates" and one.taken for one in analysis.decisions)
-    by = "replicates" if is_replicated else analysis.split.method
+    by: str = "replicates" if is_replicated else analysis.split.method
+    if not analysis.split.column:
+        by = {"group": "runs", "time": "order"}.get(by, by)
     yield say(".folds", by=by, column=Name(analysis.split.column or ""))
     if (prepared.flags or prepared.categories) and not prepared.encoded_columns:
         yield say(".unencoded")

@@ -195,9 +195,6 @@ def _about_rows(run: Run, decision: Decision) -> Statements:
         key = "overruled" if obstacle else decision.sign
         yield say(f"decisions.copies.{key}", by=run.analysis.split.method, rows=rows, count=count)
         return
-    if decision.sign == "undated":
-        yield say("decisions.series.undated")
-        return
     yield say(
         f"decisions.{decision.topic}.found",
         by=(decision.sign,) + ("counted",) * ("subjects" in evidence),

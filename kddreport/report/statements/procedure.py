@@ -86,11 +86,14 @@ def _split(run: Run) -> Statements:
         unstratified = "unstratified" if run.analysis.data.task == "classification" else "random"
         kind = "stratified" if split.stratified else unstratified
     columns = listing(map(Name, split_columns(run.analysis)))
-    taken = (one for one in run.analysis.decisions if one.taken and split.column)
+    taken = (one for one in run.analysis.decisions if one.taken and kind in ("group", "time"))
     by = next(((one.sign, "decided") for one in taken if one.topic in ("subject", "series")), None)
     if not by:
         yield from decisions.about_rows(run, "subject", "series")
-    yield say(f".split.{kind}", by=by, train=split.train, test=split.test, column=columns)
+    if kind in ("group", "time") and not split.column:
+        kind = "runs" if kind == "group" else "order"
+    sizes = {"train": split.train, "test": split.test, "rows": run.options.run_length}
+    yield say(f".split.{kind}", by=by, column=columns, **sizes)
     if split.undated:
         yield say(".undated", count=split.undated)
     if split.lone_classes:

@@ -160,7 +160,8 @@ def listed_codes(analysis: Analysis) -> Listing:
 
 def split_columns(analysis: Analysis) -> list[str]:
     """A split by time may follow several, as in `year+month`."""
-    name = analysis.split.column or ""
+    if (name := analysis.split.column) is None:
+        return []
     return [name] if any(one.name == name for one in analysis.data.columns) else name.split("+")
 
 

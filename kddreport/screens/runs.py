@@ -1,0 +1,87 @@
+"""Rows that depend on their neighbours, in a table with no id or date to say so."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from kddreport.core.arrays import Indices
+from kddreport.core.decision import Decision
+from kddreport.screens.fields import Field, Fields
+from kddreport.screens.series import MOST_DRIFTING, are_alike, drifts, first_numbers
+
+FEWEST_RUNS = 20
+LONGEST_RUN = 60
+FEWEST_IN_ORDER = 48
+FEWEST_ALIKE = 80
+FEWEST_CHANGES = 8
+JUMP = 1.5
+"""Times the next largest step, which a step from one subject to another must be."""
+
+
+def by_place(fields: Fields) -> Iterator[Decision]:
+    """The splits that the order of the rows calls for, the best first."""
+    rows, plain = len(fields.frame), {"split": "plain"}
+    if fields.share < 1:
+        return
+    if length := _constant_runs(fields):
+        yield Decision("subject", "equal-runs", (), {"rows_each": length}, overrule=plain)
+    if rows >= FEWEST_IN_ORDER and drifts(fields):
+        yield Decision("series", "undated", (), overrule=plain)
+    if rows >= FEWEST_ALIKE and _are_neighbours_alike(numbers := first_numbers(fields)):
+        length = _replicate_runs(numbers) or rows // FEWEST_RUNS
+        yield Decision("subject", "like-neighbours", (), {"rows_each": length}, overrule=plain)
+
+
+def _lengths(rows: int) -> range:
+    return range(min(LONGEST_RUN, rows // FEWEST_RUNS), 1, -1)
+
+
+def _constant_runs(fields: Fields) -> int | None:
+    """The length of the runs in which two traits stay the same, as in a balanced panel."""
+    rows = len(fields.frame)
+    lengths = [length for length in _lengths(rows) if rows % length == 0]
+    used = (one for one in fields if one.role in ("measure", "flag", "category"))
+    changes = {one: _changes(one) for one in used} if lengths else {}
+    for length in lengths:
+        constant = [one for one, at in changes.items() if (at % length > 0).sum() <= len(at) / 100]
+        traits = [one for one in constant if len(changes[one]) >= FEWEST_CHANGES]
+        # Runs in which nothing changes are copies.
+        if len(constant) < len(changes) and sum(_is_trait(one, length) for one in traits) >= 2:
+            return length
+    return None
+
+
+def _changes(field: Field) -> Indices:
+    """Those of the first rows that differ from the row above."""
+    first = field.cells[:MOST_DRIFTING]
+    codes = pd.factorize(first)[0] if field.numbers is None else np.nan_to_num(first.to_numpy())
+    return np.flatnonzero(codes[1:] != codes[:-1]) + 1
+
+
+def _is_trait(field: Field, length: int) -> bool:
+    """The table is not sorted by it, and it does not go round as a design's factors do."""
+    if field.is_in_runs if field.numbers is None else field.is_sorted:
+        return False
+    codes = field.codes[:MOST_DRIFTING:length]
+    visited = codes[np.r_[True, np.diff(codes) != 0]]
+    # Two values can only take turns, so their turns must differ in length.
+    turns = codes if field.levels == 2 else visited
+    return not any((turns[lag:] == turns[:-lag]).all() for lag in range(1, len(turns) // 2 + 1))
+
+
+def _are_neighbours_alike(numbers: pd.DataFrame) -> bool:
+    """Measures that mostly rise, or mostly fall, follow a column by which the rows are sorted."""
+    if numbers.shape[1] < 3 or not are_alike(numbers):
+        return False
+    return bool(np.sign(numbers.diff()).mean().abs().median() < 0.2)
+
+
+def _replicate_runs(numbers: pd.DataFrame) -> int | None:
+    """The length of the runs at whose ends the measures jump."""
+    steps = numbers.rank(pct=True).diff().abs().mean(axis=1).fillna(0).to_numpy()
+    for length in _lengths(len(steps)):
+        by_turn = steps[: len(steps) // length * length].reshape(-1, length).mean(axis=0)
+        if by_turn[0] >= JUMP * by_turn[1:].max():
+            return length
+    return None

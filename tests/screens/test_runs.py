@@ -1,0 +1,76 @@
+"""Splits that follow the order of the rows, where no column names a subject or a time."""
+
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import kddreport
+from kddreport.analysis.loading import load
+from kddreport.core.options import Options
+from kddreport.engines.rows import no_progress
+
+
+def noise(rows, seed=0):
+    return pd.DataFrame(np.random.default_rng(seed).normal(size=(rows, 5)), columns=[*"abcdy"])
+
+
+def panel(people=60, years=5):
+    rng = np.random.default_rng(1)
+    traits = {"ed": rng.integers(8, 18, people), "sex": rng.choice(["f", "m"], people)}
+    return noise(people * years).assign(**{k: np.repeat(v, years) for k, v in traits.items()})
+
+
+def split_of(table):
+    return load(table, None, Options(target="y"), no_progress).training.options.split
+
+
+def test_a_series_without_dates_is_split_in_order():
+    series = noise(300).cumsum()
+    report = kddreport.build(series, "y")
+    assert report.options.split == "order"
+    assert report.outcome.handover.is_test.tolist() == [False] * 240 + [True] * 60
+    assert np.count_nonzero(np.diff(report.outcome.handover.folds["Fold"])) < 10
+    assert split_of(series.reset_index(names="row")) == "time:row"
+
+
+@pytest.mark.parametrize("options", [{}, {"sample": 150}])
+def test_a_panel_without_ids_keeps_its_runs_on_one_side_and_in_one_fold(options):
+    table = panel()
+    table.loc[[3, 41, 42], "y"] = np.nan
+    report = kddreport.build(table, "y", **options)
+    rows = report.outcome.handover
+    assert report.options.split == "runs:5"
+    assert pd.Series(rows.is_test).groupby(rows.positions // 5).nunique().max() == 1
+    person = rows.fitted["a"].round(9).map(pd.Series(table.index // 5, table["a"].round(9)))
+    assert person.notna().all()
+    assert pd.Series(rows.folds["Fold"]).groupby(person).nunique().max() == 1
+
+
+def test_replicates_are_found_by_their_jumps():
+    subjects = noise(40, 1).loc[np.repeat(range(40), 6)].reset_index(drop=True)
+    assert split_of((subjects + noise(240) / 5)[:-2]) == "runs:6"
+
+
+@pytest.mark.parametrize("table", [panel(), noise(300).cumsum()], ids=["runs", "order"])
+def test_the_split_is_repeated_and_undone_by_its_option(table):
+    first = kddreport.build(table, "y")
+    again = kddreport.build(table, "y", split=first.options.split)
+    assert again.analysis.decisions == first.analysis.decisions
+    undone = kddreport.build(table, "y", **first.analysis.decisions[0].overrule)
+    assert undone.analysis.split.method == "plain"
+
+
+def test_sorted_tables_and_designs_are_split_at_random():
+    table = noise(300).add(3 * noise(300, 1)["a"], axis=0)
+    kinds = table.assign(kind=np.repeat(list("pqr"), 100))
+    design = pd.DataFrame(product("pqrst", "uvwx", "mn", "ijk"), columns=[*"efgh"]).join(noise(120))
+    tables = table.sort_values("y"), table.sort_values("a"), kinds.sort_values(["kind", "a"])
+    assert {split_of(one) for one in (*tables, design)} == {"plain"}
+
+
+@pytest.mark.parametrize("split", ["runs", "runs:0", "runs:x", "order:a", "runs:300"])
+def test_runs_that_cannot_be_made_are_refused(split):
+    with pytest.raises(kddreport.InputError, match="split"):
+        kddreport.build(noise(300), "y", split=split)
