@@ -36,6 +36,7 @@ OUTCOMES = {
     "copies": ("equal rows stay together", "equal rows may lie on both sides of the split"),
     "leak": ("set aside as a leak", "may be a leak"),
     "repeat": ("set aside as a repeat", "may be a repeat"),
+    "constant": ("set aside as all but constant", "all but constant"),
     "sparse": ("set aside as mostly empty", "mostly empty"),
 }
 

@@ -8,7 +8,7 @@ from kddreport.core.options import Names
 
 Topic = Literal[
     "id", "code", "calendar", "ordered", "subject", "series", "copies",
-    "leak", "sparse", "repeat", "encoding", "log",
+    "leak", "sparse", "constant", "repeat", "encoding", "log",
 ]  # fmt: skip
 
 

@@ -15,7 +15,7 @@ from kddreport.screens.fields import Fields
 from kddreport.screens.leaks import Context, find_leaks
 from kddreport.screens.repeats import find_repeats
 from kddreport.screens.roles import chosen_by_user
-from kddreport.screens.sparse import find_sparse
+from kddreport.screens.sparse import find_constant, find_sparse
 from kddreport.stats.sampling import thinned
 from kddreport.tables.schema import Column
 from kddreport.tables.split import groups_of
@@ -36,7 +36,8 @@ def screened(training: Training) -> tuple[Training, tuple[Decision, ...]]:
     decisions = [_overruled(one, training.kept_by_user) for one in leaks]
     training = training.without(_set_aside(decisions))
 
-    sparse = [_overruled(one, training.kept_by_user) for one in find_sparse(training)]
+    thin = {one.columns: one for one in (*find_constant(training), *find_sparse(training))}
+    sparse = [_overruled(one, training.kept_by_user) for one in thin.values()]
     if not _leaves_enough(training, sparse):
         # Filled gaps are better than no table. A leak is not, so that ends in a refusal.
         sparse = [_overruled(one, one.columns) for one in sparse]
@@ -131,6 +132,8 @@ def _column(name: str, decision: Decision) -> Column:
     evidence = decision.evidence
     if decision.topic == "sparse":
         return Column(name, "sparse", f"{evidence['empty']:.0%} missing in the training rows")
+    if decision.topic == "constant":
+        return Column(name, "constant", "one value in all training rows but one")
     if decision.sign == "sum":
         return Column(name, "repeat", f"computed from {evidence['other']}")
     if decision.topic == "repeat":

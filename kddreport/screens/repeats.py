@@ -10,6 +10,7 @@ import pandas as pd
 
 from kddreport.core.arrays import Floats, Mask
 from kddreport.core.decision import Decision
+from kddreport.core.options import Names
 from kddreport.screens.codes import IDLE_YEAR
 from kddreport.screens.leaks import single
 from kddreport.screens.leaks.names import is_derived, is_total
@@ -56,8 +57,9 @@ def find_repeats(training: Training, rows: pd.DataFrame, context: Context) -> It
     dates = [Variable.of(rows[name]) for name in training.schema.named("date")[:MOST_BANDS]]
     listed = [one for one in columns + dates if not one.is_flag and _is_list(one)]
     flags = [one for one in columns if one.is_flag]
+    listed.sort(key=_preference)
     parents = [one for one in listed + subjects if 2 < one.levels <= MOST_COMPARED]
-    yield from decided("indicator", _indicators(flags, parents))
+    yield from decided("indicator", _indicators(flags, parents, training.labels))
     labels = [name for name in training.labels if name not in gone]
     yield from decided("one-to-one", _one_to_one(training, labels))
     if not is_narrow:
@@ -67,7 +69,9 @@ def find_repeats(training: Training, rows: pd.DataFrame, context: Context) -> It
     idle = (one for one in training.schema.columns if one.reason == IDLE_YEAR)
     times += [Variable.of(rows[one.name]) for one in idle]
     yield from decided("one-to-one", _relabelled(columns, subjects))
-    yield from decided("curve", _curves([*times, *(one for one in columns if one.is_measure)]))
+    curved = list(_curves([*times, *(one for one in columns if one.is_measure)]))
+    yield from decided("copy", (pair for pair in curved if rows[pair[0]].equals(rows[pair[1]])))
+    yield from decided("curve", iter(curved))
     # Whatever begins in the course of a series is a band of whatever trends.
     if not context.is_series:
         yield from decided("bands", _bands(columns, context))
@@ -184,9 +188,11 @@ def _is_list(column: Variable) -> bool:
     return not column.is_measure or (_counts(column) and not (column.values < 0).any())
 
 
-def _preference(column: Variable) -> tuple[bool, bool]:
-    """A scale, such as years of education, comes before its words, and words before codes."""
-    return not (column.is_measure and Name(column.name).is_ordered), column.numbers is not None
+def _preference(column: Variable) -> tuple[float, bool, bool, int]:
+    """The fullest; a scale, such as years of education; words before codes; then the finest."""
+    gaps = round(1 - float(column.filled.mean()), 2)
+    is_scale = column.is_measure and Name(column.name).is_ordered
+    return gaps, not is_scale, column.numbers is not None, -column.levels
 
 
 def _one_to_one(training: Training, names: list[str]) -> Pairs:
@@ -205,8 +211,8 @@ def _one_to_one(training: Training, names: list[str]) -> Pairs:
                 yield name, other
 
 
-def _indicators(flags: list[Variable], parents: list[Variable]) -> Pairs:
-    """Flags that each mark one level of a column. One or two may be traits of their levels."""
+def _indicators(flags: list[Variable], parents: list[Variable], used: Names) -> Pairs:
+    """Flags that each mark one level of a column. Among many levels, one or two may be traits."""
     if not flags:
         return
     flags = flags * 2  # Either of its values may be the mark.
@@ -216,7 +222,9 @@ def _indicators(flags: list[Variable], parents: list[Variable]) -> Pairs:
         sizes = on.sum(axis=1, keepdims=True)
         slips, telling = sizes + parent.counts - 2 * shared, np.minimum(sizes, on.shape[1] - sizes)
         marks = (slips <= (1 - NEARLY_ALWAYS) * telling) & (telling > 0)
-        if marks.any(axis=0).sum() >= min(parent.levels / 2, FEWEST_INDICATORS):
+        is_short = parent.name in used and parent.levels <= FEW_VALUES and parent.filled.all()
+        is_recoded = is_short and ((slips == 0) & (telling >= FEWEST_TELLING)).any()
+        if is_recoded or marks.any(axis=0).sum() >= min(parent.levels / 2, FEWEST_INDICATORS):
             for flag in compress(flags, marks.any(axis=1) | _mark_the_rest(flags, parent, shared)):
                 yield flag.name, parent.name
 

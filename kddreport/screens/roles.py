@@ -176,13 +176,13 @@ def _decisions_by_column(schema: Schema, rows: pd.DataFrame, source: Source) -> 
 def _partitions(fields: Fields) -> Iterator[tuple[Column, Decision]]:
     """What an earlier split left behind, as in an exported table."""
     for field in fields:
-        if field.role not in ("measure", "flag", "category") or field.levels > MOST_CODES:
+        if field.role not in ("measure", "flag", "category"):
             continue
         if field.numbers is None:
             is_partition = all(map(_SIDE.fullmatch, field.cells.dropna().unique()))
         else:
-            is_partition = field.is_whole and field.said.matches("(k ?|cv )?fold")
-        if is_partition:
+            is_partition = field.said.matches("(k ?|cv )?fold") and field.is_whole
+        if is_partition and field.levels <= MOST_CODES:
             column = Column(field.name, "id", "marks the parts of an earlier split")
             role = (f"{field.name}={field.role}",)
             yield column, Decision("id", "partition", (field.name,), overrule={"role": role})

@@ -12,6 +12,7 @@ MOST_TERMS = 25
 FEW_TERMS = 4
 ROWS_A_TERM = 3
 FEWEST_ROWS = 15
+PROBED_ROWS = 200
 LEAST_FIT = 0.8  # R²; a mean that is rounded to a five-point scale comes to little more
 CLOSE_FIT = 0.995  # below this, only a plain mean is believed
 MOST_REFITS = 8
@@ -128,10 +129,29 @@ def dependent(columns: Floats) -> Indices:
 
 def curves(columns: Floats) -> Mask:
     """At [a, b]: column b is a multiple, power or logarithm of column a, but for rounding."""
-    steps = np.array([resolution(column) for column in columns.T])
-    with np.errstate(all="ignore"):
-        plain, *bent = (_Rounded.of(bend(columns), bend(columns + steps)) for bend in _BENDS)
-        return np.asarray(np.any([one.gives(plain) for one in (plain, *bent)], axis=0))
+    found = np.zeros((columns.shape[1],) * 2, bool)
+    close = np.flatnonzero(_may_be_curves(columns))
+    if len(close):
+        columns = columns[:, close]
+        steps = np.array([resolution(column) for column in columns.T])
+        with np.errstate(all="ignore"):
+            plain, *bent = (_Rounded.of(bend(columns), bend(columns + steps)) for bend in _BENDS)
+            found[np.ix_(close, close)] = np.any([one.gives(plain) for one in (plain, *bent)], 0)
+    return found
+
+
+def _may_be_curves(columns: Floats) -> Mask:
+    """Each curve keeps or reverses the order of values or of sizes, which a few rows can show."""
+    probe = columns[:: len(columns) // PROBED_ROWS + 1]
+    # Gaps and ties have no order, and a zero's logarithm is often left as zero.
+    tied = (probe == 0) | (probe == np.median(probe, axis=0))
+    if not np.isfinite(probe).all() or tied.mean(axis=0).max() > 0.1:
+        return np.ones(columns.shape[1], bool)
+    ranks = unit_rows(np.hstack([probe, np.abs(probe)]).T.argsort(kind="stable").argsort() * 1.0)
+    count = columns.shape[1]
+    alike = np.abs(ranks @ ranks.T).reshape(2, count, 2, count).max(axis=(0, 2))
+    np.fill_diagonal(alike, 0)
+    return np.asarray(alike.max(axis=0) > 0.7)
 
 
 @dataclass(frozen=True)

@@ -168,7 +168,8 @@ SIGNS = {
         " fitted ratio afterwards margin"
     ),
     "sparse": "mostly-empty",
-    "repeat": "one-to-one indicator curve bands sum",
+    "constant": "one-row",
+    "repeat": "one-to-one indicator curve bands sum copy",
 }
 
 
@@ -184,7 +185,7 @@ def test_every_sign_has_words_of_its_own(lang):
     ]
     decisions += [
         Decision(topic, "new", ("spend",), evidence, False)
-        for topic in ("code", "calendar", "leak", "sparse", "repeat")
+        for topic in ("code", "calendar", "leak", "sparse", "constant", "repeat")
     ]
     decisions += [
         Decision("subject", "repeating-id", ("spend",), {"obstacle": obstacle}, False)

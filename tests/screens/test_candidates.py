@@ -105,14 +105,15 @@ def branches():
 def test_of_labels_that_are_one_to_one_the_first_in_words_stays():
     report = kddreport.build(branches(), "y")
     found = {one.columns: one.evidence for one in report.analysis.decisions[1:]}
-    assert found == {("type",): {"other": "city"}, ("near",): {"other": "far"}}
+    assert found == {(name,): {"other": "city"} for name in ("type", "near", "far")}
     assert report.analysis.preparation.encoding == "none"
     assert "near" in kddreport.build(branches(), "y", keep_column=["near"]).analysis.selection.kept
 
 
-def test_the_indicators_of_a_category_go_but_a_lone_trait_stays():
+def test_the_indicators_of_a_category_go_but_a_trait_of_several_levels_stays():
     table = branches().drop(columns=["type", "near"])
-    assert roles(kddreport.build(table, "y").to_dict()["data"])["far"] == "flag"
+    cities = table["city"].where(table.index % 2 == 0, table["city"] + " port")
+    assert not repeats(table.assign(city=cities))
     report = kddreport.build(table.assign(pyay=table["city"] == "Pyay"), "y")
     found = {one.columns: one.sign for one in report.analysis.decisions}
     assert found == {("far",): "indicator", ("pyay",): "indicator"}
@@ -248,3 +249,29 @@ def test_the_bands_of_a_spectrum_are_no_means():
     peaks = np.exp(-(((np.arange(60) - np.arange(0, 60, 8)[:, None]) / 9) ** 2))
     table = pd.DataFrame(rng.normal(size=(200, 8)) @ peaks).round(2).add_prefix("band")
     assert not repeats_taken(table.assign(y=rng.normal(size=200)))
+
+
+def test_of_restatements_the_complete_and_finer_one_stays():
+    table = factor_table(classes=0)
+    kind = pd.Series(
+        np.random.default_rng(2).choice(["turbo", "natural", "super", "both"], len(table))
+    )
+    table = table.assign(
+        short=kind.str[0].where(kind != "natural"), is_super=kind == "super", kind=kind
+    )
+    assert repeats(table.assign(again=table["x0"])) == {
+        "short": ("one-to-one", "kind"),
+        "is_super": ("indicator", "kind"),
+        "again": ("copy", "x0"),
+    }
+
+
+def test_a_column_in_which_one_row_of_many_differs_is_constant():
+    table = factor_table(1000, classes=0)
+    table = table.assign(creeper=np.where(table.index == 3, "Y", "N"), rare=table.index % 100 == 0)
+    found = roles(kddreport.build(table, "y").to_dict()["data"])
+    assert (found["creeper"], found["rare"]) == ("constant", "flag")
+    assert (
+        roles(kddreport.build(table, "y", keep_column="creeper").to_dict()["data"])["creeper"]
+        == "flag"
+    )

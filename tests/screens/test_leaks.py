@@ -135,7 +135,8 @@ def test_gaps_are_not_taken_for_zeros(rng, score):
     answered = ~retired & (rng.random(ROWS) < 0.93)
     assert leaks(retired, goal=only_where(score, answered)) == {"goal": "gaps"}
     answered[np.flatnonzero(retired)[0]] = True
-    assert doubts(retired, goal=only_where(score, answered)) == {"goal": "gaps"}
+    age = rng.normal(size=ROWS) + 3 * retired
+    assert doubts(retired, goal=only_where(score, answered), age=age) == {"goal": "gaps"}
 
 
 @pytest.mark.parametrize("baseline", [True, False])
@@ -173,11 +174,20 @@ def test_the_flag_of_one_class_is_a_trait_unless_it_is_named_after_the_target(rn
     assert bool(leaks(kind, target="kind", **{name: kind == "mammal"})) == is_leak
 
 
-def test_an_amount_that_almost_only_one_class_has_is_doubted(rng, score):
+def test_an_amount_that_almost_only_one_class_has_goes_if_all_would_rest_on_it(rng, score):
     works = rng.random(ROWS) < 0.55
     wage, bonus = (score * (rng.random(ROWS) < np.where(works, p, 0.02)) for p in (0.75, 0.3))
-    assert not leaks(works, wage=wage, bonus=bonus)
-    assert doubts(works, wage=wage, bonus=bonus) == {"wage": "zeros"}
+    assert leaks(works, wage=wage, bonus=bonus) == {"wage": "zeros"}
+    skill = works + rng.normal(0, 0.5, ROWS)
+    assert doubts(works, wage=wage, bonus=bonus, skill=skill) == {"wage": "zeros"}
+    assert not leaks(works, skill=skill)
+
+
+def test_gaps_that_lie_within_those_of_a_leak(rng, score):
+    left = np.where(rng.random(ROWS) < 0.4, rng.integers(1, 5, ROWS), 9)
+    visits = {f"visit{at}": only_where(rng.normal(size=ROWS), left > at) for at in range(1, 5)}
+    found = leaks(left < 9, **visits, income=only_where(score, rng.random(ROWS) < 0.8))
+    assert found == dict.fromkeys(visits, "gaps")
 
 
 FORMULAS = {
@@ -262,6 +272,12 @@ def test_the_price_of_the_chosen_option(rng):
     prices, mode = rng.gamma(3, 20, (3, ROWS)).round(2), rng.integers(3, size=ROWS)
     offered = dict(zip("uvw", prices, strict=True), x=prices[0])
     assert leaks(mode.astype(str), paid=np.choose(mode, prices), **offered) == {"paid": "chosen"}
+    rates = rng.choice(4, (3, ROWS)) + np.array([[0.1], [0.2], [0.3]])
+    offered |= dict(zip("pqr", rates, strict=True), caught=np.choose(mode, rates))
+    assert leaks(mode.astype(str), paid=np.choose(mode, prices), **offered).keys() == {
+        "paid",
+        "caught",
+    }
 
 
 def test_a_difference_that_is_exact_in_most_rows(rng):

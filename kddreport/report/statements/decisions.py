@@ -34,6 +34,7 @@ SELF_EVIDENT = {
 }  # fmt: skip
 PLAINLY_LABELS = ("named", "year", "cycle")
 KNOWN_LATER = ("follow-up", "ending", "afterwards")
+SET_ASIDE = ("id", "leak", "sparse", "constant", "repeat")
 ABOUT_ROWS = ("subject", "series", "copies")
 
 
@@ -89,7 +90,7 @@ def _most(run: Run, columns: Iterable[str]) -> Listing:
 
 def _sets_aside(decision: Decision) -> bool:
     is_date = decision.sign in ("date-part", "idle-year")
-    return decision.taken and (is_date or decision.topic in ("id", "leak", "sparse", "repeat"))
+    return decision.taken and (is_date or decision.topic in SET_ASIDE)
 
 
 def _about_columns(

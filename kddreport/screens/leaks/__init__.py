@@ -21,6 +21,7 @@ MOST_SUSPECTS = 60
 MOST_FORMULAS = 3
 MOST_TWINNED = 12
 TWIN = 0.95
+MUCH = 0.4
 Test = Callable[[Variable, Variable, Context], float]
 
 
@@ -51,7 +52,7 @@ LEAKS = (
     Sign("recoded", single.recoded, EXACT),
     Sign("merged", single.merged, EXACT, single.told_by_levels, much=0.45),
     Sign("gaps", single.gaps, 0.9, single.told_by_gaps, much=0.15),
-    Sign("gaps", single.filled_for_one, EXACT, single.told_by_gaps, much=0.4),
+    Sign("gaps", single.filled_for_one, EXACT, single.told_by_gaps, MUCH),
     Sign("zeros", single.zeros, 0.9),
 )
 # These wait for the formulas, in which such a column may be one term of several.
@@ -68,8 +69,8 @@ NAMED = (
 DOUBTS = (
     Sign("near", single.near, 0.98),
     Sign("gaps", single.gaps, 0.9, single.told_by_gaps, much=0.1),
-    Sign("gaps", single.filled_for_one, 0.9, single.told_by_gaps, much=0.4),
-    Sign("zeros", single.non_zero_for_one, 0.9, single.told_by_zeros, much=0.4),
+    Sign("gaps", single.filled_for_one, 0.9, single.told_by_gaps, MUCH),
+    Sign("zeros", single.non_zero_for_one, 0.9, single.told_by_zeros, MUCH),
 )
 SEVERAL: tuple[tuple[str, Callable[[list[Variable], Variable], Together | None]], ...] = (
     ("siblings", several.siblings),
@@ -107,8 +108,23 @@ def find_leaks(rows: pd.DataFrame, names: Names, target: str, context: Context) 
         leaks += _end_of(waiting, columns[name])
     for name in _named(leaks, "follow-up", "afterwards"):  # How the wait for another event ended.
         leaks += _single((Sign("ending", single.ending, 1.0),), waiting, columns[name], context)
-    doubts = _single(DOUBTS, waiting, outcome, context)
-    return leaks + [replace(one, taken=False, overrule={"exclude": one.columns}) for one in doubts]
+    for name in _named(leaks, "gaps")[:MOST_TWINNED]:
+        leaks += _single((Sign("gaps", single.nested_gaps, TWIN),), waiting, columns[name], context)
+    doubts = list(_single(DOUBTS, waiting, outcome, context))
+    return leaks + [
+        one
+        if _outweighs(one, waiting, outcome)
+        else replace(one, taken=False, overrule={"exclude": one.columns})
+        for one in doubts
+    ]
+
+
+def _outweighs(doubt: Decision, honest: dict[str, Variable], target: Variable) -> bool:
+    """The whole report would rest on gaps or zeros that may come from the target."""
+    told = float(doubt.evidence.get("explained", 0))
+    if not target.is_flag or told < MUCH or len(honest) < 2:
+        return False
+    return all(told >= 2 * single.told_by_values(one, target) for one in honest.values())
 
 
 def _named(leaks: list[Decision], *signs: str) -> list[str]:

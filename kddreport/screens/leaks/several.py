@@ -150,7 +150,7 @@ def kinds(columns: list[Variable], target: Variable) -> Together | None:
 
 def chosen(columns: list[Variable], target: Variable) -> Together | None:
     """In each class it equals another column, as the price paid does the chosen option's."""
-    measures = [one for one in columns if one.is_measure and one.levels > FEWEST_TELLING]
+    measures = [one for one in columns if one.is_measure]
     classes = np.flatnonzero(target.counts >= FEWEST_TELLING)
     if target.is_measure or not 2 <= len(classes) < len(measures):
         return None
@@ -163,10 +163,13 @@ def chosen(columns: list[Variable], target: Variable) -> Together | None:
         for names in alike.values():
             for name in names:
                 copied[name].append(frozenset(names) - {name})
+    # An option may have few values, but the choice among them needs many to rule out luck.
     names = [
-        name
-        for name, sources in copied.items()
-        if sum(map(bool, sources)) == len(classes) and not frozenset.intersection(*sources)
+        one.name
+        for one in measures
+        if sum(map(bool, sources := copied[one.name])) == len(classes)
+        and not frozenset.intersection(*sources)
+        and one.levels > FEWEST_TELLING
     ]
     return Together(tuple(names), 1.0) if names else None
 

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable
 from itertools import pairwise
+from string import digits
 
 import numpy as np
 
@@ -164,6 +165,8 @@ def follow_up(column: Variable, target: Variable, context: Context) -> float:
     is_time = column.is_measure and column.levels > len(column.values) ** 0.5
     if not is_time or target.is_measure:
         return 0.0
+    if not (column.name.lower() == "time" or names.is_follow_up(column.name, target.name)):
+        return 0.0
     # An event may have any name, if a plain `time` that tails off from about zero stands by it.
     low, middle, high = np.nanquantile(column.values, [0, 0.5, 1])
     is_beside = target.is_flag and column.name in context.beside and column.name.lower() == "time"
@@ -218,6 +221,15 @@ def gaps(column: Variable, target: Variable, context: Context) -> float:
         return 0.0
     classes = target.codes == target.counts.argmax() if target.is_measure else target.codes
     return _marks(column.filled, classes.astype(int))
+
+
+def nested_gaps(column: Variable, leak: Variable, context: Context) -> float:
+    """It is empty only where that leak is, as each visit is after a subject has left."""
+    empty = ~column.filled
+    is_kin = column.name.rstrip(digits) == leak.name.rstrip(digits)
+    if not is_kin and 2 * empty.sum() < (~leak.filled).sum():
+        return 0.0
+    return agreement((empty & leak.filled).sum(), int(empty.sum() * leak.filled.mean()))
 
 
 def filled_for_one(column: Variable, target: Variable, context: Context) -> float:
@@ -276,6 +288,13 @@ def told_by_gaps(column: Variable, target: Variable) -> float:
 def told_by_zeros(column: Variable, target: Variable) -> float:
     column, target = _where_filled(column, target)
     return _explained((column.values != 0).astype(int), target)
+
+
+def told_by_values(column: Variable, target: Variable) -> float:
+    """The share of the classes that its labels or twenty bands of it explain, beyond luck."""
+    rows = len(column.values)
+    groups = (20 * column.ranks / rows).astype(int) if column.is_measure else column.codes
+    return _explained(groups, target) - int(groups.max()) / rows
 
 
 def _explained(groups: Indices, target: Variable) -> float:
