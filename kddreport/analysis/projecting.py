@@ -8,7 +8,7 @@ import numpy as np
 from kddreport.analysis.fit import Fit
 from kddreport.core.arrays import Floats
 from kddreport.results import Axis, Carriers, Components, Grade, Picture, Projection, Tree, Verdict
-from kddreport.stats.axes import NO_SHARE, leading_columns, shape_of, tied_with
+from kddreport.stats.axes import CLOSE, NO_SHARE, leading_columns, shape_of, tied_with
 from kddreport.stats.separability import (
     PARTIAL,
     Score,
@@ -19,13 +19,14 @@ from kddreport.stats.separability import (
     separability,
 )
 from kddreport.stats.target import Target
+from kddreport.stats.validation import FOLDS
 from kddreport.training.candidates import Candidates
 from kddreport.training.validation import ValidationRows
 
 LEAST_EXPLAINED = 0.04
 FAINT = 0.1
 APART, WELL_APART = 0.45, 0.8
-CLOSE_TO_AXIS, MAKES_AXIS, SAME_AS_AXIS = 0.5, 0.7, 0.9
+MAKES_AXIS, SAME_AS_AXIS = 0.7, 0.9
 CLEAR_LEAD = 0.12
 RARE, FEWEST_TO_WEIGH = 3, 20  # the largest class over the smallest; the rows of the smallest
 
@@ -49,7 +50,7 @@ def read_plane(
     seed, scored = fit.training.options.seed, validation.scored_target
     axes = _axes(fit, validation.as_scored(target))
     plane = fit.validation_scores[:, [axis.number - 1 for axis in axes]]
-    axes = _with_rare_classes(axes, plane, scored)
+    axes = _with_directions(_with_rare_classes(axes, plane, scored), plane, scored)
     if (score := separability(plane, scored, seed, validation.groups)) is None:
         read = _projection(axes, "unmeasured", "unproven", None, None)
         return replace(read, on_ranks=validation.on_ranks)
@@ -121,6 +122,16 @@ def _with_rare_classes(axes: tuple[Axis, Axis], plane: Floats, target: Target) -
     return replace(axes[0], balanced=across), replace(axes[1], balanced=up)
 
 
+def _with_directions(axes: tuple[Axis, Axis], plane: Floats, target: Target) -> tuple[Axis, Axis]:
+    if target.classes is None:
+        across, up = np.asarray(target.correlation(plane)).tolist()
+        return replace(axes[0], r=across), replace(axes[1], r=up)
+    codes, sizes = np.unique(target.values, return_counts=True)
+    tops = (target.class_sums(plane.T) / sizes).argmax(axis=1)
+    first, second = (target.classes[codes[at]] if sizes[at] >= FOLDS else None for at in tops)
+    return replace(axes[0], highest=first), replace(axes[1], highest=second)
+
+
 def _axis(at: int, components: Components, explained: float, rows: int) -> Axis:
     share, weights = float(components.axis_shares[at]), components.axis_weights[at]
     if share < NO_SHARE:
@@ -171,7 +182,7 @@ def _tree(
 
     axis, closeness = closest(_carriers(axes) or axes)
     verdict = _verdict(stump, plane, closeness, bool(_carriers(axes)))
-    if verdict == "other-column" and closest(axes)[1] >= CLOSE_TO_AXIS:
+    if verdict == "other-column" and closest(axes)[1] >= CLOSE:
         verdict, axis = "other-axis", closest(axes)[0]
     r = links.get(axis or 0)
     digits = _digits(stump.threshold, originals.values[:, stump.column])
@@ -205,4 +216,4 @@ def _verdict(stump: Stump, plane: Score, closeness: float, axis_carries: bool) -
     lags = tree.value / stump.ceiling < plane.value / 2 and plane.value - tree.value > margin
     if tree.value <= 0 or (lags and not (axis_carries and closeness >= SAME_AS_AXIS)):
         return "plane-better"
-    return "agree" if closeness >= CLOSE_TO_AXIS else "other-column"
+    return "agree" if closeness >= CLOSE else "other-column"

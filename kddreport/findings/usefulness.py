@@ -68,7 +68,7 @@ def noise_column(evidence: Evidence) -> NoiseColumn | None:
         gains = np.array([search.gain(name) or 0 for name in names[noise]])
         is_named &= gains <= max(CLEAR_GAIN, search.error)
     if tree := evidence.projection.tree:
-        is_named &= ~(is_doubtful & (names[noise] == tree.column))
+        is_named &= ~((p < 2 * TEXTBOOK_LEVEL) & (names[noise] == tree.column))
     closest, is_real = closest_links(evidence.matrix, owners, noise, len(checked.values))
     is_linked = (closest >= CLOSE) | (is_real & np.isin(names[noise], _joint_leaders(evidence)))
     is_linked |= (closest >= LOOSE_LINK) & np.isin(

@@ -25,6 +25,10 @@ class Axis:
     tied_with: int | None
     balanced: float | None = None
     """η² with the classes weighted equally, where a rare class would hide the separation."""
+    r: float | None = None
+    """Its correlation with a target that is a number."""
+    highest: str | None = None
+    """The class whose centre lies highest on it, unless that is one of a few rows."""
 
     @property
     def carries(self) -> float:

@@ -55,6 +55,8 @@ class Selection:
     redundant: tuple[Pair, ...] = ()
     joint: Names = ()
     """Kept only because they matter together with another column."""
+    partners: Names = ()
+    """The columns before a search's cut with which those do."""
     nothing_related: bool = False
     """No column predicts the target better than chance, so none was dropped on that ground."""
     shortlist: int | None = None

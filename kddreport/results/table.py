@@ -24,6 +24,8 @@ class Dataset:
     missing_codes: Mapping[str, tuple[float, ...]]
     hash: str
     test_hash: str | None
+    row_labels: Names = ()
+    """The ids that are ignored when equal rows are counted."""
     durations: Names = ()
     """Columns written as spans of time, and read as seconds."""
 

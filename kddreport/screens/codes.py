@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kddreport.core.arrays import Floats
+from kddreport.core.arrays import Floats, Indices
 from kddreport.core.decision import Decision, Topic
 from kddreport.screens.fields import Field, Fields
 from kddreport.stats.sampling import thinned
@@ -20,6 +20,7 @@ FEW_LEVELS = 12
 FEW_YEARS = 12
 IDLE_YEAR = "only tells when a row was observed"
 MOST_JUDGED = 24
+POOLS_A_LEVEL = 4
 MOST_OF_ONE_RANGE = 3
 """More columns than this on one scale are the items of a questionnaire."""
 
@@ -83,13 +84,24 @@ def _sums_of_squares(values: Floats, others: Floats) -> tuple[Floats, Floats, in
     """Between the levels and along their order, each less chance; and the degrees of freedom."""
     known = ~np.isnan(values)
     _, level, sizes = np.unique(values[known], return_inverse=True, return_counts=True)
+    degree = 1 if np.nanmin(values) == 1 and len(sizes) <= 4 else 2
+    # The rare ends of a scale are pooled, since a few rows there would outweigh all the rest.
+    pools = (_middles(sizes) * POOLS_A_LEVEL * len(sizes)).astype(int)
+    _, level, sizes = np.unique(pools[level], return_inverse=True, return_counts=True)
     means = pd.DataFrame(others[known] - others[known].mean(axis=0)).groupby(level).mean()
     weighted, chance = np.sqrt(sizes)[:, None] * means.to_numpy(), len(sizes) - 1
-    degree = 1 if np.nanmin(values) == 1 and len(sizes) <= 4 else 2
-    ranks = (np.cumsum(sizes) - sizes / 2) / len(level)
-    curves = np.linalg.qr(np.sqrt(sizes)[:, None] * np.vander(ranks, degree + 1))[0]
-    along = ((curves.T @ weighted) ** 2).sum(axis=0) - degree
-    return (weighted**2).sum(axis=0) - chance, along, chance
+
+    def along(places: Floats) -> Floats:
+        curves = np.linalg.qr(np.sqrt(sizes)[:, None] * np.vander(places, degree + 1))[0]
+        return np.asarray(((curves.T @ weighted) ** 2).sum(axis=0) - degree)
+
+    by_rank, by_step = along(_middles(sizes)), along(np.linspace(0, 1, len(sizes)))
+    return (weighted**2).sum(axis=0) - chance, max(by_rank, by_step, key=np.sum), chance
+
+
+def _middles(sizes: Indices) -> Floats:
+    """The mean rank of each level's rows, from 0 to 1."""
+    return np.asarray((np.cumsum(sizes) - sizes / 2) / sizes.sum())
 
 
 SIGNS: dict[str, tuple[Callable[[Field, Fields], Field | None], str]] = {

@@ -39,13 +39,15 @@ Pairs = Iterator[tuple[str, str]]
 
 def find_repeats(training: Training, rows: pd.DataFrame, context: Context) -> Iterator[Decision]:
     """`rows` are some of the training rows."""
-    gone: set[str] = set()
+    gone: dict[str, str | None] = {}
+    """Each with the column that stays for it, if that holds all that it did."""
     chosen = chosen_by_user(training.schema, training.options)
 
     def decided(sign: str, pairs: Pairs) -> Iterator[Decision]:
         for name, other in pairs:
-            if name not in (*chosen, other) and not {name, other} & gone:
-                gone.add(name)
+            other = gone.get(other) or other
+            if name not in (*chosen, other) and not {name, other} & gone.keys():
+                gone[name] = other if sign in ("copy", "curve") else None
                 overrule = {"keep_column": (name,)}
                 yield Decision("repeat", sign, (name,), {"other": other}, True, overrule)
 
@@ -138,6 +140,7 @@ def _bands(columns: list[Variable], context: Context) -> Pairs:
     """A few scattered values, such as the taxes of five towns, would fall into bands by luck."""
     measures = [one for one in columns if one.is_measure]
     measures = [one for one in measures if one.levels >= MANY_VALUES or _counts(one)]
+    measures += [one for one in columns if one.labels and Name(one.name).calendar_part == "year"]
     values = pd.DataFrame({at: one.values for at, one in enumerate(measures)})
     for column in columns if measures else ():
         if column.levels > MOST_BANDS or np.median(column.counts) < FEW_VALUES:
@@ -145,9 +148,10 @@ def _bands(columns: list[Variable], context: Context) -> Pairs:
         groups = values.groupby(column.values)
         lows, highs = (np.sort(one.to_numpy(), axis=0) for one in (groups.min(), groups.max()))
         for at in np.flatnonzero((lows[1:] > highs[:-1]).all(axis=0)):
-            is_cut = _is_cut(column, measures[at], lows[:, at], highs[:, at])
-            if is_cut and single.banded(column, measures[at], context) >= NEARLY_ALWAYS:
-                yield column.name, measures[at].name
+            whole = measures[at]
+            is_sharp = whole.labels or single.banded(column, whole, context) >= NEARLY_ALWAYS
+            if is_sharp and _is_cut(column, whole, lows[:, at], highs[:, at]):
+                yield column.name, whole.name
 
 
 def _is_cut(column: Variable, measure: Variable, lows: Floats, highs: Floats) -> bool:
@@ -167,7 +171,9 @@ def _counts(measure: Variable) -> bool:
 
 def _relabelled(columns: list[Variable], subjects: list[Variable]) -> Pairs:
     """Codes of a category but for a few slips, or the words for the steps of a scale."""
-    lists = (one for one in columns if not one.is_flag and _is_list(one))
+    sizes = {one.levels for one in subjects}
+    lists = [one for one in columns if _is_list(one) or (one.labels and one.levels in sizes)]
+    lists = [one for one in lists if not one.is_flag]
     listed = subjects + sorted(lists, key=_preference)
     probes = np.array([one.codes[:: len(one.codes) // PROBES + 1] for one in listed])
     for at, stays in enumerate(listed):

@@ -1,6 +1,7 @@
 """Rows that depend on their neighbours, in a table with no id or date to say so."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,10 @@ LONGEST_RUN = 60
 FEWEST_IN_ORDER = 48
 FEWEST_ALIKE = 80
 FEWEST_CHANGES = 8
+MOST_COMPARED = 40
+LARGEST_FAMILY = 6
+SUBJECTS_A_RUN = 10
+"""Where their lengths differ, so that few of them are cut in two."""
 JUMP = 1.5
 """Times the next largest step, which a step from one subject to another must be."""
 
@@ -30,6 +35,9 @@ def by_place(fields: Fields) -> Iterator[Decision]:
         yield Decision("series", "undated", (), overrule=plain)
     if rows >= FEWEST_ALIKE and _are_neighbours_alike(numbers := first_numbers(fields)):
         length = _replicate_runs(numbers) or rows // FEWEST_RUNS
+        yield Decision("subject", "like-neighbours", (), {"rows_each": length}, overrule=plain)
+    if rows >= FEWEST_ALIKE and (usual := _uneven_runs(fields)):
+        length = min(SUBJECTS_A_RUN * usual, rows // FEWEST_RUNS)
         yield Decision("subject", "like-neighbours", (), {"rows_each": length}, overrule=plain)
 
 
@@ -49,6 +57,23 @@ def _constant_runs(fields: Fields) -> int | None:
         # Runs in which nothing changes are copies.
         if len(constant) < len(changes) and sum(_is_trait(one, length) for one in traits) >= 2:
             return length
+    return None
+
+
+def _uneven_runs(fields: Fields) -> int | None:
+    """The usual length of the short runs in which two fine traits stay the same, as a family's."""
+    rows = min(len(fields.frame), MOST_DRIFTING)
+    measures = [one for one in fields if one.role == "measure"][:MOST_COMPARED]
+    changes = {one: _changes(one) for one in measures if one.agreement < 0.1}
+    short = (one for one, at in changes.items() if rows / LARGEST_FAMILY <= len(at) < 0.6 * rows)
+    traits = [one for one in short if _is_trait(one, 1)]
+    # Runs in which nothing changes are copies.
+    for one, other in combinations(traits, 2) if len(traits) < len(changes) else ():
+        shared = len(np.intersect1d(changes[one], changes[other]))
+        # A few dozen regions' figures come back run after run; a family's income does not.
+        is_own = min(one.agreement, other.agreement) < 0.01
+        if is_own and shared >= 0.9 * min(len(changes[one]), len(changes[other])):
+            return round(rows / shared)
     return None
 
 

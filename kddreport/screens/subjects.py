@@ -98,7 +98,7 @@ def unit_and_occasion(unit: Field, fields: Fields) -> Field | None:
 
 
 def constant_within(unit: Field, fields: Fields) -> Field | None:
-    """Some measures stay the same in each unit's rows, and others do not."""
+    """Some measures stay the same in each unit's rows, and other columns do not."""
     # The people of a state share its tax rate too, so scattered rows need a further sign.
     is_named = unit.numbers is None and unit.said.is_thing and unit.filled >= 4 * unit.levels
     if not (unit.is_in_runs or is_named or unit.role == "measure"):
@@ -107,7 +107,8 @@ def constant_within(unit: Field, fields: Fields) -> Field | None:
         return None
     measures = [one for one in fields if one.role == "measure" and one is not unit]
     constant = [one for one in measures if one.is_constant_within(unit)]
-    if len(constant) == len(measures):
+    others = measures if len(measures) > 1 else [one for one in fields if one.role == "flag"]
+    if all(one.is_constant_within(unit) for one in others):
         return None
     return next((one for one in constant if one.levels >= 5 and not _follows(one, unit)), None)
 

@@ -17,6 +17,8 @@ LEADING = 0.6
 """A column leads an axis if its correlation is at least this share of the largest."""
 LOOSE = 0.3
 """With a smaller |r|, a column hardly follows an axis."""
+CLOSE = 0.5
+"""From this |r|, it plainly does."""
 
 
 def leading_columns(weights: Floats) -> Indices:

@@ -80,10 +80,12 @@ def forward_selection(
     order, added = search(total, shortlists[-1])
     gains = np.zeros(count)
     gains[order] = added
-    # Each fold is set against guessing the mean, or its own spread would count as luck.
-    by_fold = folds * (grams[:, last, last].sum(axis=1, keepdims=True) - errors)
-    scores = by_fold.mean(axis=0).round(DECIMALS)
-    error = float(by_fold[:, scores.argmax()].std(ddof=1) / np.sqrt(folds))
+    spreads = grams[:, last, last].sum(axis=1)
+    explained = spreads[:, None] - errors
+    scores = explained.sum(axis=0).round(DECIMALS)
+    # R² is a ratio, so a fold errs only by missing that share of its own spread.
+    misses = explained[:, scores.argmax()] - scores.max() * spreads
+    error = float(misses.std(ddof=1) * np.sqrt(folds))
     return Path([*order.tolist(), *rankings[-1, size:].tolist()], gains, scores, error)
 
 

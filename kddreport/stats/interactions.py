@@ -28,7 +28,7 @@ def interacting(
     fold: Indices,
     is_grouped: bool,
 ) -> list[int]:
-    """The further columns to keep. Grouped rows share subjects or stretches of time."""
+    """The columns of the pairs that do. Grouped rows share subjects or stretches of time."""
     missed = [pair for pair in pairs if not {pair.column, pair.partner} <= set(chosen)]
     if not missed:
         return []
@@ -53,7 +53,7 @@ def interacting(
         )
         if gain >= LEAST_GAIN:
             found |= {pair.column, pair.partner}
-    return sorted(found - set(chosen))
+    return sorted(found)
 
 
 def _adjusted_gain(cell: Indices, residuals: Floats) -> float:

@@ -27,6 +27,7 @@ class Score:
     classes: int = 0  # how many classes had rows enough to be scored; 0 for a number
     purity: float = 1.0  # how far each class outnumbers the others in its region, 0 to 1
     overlap: tuple[str, ...] | None = None  # of three or more classes, those that mix, worst first
+    outnumbered: tuple[str, float] | None = None  # the class of least precision, and that precision
 
 
 @dataclass(frozen=True)
@@ -121,7 +122,8 @@ def _balanced_accuracy(
     worst = np.argsort(-mixing, kind="stable")
     overlap = tuple(names[at] for at in worst if classes > 2 and mixing[at] >= MIXED)
     purity = rescaled(float(precision.mean()))
-    return Score(rescaled(raw), raw, chance, folds, error, classes, purity, overlap or None)
+    least = names[precision.argmin()], float(precision.min())
+    return Score(rescaled(raw), raw, chance, folds, error, classes, purity, overlap or None, least)
 
 
 def _r_squared(truth: np.ndarray, guess: np.ndarray, folds: int) -> Score:

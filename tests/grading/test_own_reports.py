@@ -127,7 +127,7 @@ def test_every_route_earns_full_marks(options, lang, tmp_path):
         (r"The retention criterion.*", "retention-criterion"),
         (r"!\[Scatter.*?png\)|\*\*Figure 3\.[^|]*", "projection"),
         (r"\*\*Reading\..*", "reading"),
-        (r"The columns were standardised\. Scaling, ", "standardised"),
+        (r"Columns were standardised\. Scaling, ", "standardised"),
         (r"[^.]* fitted on training rows only[^.]*\.", "train-only"),
         (r"Trees in .*", "trees-raw"),
         (r"\*\*Caveat\..*|As PC2 is mostly noise, ", "noise-caveat"),

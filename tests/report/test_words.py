@@ -538,5 +538,38 @@ def test_a_tree_on_the_column_of_the_better_plane_agrees_with_that_plane():
     first, second, signal, *errors = RNG(0).normal(size=(8, 800))
     table = pd.DataFrame((np.repeat([first, second], 2, axis=0) + 0.3 * np.array(errors[:4])).T)
     table = table.add_prefix("x").assign(signal=signal, y=signal + 0.7 * errors[4])
-    assert "PC3 brings in signal" in (text := page(whole(table)))
+    assert "PC3 draws on signal" in (text := page(whole(table)))
     assert "It agrees with the right-hand plot" in text
+
+
+@pytest.mark.parametrize("sign, words", [(1, "from low values to high"), (-1, "from high values")])
+def test_the_reading_says_which_way_the_target_runs(sign, words):
+    level, *errors = RNG(0).normal(size=(6, 300))
+    table = pd.DataFrame((level + 0.4 * np.array(errors[:4])).T).add_prefix("x")
+    y = sign * level + 0.5 * errors[4]
+    assert f"PC1 separates most, {words}" in page(whole(table.assign(y=y)))
+    text = page(whole(table.assign(y=np.where(y > 0, "up", "down"))))
+    assert f"with class {'up' if sign > 0 else 'down'} highest" in text
+
+
+def test_equal_rows_are_counted_without_just_the_ids_that_are_named():
+    rng = RNG(0)
+    table = pd.DataFrame(rng.integers(0, 2, (600, 3)), columns=[*"aby"])
+    table = table.assign(row_id=np.arange(600), patient_id=np.arange(600) // 6)
+    repeats = table.drop(columns="row_id").duplicated().sum()
+    assert f"Ignoring row_id, {repeats} rows" in page(whole(table))
+
+
+def test_a_category_that_has_no_common_level_is_said_to_stay_out():
+    rng = RNG(0)
+    table = pd.DataFrame(rng.normal(size=(120, 3)), columns=[*"aby"])
+    table = table.assign(tint=rng.permutation([f"t{n // 3}" for n in range(120)]))
+    report = kddreport.build(table.assign(side=table.pop("b") > 0), "y", role={"tint": "category"})
+    assert "It leaves out tint, whose levels are all too rare" in page(report)
+
+
+def test_one_close_pair_is_not_put_down_to_chance():
+    table = pd.DataFrame(RNG(3).normal(size=(400, 31))).add_prefix("x").rename(columns={"x30": "y"})
+    table["x1"] += 0.8 * table["x0"]
+    assert "only local, as between x0 and x1" in (text := page(whole(table)))
+    assert "chance level" not in text

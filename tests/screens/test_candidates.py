@@ -275,3 +275,31 @@ def test_a_column_in_which_one_row_of_many_differs_is_constant():
         roles(kddreport.build(table, "y", keep_column="creeper").to_dict()["data"])["creeper"]
         == "flag"
     )
+
+
+def test_the_square_of_a_logarithm_goes_with_it():
+    table = factor_table(300, classes=0)
+    table["dist"] = np.exp(table.pop("x0") / 2 + 3).round(2)
+    table = table.assign(logged=np.log(table["dist"]), squared=np.log(table["dist"]) ** 2)
+    found = roles(kddreport.build(table, "y").to_dict()["data"])
+    assert [found[name] for name in ("dist", "logged", "squared")] == [
+        "measure",
+        "repeat",
+        "repeat",
+    ]
+
+
+def test_a_period_that_groups_the_years_is_a_repeat():
+    table = factor_table(300, classes=0)
+    year = np.random.default_rng(0).choice([1980, 1981, 1982, 1990, 2001, 2002], 300)
+    table = table.assign(year=year, era=np.where(year > 2000, "late", "early"))
+    table["y"] += year % 3
+    assert roles(kddreport.build(table, "y").to_dict()["data"])["era"] == "repeat"
+
+
+def test_a_score_whose_low_end_is_rare_stays_a_measure():
+    sizes, ill = [1, 4, 10, 14, 9, 15, 34, 79, 566, 1094], [0, 0, 6, 1, 5, 1, 4, 1, 7, 3]
+    y = np.concatenate([np.arange(size) < count for size, count in zip(sizes, ill, strict=True)])
+    table = factor_table(len(y)).assign(vigour=np.repeat(np.arange(10), sizes), y=y)
+    report = kddreport.build(table.sample(frac=1, random_state=0), "y")
+    assert roles(report.to_dict()["data"])["vigour"] == "measure"

@@ -492,3 +492,17 @@ def test_the_margin_of_the_target_and_its_total(rng, score):
 def test_a_graded_symptom_is_not_doubted(rng):
     is_ill = rng.random(ROWS) < 0.6
     assert not judged(is_ill, albumin=is_ill * rng.integers(0, 6, ROWS))
+
+
+def test_what_equals_or_cancels_another_column_in_one_class(rng):
+    is_settled, loan = rng.random(ROWS) < 0.7, rng.integers(10, 400, ROWS)
+    repaid = np.where(is_settled, loan, (loan * rng.random(ROWS)).astype(int))
+    assert leaks(is_settled, loan=loan, repaid=repaid) == {"repaid": "matched"}
+    assert leaks(is_settled, habit=loan, shift=-repaid) == {"shift": "matched"}
+    granted = np.where(rng.random(ROWS) < 0.7, loan, loan - 5)
+    assert not leaks(is_settled, loan=loan, granted=granted)
+
+
+def test_another_cut_of_the_score_behind_the_classes(score):
+    found = leaks(score < 55, score=score, failing=score < 42)
+    assert found == {"score": "cut", "failing": "twin"}

@@ -74,3 +74,21 @@ def test_sorted_tables_and_designs_are_split_at_random():
 def test_runs_that_cannot_be_made_are_refused(split):
     with pytest.raises(kddreport.InputError, match="split"):
         kddreport.build(noise(300), "y", split=split)
+
+
+@pytest.mark.parametrize("kinds, split", [(10_000, "runs:30"), (30, "plain")])
+def test_families_of_any_size_stay_together_but_regions_do_not(kinds, split):
+    rng = np.random.default_rng(0)
+    figures = rng.normal(size=(kinds, 2)).round(4)[rng.integers(kinds, size=300)]
+    income, rent = np.repeat(figures, rng.integers(1, 6, 300), axis=0).T
+    assert split_of(noise(len(rent)).assign(income=income, rent=rent)) == split
+
+
+def test_pairs_that_share_their_only_measure_are_kept_together():
+    rng = np.random.default_rng(0)
+    seats = pd.DataFrame({"seat": [f"s{n}" for n in range(50)], "swing": rng.normal(size=50)})
+    seats["place"] = seats["seat"].str.upper() + " county"
+    flags = {name: rng.choice(["yes", "no"], 100) for name in ("new", "y")}
+    report = kddreport.build(seats.loc[seats.index.repeat(2)].assign(**flags), "y")
+    assert report.options.split == "group:seat"
+    assert set(report.analysis.selection.ranking) == {"swing", "new"}

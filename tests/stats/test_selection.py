@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from kddreport.stats.forward import forward_selection
 from kddreport.stats.relevance import assess
 from kddreport.stats.selection import select
 from kddreport.stats.target import Target
@@ -52,3 +53,12 @@ def test_a_wide_table_is_searched_across_blocks():
     result = chosen([*base, *(2 * base)], base[0])
     assert result.kept == tuple(range(1100))
     assert all(dropped == twin + 1100 for dropped, twin, _ in result.redundant)
+
+
+def test_a_close_fit_has_a_small_error_though_its_folds_differ_in_spread():
+    rng = np.random.default_rng(0)
+    fold = np.arange(200) % 5
+    x = rng.normal(size=(200, 2)) * np.where(fold == 0, 2, 0.6)[:, None]
+    target = Target(x[:, 0] + 0.1 * rng.normal(size=200), None)
+    path = forward_selection(x, np.zeros(2, bool), target, fold)
+    assert path.scores.max() > 0.9 and path.error < 0.05

@@ -19,8 +19,10 @@ from kddreport.stats.axes import COMPRESSIBLE
 from kddreport.stats.factors import Factors
 
 passage = passages_of("reduction")
-CLOSE_PAIR = 0.7
+CLOSE_PAIR = 0.5
 """A pair so close is named even where the columns as a whole share little."""
+BEYOND_CHANCE = 15
+"""The χ² of one pair, from which a reader's own test would find it."""
 FEW_ROWS_EACH = 5
 """With fewer rows a dimension, chance alone visibly tilts the scree plot."""
 NEAR_COPIES = 0.9
@@ -116,8 +118,10 @@ def collinearity(run: Run) -> Statements:
     if pair:
         strength = say(".strength", by=pair.kind, value=pair.strength)
         values = {"column": Name(pair.column), "other": Name(pair.other), "strength": strength}
-    is_local = pca.collinearity == "little" and closest >= CLOSE_PAIR
+    is_real = closest**2 * prepared.rows >= BEYOND_CHANCE
+    is_local = pca.collinearity == "little" and closest >= CLOSE_PAIR and is_real
     if overlap:
+        has_few_rows = prepared.rows < FEW_ROWS_EACH * overlap.dimensions
         key = ".local" if is_local else ".diffuse" if overlap.is_diffuse else f".{pca.collinearity}"
         acting = say(
             ".acting",
@@ -127,7 +131,7 @@ def collinearity(run: Run) -> Statements:
         )
         yield say(
             key,
-            by="chance" if overlap.is_chance else None,
+            by="chance" if overlap.is_chance and (has_few_rows or not is_real) else None,
             acting=acting,
             moderate=Number(overlap.moderate_up_to, 1),
             least=Number(overlap.strong_up_to + 0.1, 1),
@@ -137,8 +141,7 @@ def collinearity(run: Run) -> Statements:
             compressible=Share(COMPRESSIBLE, 0),
             **values,
         )
-        is_corrected = prepared.rows < FEW_ROWS_EACH * overlap.dimensions and not overlap.is_chance
-        if is_corrected and pca.collinearity != "strong":
+        if has_few_rows and not overlap.is_chance and pca.collinearity != "strong":
             yield say(".corrected")
     else:
         yield say(".unjudged", by=None if prepared.text else run.options.scale)

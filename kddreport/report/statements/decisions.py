@@ -241,3 +241,5 @@ def weighted(run: Run) -> Statements:
     yield say(
         f"decisions.encoding.{key}", by=by, categorical=labels, candidates=prepared.candidates
     )
+    if thin := [name for name in prepared.categories if name not in pca.sources]:
+        yield say("decisions.encoding.too_rare", columns=names(thin, 3))

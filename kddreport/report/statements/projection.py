@@ -14,7 +14,7 @@ from kddreport.report.statement import (
     say,
 )
 from kddreport.results import Projection, Tree
-from kddreport.stats.axes import LOOSE
+from kddreport.stats.axes import CLOSE, LOOSE
 from kddreport.stats.separability import CLEAR_CLASSES, CLEAR_NUMBER, PARTIAL, PURE, Score
 
 passage = passages_of("projection")
@@ -68,8 +68,15 @@ def reading(run: Run) -> Statements:
         most=Share(main.carries),
         less=Share(other.carries),
     )
-    jointly = "jointly" if plane.picture in ("apart", "mostly-apart", "partly-apart") else None
-    yield say(f".carrier.{plane.carried_by}", by=jointly, main=leader, shares=shares)
+    is_apart = plane.picture in ("apart", "mostly-apart", "partly-apart")
+    direction = "highest" if main.highest else main.r and ("rising" if main.r > 0 else "falling")
+    yield say(
+        f".carrier.{plane.carried_by}",
+        by=("jointly",) * is_apart + ((direction,) if direction else ()),
+        main=leader,
+        label=Level(main.highest or ""),
+        shares=shares,
+    )
     if score and not run.has_classes:
         if main.explained - max(score.raw, 0) > OVERSTATED:
             yield say(".in_sample", by=run.analysis.split.method)
@@ -101,8 +108,9 @@ def _reserve(run: Run, plane: Projection) -> Statements:
     clear = CLEAR_CLASSES if run.has_classes else CLEAR_NUMBER
     if score.value <= (clear if plane.separability == "partial" else PARTIAL):
         return
-    if plane.separability == "partial" and score.purity < PURE:
-        yield say(".outnumbered")
+    if plane.separability == "partial" and score.purity < PURE and score.outnumbered:
+        label, precision = score.outnumbered
+        yield say(".outnumbered", label=Level(label), share=Share(precision, 0))
     else:
         error = score.error * (1 - score.chance)
         yield say(".uncertain", error=Share(error) if run.has_classes else error)
@@ -137,10 +145,9 @@ def _tree(run: Run, tree: Tree) -> Statements:
         score=say("terms.score", tree.score),
         ceiling=Share(2 / max(classes, 2)),
     )
-    second = run.analysis.second_plane
-    backs_second = second and second.reason == "better" and second.column == tree.column
-    if backs_second and tree.verdict != "agree" and tree.score.value > 2 * tree.score.error:
-        yield say(".second")
+    link = _link_to_better_plane(run, tree.column)
+    if link and tree.verdict != "agree" and tree.score.value > 2 * tree.score.error:
+        yield say(".second", axis=say("terms.axis", link[0]), r=link[1])
         return
     yield say(
         f".{tree.verdict}",
@@ -149,3 +156,16 @@ def _tree(run: Run, tree: Tree) -> Statements:
         axis=say("terms.axis", tree.axis),
         r=tree.r,
     )
+
+
+def _link_to_better_plane(run: Run, column: str) -> tuple[int, float] | None:
+    """The new axis that follows the column, and how closely."""
+    second, shown = run.analysis.second_plane, run.analysis.projection.numbers
+    if not second or second.reason != "better":
+        return None
+    if second.column == column:
+        return second.new_axis, second.r
+    new = (axis for axis in second.axes if axis not in shown)
+    links = ((axis, run.analysis.pca.by_candidate(axis).get(column, 0.0)) for axis in new)
+    closest = max(links, key=lambda link: abs(link[1]))
+    return closest if abs(closest[1]) >= CLOSE else None

@@ -167,7 +167,8 @@ def _exceptions(run: Run, chosen: Selection, is_scored: bool) -> Statements:
     elif chosen.nothing_related and not chosen.search:
         yield too_few(".too_few") if run.analysis.preparation.too_few else say(".nothing_related")
     if chosen.joint:
-        yield say(".joint", columns=names(chosen.joint, 3))
+        by = "partners" if chosen.partners else chosen.selector
+        yield say(".joint", by=by, columns=names(chosen.joint, 3), others=names(chosen.partners, 3))
     if chosen.forced:
         yield say(".forced", columns=names(chosen.forced))
 

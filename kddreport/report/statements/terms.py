@@ -126,7 +126,7 @@ def role(run: Run, code: str, count: int) -> Statement:
 @passage
 def ids_aside(run: Run) -> Statement:
     """How a count of equal rows opens."""
-    ids = [one.name for one in run.analysis.data.columns if one.role == "id"]
+    ids = run.analysis.data.row_labels
     return say(".some" if ids else ".none", columns=names(ids, 2))
 
 

@@ -76,6 +76,7 @@ SEVERAL: tuple[tuple[str, Callable[[list[Variable], Variable], Together | None]]
     ("siblings", several.siblings),
     ("kinds", several.kinds),
     ("chosen", several.chosen),
+    ("matched", several.matched),
     ("formula", several.summed),
     ("formula", several.multiplied),
     ("formula", several.shared),
@@ -101,8 +102,9 @@ def find_leaks(rows: pd.DataFrame, names: Names, target: str, context: Context) 
     leaks += _single(NAMED, waiting, outcome, context)
     for name in _named(leaks)[:MOST_TWINNED]:
         is_finer = name in _named(leaks, "recoded") and columns[name].levels > outcome.levels
-        signs = (single.recoded,) if is_finer else (single.transform, single.namesake)
-        leaks += _twins(waiting, columns[name], signs, context)
+        signs: tuple[Test, ...] = (single.transform, single.namesake)
+        signs += (single.banded,) * (name in _named(leaks, "cut"))
+        leaks += _twins(waiting, columns[name], (single.recoded,) if is_finer else signs, context)
     for name in _named(leaks, "follow-up"):
         leaks += _single((Sign("afterwards", single.censored, 1),), waiting, columns[name], context)
         leaks += _end_of(waiting, columns[name])

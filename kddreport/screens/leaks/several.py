@@ -9,7 +9,7 @@ import numpy as np
 from kddreport.core.arrays import Floats, Mask
 from kddreport.core.options import Names
 from kddreport.screens.leaks.names import is_derived
-from kddreport.screens.leaks.single import in_bands, sharp_bands
+from kddreport.screens.leaks.single import in_bands, marks, sharp_bands
 from kddreport.screens.leaks.variables import EXACT, FEWEST_TELLING, Context, Variable, agreement
 from kddreport.stats.correlation import unit_rows
 from kddreport.stats.identities import MOSTLY, Identity, product, resolution, surface, weighted_sum
@@ -18,6 +18,7 @@ RARE = 0.25  # a class this small is an event, which flags may be kinds of
 FEWEST_EXPECTED = 5  # rows that two flags would share by chance, for none to be remarkable
 SLIGHT = 0.02
 MANY_VALUES = 20
+PROBES = 50
 MANY_CLASSES = 4  # that a ratio does not put in order by luck
 _LEVEL_SUFFIX = re.compile(r"(?<=.)([_.=: ][^_.=:]*|\d+)$")
 
@@ -172,6 +173,26 @@ def chosen(columns: list[Variable], target: Variable) -> Together | None:
         and one.levels > FEWEST_TELLING
     ]
     return Together(tuple(names), 1.0) if names else None
+
+
+def matched(columns: list[Variable], target: Variable) -> Together | None:
+    """In one of two classes it equals an earlier column, as what is repaid does a settled loan.
+
+    Or it cancels that column, as the change in a habit does in those who gave it up.
+    """
+    measures = [one for one in columns if one.is_measure and one.levels > FEWEST_TELLING]
+    if not target.is_flag or len(measures) < 2:
+        return None
+    values = np.array([np.where(one.values == 0, np.nan, one.values) for one in measures])
+    for code, sign in ((0, 1), (1, 1), (0, -1), (1, -1)):
+        probes = values[:, np.flatnonzero(target.codes == code)[:PROBES]]
+        are_equal = (probes[:, None] == sign * probes).sum(axis=2) > probes.shape[1] / 2
+        for earlier, later in np.argwhere(np.triu(are_equal, 1)):
+            known = ~np.isnan(values[earlier]) & measures[later].filled
+            found = marks((values[earlier] == sign * values[later])[known], target.codes[known])
+            if found >= 0.9:
+                return Together((measures[later].name,), found)
+    return None
 
 
 def _quantities(columns: list[Variable]) -> tuple[list[Variable], Floats]:

@@ -220,7 +220,7 @@ def gaps(column: Variable, target: Variable, context: Context) -> float:
     if column.filled.all():
         return 0.0
     classes = target.codes == target.counts.argmax() if target.is_measure else target.codes
-    return _marks(column.filled, classes.astype(int))
+    return marks(column.filled, classes.astype(int))
 
 
 def nested_gaps(column: Variable, leak: Variable, context: Context) -> float:
@@ -242,7 +242,7 @@ def zeros(column: Variable, target: Variable, context: Context) -> float:
     if not (column.is_measure and target.is_flag):
         return 0.0
     column, target = _where_filled(column, target)
-    return _marks(column.values != 0, target.codes)
+    return marks(column.values != 0, target.codes)
 
 
 def non_zero_for_one(column: Variable, target: Variable, context: Context) -> float:
@@ -388,7 +388,7 @@ def _only_in_one(mark: Mask, target: Variable) -> float:
     return agreement(found[shares.argmin()], int(mark.mean() * target.counts[shares.argmin()]))
 
 
-def _marks(mark: Mask, classes: Indices) -> float:
+def marks(mark: Mask, classes: Indices) -> float:
     """How well the marked rows are exactly those of some classes."""
     marked, sizes = np.bincount(classes, mark), np.bincount(classes)
     misses = np.minimum(marked, sizes - marked).sum()

@@ -51,17 +51,18 @@ class Stepwise(Selector):
         start = [names.index(name) for name in forced]
         path = forward_selection(columns, nominal, target, folds.fold, start)
         count, tolerance = (options.keep, None) if options.keep else _cut(path, candidates, folds)
-        chosen, joint, is_grouped = max(count, len(forced)), [], candidates.groups is not None
-        if not options.keep:
-            pairs, kept = candidates.relevance.pairs, path.order[:chosen]
-            joint = interacting(columns, nominal, target, kept, pairs, folds.fold, is_grouped)
+        chosen, is_grouped = max(count, len(forced)), candidates.groups is not None
+        pairs, first = () if options.keep else candidates.relevance.pairs, path.order[:chosen]
+        paired = interacting(columns, nominal, target, first, pairs, folds.fold, is_grouped)
+        joint = [at for at in paired if at not in first]
         is_weak, scores = not count and not joint, path.scores.tolist()
-        kept = list(range(len(names))) if is_weak else path.order[:chosen] + joint
+        kept = list(range(len(names))) if is_weak else first + joint
         return replace(
             selection_of(self, candidates, (names[at] for at in kept), path.gains),
             rows=len(columns),
             cut=tolerance,
             joint=tuple(names[at] for at in joint),
+            partners=tuple(names[at] for at in paired if at in first),
             nothing_related=is_weak and (is_grouped or not _tests_find_relations(candidates)),
             shortlist=len(scores) if len(scores) < len(names) else None,
             search=Search(
