@@ -64,11 +64,13 @@ def stated_numbers(
         return "".join(REPEAT_LINE.findall(text)[-1:])
 
     texts = (file.read()[:LONGEST_SETTINGS].decode(errors="replace") for file in settings)
-    shares, contradiction = stated_shares(facts)
+    line = last_line(section.passages) or last_line(source.passages)
+    # A repeat line has every number recomputed, so nothing need be inferred from the shares.
+    shares, contradiction = ([], None) if line else stated_shares(facts)
     return Stated(
         visible=_prose(section.passages),
         appendix=_prose(section.appendix),
-        repeat=Repeat(last_line(section.passages) or last_line(source.passages), tuple(texts)),
+        repeat=Repeat(line, tuple(texts)),
         shares=tuple(shares),
         contradiction=contradiction,
         has_components=facts.hold(["pca"]),
