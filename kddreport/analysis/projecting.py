@@ -28,6 +28,7 @@ FAINT = 0.1
 APART, WELL_APART = 0.45, 0.8
 MAKES_AXIS, SAME_AS_AXIS = 0.7, 0.9
 CLEAR_LEAD = 0.12
+NOT_CARRIED = 0.25
 RARE, FEWEST_TO_WEIGH = 3, 20  # the largest class over the smallest; the rows of the smallest
 
 
@@ -60,7 +61,15 @@ def read_plane(
         _projection(axes, grade(score), picture, score, tree),
         is_patchy=is_patchy(plane, scored, score, seed, validation.groups),
         on_ranks=validation.on_ranks,
+        shuffled=None if validation.groups is None else _if_shuffled(plane, scored, score, seed),
     )
+
+
+def _if_shuffled(plane: Floats, target: Target, shown: Score, seed: int) -> Score | None:
+    """The eye sees every row beside those of its own subject or period."""
+    score = separability(plane, target, seed)
+    is_better = score and grade(score) != grade(shown) and score.value - shown.value > NOT_CARRIED
+    return score if is_better else None
 
 
 def read_segmented_plane(fit: Fit, members: Target, separation: Grade) -> Projection:

@@ -10,11 +10,13 @@ from kddreport.findings.evidence import Evidence
 from kddreport.results import Analysis, Finding
 from kddreport.stats.axes import skewness
 from kddreport.stats.correlation import unit_rows
+from kddreport.tables.vocabulary import Name
 from kddreport.tables.zeros import suspicious_zeros
 
 LONG_TAIL = 2.0
 STEERS_AXIS = 0.4
 EXTREME_SKEW = 4
+MAY_BE_ZERO = r"(?!.*(heart|pulse|resp))(.* )?(rate|share|prop\w*|pct|percent\w*|count)( .*)?"
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,8 @@ class SentinelValues(Finding):
 
 def sentinel_values(evidence: Evidence) -> SentinelValues | None:
     measures = evidence.measures
-    zeros = tuple(measures.columns[suspicious_zeros(measures.to_numpy(float))])
+    suspects = measures.columns[suspicious_zeros(measures.to_numpy(float))]
+    zeros = tuple(name for name in suspects if not Name(name).matches(MAY_BE_ZERO))
     if not zeros and not evidence.missing_codes:
         return None
     columns = tuple(dict.fromkeys([*evidence.missing_codes, *zeros]))

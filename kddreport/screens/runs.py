@@ -63,8 +63,8 @@ def _constant_runs(fields: Fields) -> int | None:
 def _uneven_runs(fields: Fields) -> int | None:
     """The usual length of the short runs in which two fine traits stay the same, as a family's."""
     rows = min(len(fields.frame), MOST_DRIFTING)
-    measures = [one for one in fields if one.role == "measure"][:MOST_COMPARED]
-    changes = {one: _changes(one) for one in measures if one.agreement < 0.1}
+    full = [one for one in fields if one.role == "measure" and one.filled > 0.9 * len(one.cells)]
+    changes = {one: _changes(one) for one in full[:MOST_COMPARED] if one.agreement < 0.1}
     short = (one for one, at in changes.items() if rows / LARGEST_FAMILY <= len(at) < 0.6 * rows)
     traits = [one for one in short if _is_trait(one, 1)]
     # Runs in which nothing changes are copies.

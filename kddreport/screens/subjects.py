@@ -18,7 +18,7 @@ MOSTLY = 0.75
 LONGEST_ID = 2.0**53
 """Longer ones have lost digits, as in 3.7E+18, and so repeat by accident."""
 MANY_LABELS = 100
-REPLICATES = "replicates"
+REPLICATES, MOMENT = "replicates", "same-moment"
 FEWEST_STEMS = 20
 """Fewer are kinds or sites, within which the rows are numbered."""
 PROBED = 50
@@ -123,13 +123,13 @@ SIGNS: dict[str, Callable[[Field, Fields], Field | None]] = {
 def subjects(fields: Fields) -> list[Subject]:
     """The likeliest first: ids and people before other units, and small groups before large."""
     found = [one for unit in _units(fields) if (one := _subject(unit, fields))]
-    found = found or list(_replicates(fields))
+    found = found or list(_replicates(fields)) or list(_moments(fields))
     return sorted(
         found,
         key=lambda one: (
             one.field.levels < FEWEST_SUBJECTS,
             not one.field.said.is_person,
-            [*SIGNS, REPLICATES].index(one.sign),
+            [*SIGNS, REPLICATES, MOMENT].index(one.sign),
             one.field.role == "measure",
             -one.field.levels,
         ),
@@ -149,8 +149,23 @@ def _replicates(fields: Fields) -> Iterator[Subject]:
         # Each subject has a first row, which numbers that run through the table do not give.
         is_counted = fields.share < 1 or firsts >= 0.9 * unit.levels
         repeats = fields.repeat_share(unit.filled, unit.levels) >= REPEATING
-        if is_counted and repeats and unit.levels >= FEWEST_STEMS:
+        # A stem that has a column of its own, as a district's state does, was judged there.
+        twins = (one for one in fields if one.levels == unit.levels and one.numbers is None)
+        is_hidden = not any(one.is_constant_within(unit) for one in twins)
+        if is_counted and repeats and unit.levels >= FEWEST_STEMS and is_hidden:
             yield Subject(unit, REPLICATES, None)
+
+
+def _moments(fields: Fields) -> Iterator[Subject]:
+    """Rows that were stamped in the same odd second tell of one event."""
+    for field in fields:
+        if field.role == "date" and field.numbers is None and field.levels >= FEWEST_STEMS:
+            probe = field.cells[: 10 * PROBED].dropna()
+            is_odd = probe.str.contains(r"\d:\d\d:(?!00)").mean() >= MOSTLY
+            repeats = fields.repeat_share(field.filled, field.levels) >= REPEATING
+            # A logger's channels share their stamps too, but in equal numbers.
+            if is_odd and repeats and (field.counts == 1).mean() >= REPEATING:
+                yield Subject(field, MOMENT, None)
 
 
 def _is_key(unit: Field, occasion: Field, fields: Fields) -> bool:
@@ -246,5 +261,7 @@ def _is_occasion(field: Field, unit: Field) -> bool:
         return not field.said.is_life_event
     # Every subject meets every condition once.
     if not (unit.said.is_thing or unit.said.is_place or unit.role == "id"):
+        return False
+    if field.said.is_place and not unit.said.is_person:  # Each site numbers its own plots.
         return False
     return field.levels * unit.levels <= 1.1 * unit.filled and field.levels < unit.levels

@@ -42,11 +42,11 @@ _PLACES = (
 _THINGS = f"{_PEOPLE}|{_UNITS}|{_ANIMALS}|{_ROWS}"
 # These mean a kind wherever they stand in a name; the others only as its head.
 _SURE_KINDS = (
-    "type|category|race|ethnicity|ethnic|region|marital|occupation|nationality|origin|tipo|tipus"
-    "|categoria|raza|etnia|nacionalidad|nacionalitat|ocupacion|ocupacio"
+    "type|category|race|ethnicity|ethnic|region|marital|occupation|occup|nationality|origin|tipo"
+    "|tipus|categoria|raza|etnia|nacionalidad|nacionalitat|ocupacion|ocupacio"
 )
 _KINDS = (
-    f"{_SURE_KINDS}|subclass|status|eth|ethn|colou?r|occ|occup|job|profession|industry|indust"
+    f"{_SURE_KINDS}|subclass|status|eth|ethn|colou?r|occ|job|profession|industry|indust"
     "|sector|marriage|married|religion|denomination|brand|make|manufacturer|model|species|breed"
     "|variety|strain|genotype|treatment|treat|trt|arm|position|role|replicate|observer|operator"
     "|interviewer|diet|diagnosis|cause|reason|purpose|method|mode|channel|browser|language|major"

@@ -111,7 +111,7 @@ def test_one_huge_town_is_marked_and_leaves_the_others_their_room():
     towns["y"] = np.where(towns["age"] + random.normal(size=300) > 0, "yes", "no")
     canvas, _ = figure(whole(towns, transform="none"), "projection")
     assert "Town 299" in texts(canvas)
-    assert "1 far row" in texts(canvas)
+    assert "1 row off scale" in texts(canvas)
     assert np.ptp(canvas.dots[0].centres[:, 0]) > 0.6 * canvas.width / len(canvas.dots)
 
 

@@ -479,7 +479,11 @@ def test_a_noise_column_is_kept_for_what_the_selections_figure_shows(seed):
     report = kddreport.build(table.assign(idle=RNG(seed).normal(size=200)), "y")
     search = report.analysis.selection.search
     step = np.diff(search.scores)[search.order.index("idle") - 1]
-    reason = f"for a gain of {step:.3f}" if step > 0 else "only because the score rises after it"
+    reason = (
+        f"for a gain of {step:.3f}"
+        if step > 0
+        else "only because later columns raise the score again"
+    )
     assert f"Selection keeps idle {reason}" in page(report)
 
 
@@ -573,3 +577,13 @@ def test_one_close_pair_is_not_put_down_to_chance():
     table["x1"] += 0.8 * table["x0"]
     assert "only local, as between x0 and x1" in (text := page(whole(table)))
     assert "chance level" not in text
+
+
+def test_a_pattern_that_only_tells_the_subjects_apart_is_said_not_to_carry_over():
+    rng = RNG(0)
+    own = np.repeat(rng.normal(size=(15, 3)), 40, axis=0)
+    table = pd.DataFrame(own + 0.05 * rng.normal(size=own.shape), columns=[*"aby"])
+    report = kddreport.build(table.assign(patient_id=np.arange(600) // 40), "y")
+    assert report.analysis.projection.separability == "little"
+    assert "in shuffled folds) carries over less well to other groups" in page(report)
+    assert "shuffled" not in page(kddreport.build(table, "y", split="plain"))

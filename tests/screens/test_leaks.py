@@ -506,3 +506,14 @@ def test_what_equals_or_cancels_another_column_in_one_class(rng):
 def test_another_cut_of_the_score_behind_the_classes(score):
     found = leaks(score < 55, score=score, failing=score < 42)
     assert found == {"score": "cut", "failing": "twin"}
+
+
+def test_the_first_visits_go_with_the_later_ones_though_few_have_left_by_then(rng):
+    has_left = np.arange(ROWS) < 100
+    visits = {f"job{n}": only_where(rng.random(ROWS) < 0.5, np.arange(ROWS) >= n) for n in (5, 100)}
+    assert leaks(has_left, **visits) == {"job5": "gaps", "job100": "gaps"}
+
+
+def test_the_rate_of_a_part_beside_the_total_rate(rng):
+    night, day = rng.gamma(9, size=(2, ROWS))
+    assert leaks(night + day, target="total_crash_rate", night_crash_rate=night)

@@ -92,3 +92,25 @@ def test_pairs_that_share_their_only_measure_are_kept_together():
     report = kddreport.build(seats.loc[seats.index.repeat(2)].assign(**flags), "y")
     assert report.options.split == "group:seat"
     assert set(report.analysis.selection.ranking) == {"swing", "new"}
+
+
+def test_columns_that_are_empty_together_make_no_runs():
+    table = noise(400)
+    table.loc[np.random.default_rng(1).random(400) < 0.7, ["a", "b"]] = np.nan
+    assert split_of(table) == "plain"
+
+
+def test_rows_of_one_second_are_one_event():
+    rng = np.random.default_rng(0)
+    seconds = np.repeat(np.sort(rng.integers(10**7, size=200)), rng.integers(1, 4, 200))
+    stamps = pd.to_datetime(seconds, unit="s", origin="2020-01-01").astype(str)
+    assert split_of(noise(len(seconds)).assign(called=stamps)) == "group:called"
+
+
+def test_numbers_within_a_named_state_or_site_are_no_subjects():
+    states = np.repeat([a + b for a in "ABCDE" for b in "VWXYZ"], 8)
+    seats = [f"{state}-{n % 8 + 1}" for n, state in enumerate(states)]
+    assert split_of(noise(200).assign(seat=seats)) == "group:seat"
+    assert split_of(noise(200).assign(seat=seats, state=states)) == "plain"
+    plots = {"site": np.repeat([*"ABCDE"], 40), "plot": np.tile(np.arange(1, 41), 5)}
+    assert split_of(noise(200).assign(**plots)) == "plain"

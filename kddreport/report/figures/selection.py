@@ -92,7 +92,7 @@ class SelectionChart:
     def _rows(self, room: int) -> tuple[list[Entry], list[Entry]]:
         """Where there are too many, all but the first and those next to the cut share one row."""
         kept, dropped = self.kept, self.dropped
-        least = 1 if len(kept) == room - 1 else LEAST_DROPPED_ROWS
+        least = 1 if len(kept) >= room - 1 else LEAST_DROPPED_ROWS
         below = min(len(dropped), max(least, room - len(kept)))
         return self._fitted(kept, room - below, last=1), self._fitted(dropped, below, last=0)
 

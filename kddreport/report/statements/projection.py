@@ -53,6 +53,9 @@ def reading(run: Run) -> Statements:
     else:
         by = "gradient" if round(score.raw, 2) >= VISIBLE else None
         yield say(f".number.{plane.picture}", by=by, figure=figure, score=score.raw)
+    if plane.shuffled:
+        shuffled = say("terms.score", plane.shuffled)
+        yield say(".not_carried", by=run.analysis.split.method, score=shuffled)
     if plane.is_patchy:
         yield say(".patchy")
     if score and plane.on_ranks:
@@ -77,7 +80,7 @@ def reading(run: Run) -> Statements:
         label=Level(main.highest or ""),
         shares=shares,
     )
-    if score and not run.has_classes:
+    if score and not (run.has_classes or plane.shuffled):
         if main.explained - max(score.raw, 0) > OVERSTATED:
             yield say(".in_sample", by=run.analysis.split.method)
         elif (
@@ -146,7 +149,7 @@ def _tree(run: Run, tree: Tree) -> Statements:
         ceiling=Share(2 / max(classes, 2)),
     )
     link = _link_to_better_plane(run, tree.column)
-    if link and tree.verdict != "agree" and tree.score.value > 2 * tree.score.error:
+    if link and tree.verdict != "agree" and tree.score.value > max(2 * tree.score.error, VISIBLE):
         yield say(".second", axis=say("terms.axis", link[0]), r=link[1])
         return
     yield say(

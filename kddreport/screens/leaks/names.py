@@ -59,7 +59,8 @@ def is_part(name: str, target: str) -> bool:
     whole = _TOTAL.sub("", _glued(target))
     is_age_band = re.fullmatch(rf"{re.escape(whole)}(?!(19|20)\d\d)\d{{4}}", _glued(name))
     is_rate = is_derived(name) or re.search("(month|dai|week|hour|year)ly|unit", _glued(name))
-    return bool(is_age_band) or (is_named_after(name, whole) and not is_rate)
+    is_other_unit = is_rate and not is_derived(target)
+    return bool(is_age_band) or (is_named_after(name, whole) and not is_other_unit)
 
 
 def is_item(name: str, total: str) -> bool:

@@ -227,7 +227,9 @@ def nested_gaps(column: Variable, leak: Variable, context: Context) -> float:
     """It is empty only where that leak is, as each visit is after a subject has left."""
     empty = ~column.filled
     is_kin = column.name.rstrip(digits) == leak.name.rstrip(digits)
-    if not is_kin and 2 * empty.sum() < (~leak.filled).sum():
+    if is_kin and empty.sum() > 2:
+        return float(1 - leak.filled[empty].mean())
+    if 2 * empty.sum() < (~leak.filled).sum():
         return 0.0
     return agreement((empty & leak.filled).sum(), int(empty.sum() * leak.filled.mean()))
 
