@@ -12,6 +12,7 @@ from kddreport.analysis.fit import Fit
 from kddreport.core.arrays import Floats, Indices
 from kddreport.core.options import Options
 from kddreport.core.sklearn_config import plain_arrays
+from kddreport.core.threads import one_thread
 from kddreport.stats.sampling import thinned
 from kddreport.stats.target import Target
 from kddreport.steps.embed import Embedder
@@ -83,4 +84,5 @@ class Embedding:
         with plain_arrays(), warnings.catch_warnings():
             warnings.simplefilter("ignore")
             estimator = Embedder.chosen(self.options).estimator(self.neighbours, self.options.seed)
-            return Points(estimator.fit_transform(self.points.scores), self.points.colour)
+            with one_thread():
+                return Points(estimator.fit_transform(self.points.scores), self.points.colour)

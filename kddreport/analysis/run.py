@@ -79,7 +79,8 @@ class Outcome:
         """They take seconds, so they wait until an appendix needs them."""
         from kddreport.analysis.diagnostics import diagnose
 
-        return diagnose(self.fit)
+        with threads_for(len(self.analysis.pca.columns)):
+            return diagnose(self.fit)
 
 
 def analyse(data: Data, test: Data | None, options: Options, progress: Progress) -> Outcome:

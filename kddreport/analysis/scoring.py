@@ -30,6 +30,8 @@ Unscored = Literal["no-target", "few-rows", "cannot-refit"]
 
 LEARNERS: tuple[Learner, ...] = get_args(Learner)
 SCORED_CELLS = 1_000_000
+FEW_CLASSES = 8
+"""Past these, the models' cost grows with the classes."""
 FEWEST_THINNED_ROWS = 500
 FEWEST_FOLDS = 3
 """For a table too wide to be thinned enough."""
@@ -83,7 +85,9 @@ def cross_validate(fitted: Fit) -> Scores | Unscored:
         return "no-target"
     seed = training.options.seed
     columns = fitted.matrix.shape[1] + len(training.labels)
-    most = max(SCORED_CELLS // columns, FEWEST_THINNED_ROWS)
+    classes = len(training.classes or ())
+    most = max(int(SCORED_CELLS / columns / max(classes / FEW_CLASSES, 1)), FEWEST_THINNED_ROWS)
+    most = max(most, min(2 * FOLDS * classes, SCORED_CELLS // columns))
     rows = thinned(np.arange(len(validation.frame)), most, seed)
     groups = None if validation.groups is None else validation.groups[rows]
     count = FEWEST_FOLDS if len(rows) * columns > 2 * SCORED_CELLS else FOLDS

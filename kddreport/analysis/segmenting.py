@@ -6,6 +6,7 @@ import numpy as np
 
 from kddreport.analysis.fit import Fit
 from kddreport.core.sklearn_config import plain_arrays
+from kddreport.core.threads import one_thread
 from kddreport.errors import InputError
 from kddreport.results import Segments
 from kddreport.stats.sampling import thinned
@@ -24,9 +25,9 @@ def segment(fit: Fit, count: int) -> tuple[Fit, Segments, Target]:
     scores = fit.scores[:, : fit.model.retained]
     if len(np.unique(scores[fit.training.observations].round(9), axis=0)) <= count:
         raise InputError(f"There are too few distinct rows for {count} segments. Ask for fewer.")
-    clustering = KMeans(count, n_init=10, random_state=seed).fit(scores)
+    with one_thread():
+        clustering = KMeans(count, n_init=10, random_state=seed).fit(scores)
     by_size = np.argsort(-np.bincount(clustering.labels_), kind="stable")
-    # Threads add K-means' sums in any order, which would change the last digits between runs.
     centres = np.array([scores[clustering.labels_ == at].mean(axis=0) for at in by_size])
     numbers = np.argsort(by_size)[clustering.labels_]
     members = Target(numbers, tuple(str(number + 1) for number in range(count)))

@@ -10,7 +10,7 @@ from typing import TypeVar
 from threadpoolctl import threadpool_limits
 
 WORKERS = min(os.cpu_count() or 1, 8)
-THREADED_COLUMNS = 100
+THREADED_COLUMNS = 1_000
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -18,7 +18,13 @@ Result = TypeVar("Result")
 
 def threads_for(columns: int) -> AbstractContextManager[object]:
     """Small products gain nothing from threads, and on a busy machine each waits for them all."""
-    return threadpool_limits(1) if columns < THREADED_COLUMNS else nullcontext()
+    return one_thread() if columns < THREADED_COLUMNS else nullcontext()
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """It binds only the libraries that are loaded, so import scikit-learn's parts first."""
+    limits: AbstractContextManager[object] = threadpool_limits(1)
+    return limits
 
 
 def spread(work: Callable[[Item], Result], items: Iterable[Item], count: int) -> Iterator[Result]:
@@ -27,7 +33,7 @@ def spread(work: Callable[[Item], Result], items: Iterable[Item], count: int) ->
         yield from map(work, items)
         return
     # Each item has a core to itself, so the linear algebra must not ask for more.
-    with threadpool_limits(1):
+    with one_thread():
         yield from map_in_order(work, items, WORKERS)
 
 

@@ -10,8 +10,8 @@ from kddreport.stats.decomposition import Spectrum, signs
 
 MOST_COLUMNS = 500
 MOST_ITERATIONS = 1_000
-BUDGET = 3e9
-"""Each iteration decomposes the whole matrix, at a cost of the columns cubed."""
+BUDGET = 6e6
+"""Each iteration decomposes the whole matrix. At these sizes its cost grows with the cells."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def most_factors(columns: int) -> int:
 
 
 def most_iterations(columns: int) -> int:
-    return min(MOST_ITERATIONS, int(BUDGET / columns**3))
+    return min(MOST_ITERATIONS, int(BUDGET / columns**2))
 
 
 def extract_factors(spectrum: Spectrum, count: int) -> Factors:

@@ -86,6 +86,8 @@ def _ranks(columns: np.ndarray) -> np.ndarray:
 
 def _multiple_r_squared(variables: np.ndarray, owners: np.ndarray) -> np.ndarray:
     """The share of each variable that those of other owners explain together."""
+    if len(variables) - np.bincount(owners).max() >= variables.shape[1]:
+        return np.ones(len(variables))  # More terms than rows fit anything.
     unit = unit_rows(variables)
     # The ridge lets exact dependences be inverted; their members come out at 1.
     inverse = np.linalg.inv(unit @ unit.T + 1e-9 * np.eye(len(unit)))

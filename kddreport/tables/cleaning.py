@@ -123,9 +123,9 @@ def _seconds(cells: Cells, missing: Mask) -> Floats:
 def _dates(cells: Cells, day_first: bool, blanks: frozenset[str]) -> tuple[pa.Array, Mask]:
     missing = cells.no_number() | cells.among(blanks)
     others = ~cells.matching(ISO) & ~missing
-    read = read_dates(cells.texts(places_of(others)), day_first)
-    dates = pc.replace_with_mask(cells.values, others, pa.array(read, cells.values.type))
-    dates = pc.replace_substring(dates, " 00:00:00", "")
+    read = read_dates(cells.values.filter(others), day_first)
+    dates = pc.replace_with_mask(cells.values, others, read)
+    dates = pc.replace_substring_regex(dates, " 00:00:00$", "")
     return pc.if_else(missing, None, dates), np.asarray(dates.is_null())
 
 

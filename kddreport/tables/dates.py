@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta
-from functools import cache, partial
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 ISO = r"[0-9]{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12][0-9]|3[01])(?: [0-9]{2}:[0-9]{2}:[0-9]{2})?"
 
@@ -47,7 +49,7 @@ _FORMS = (
     r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)t(?P<hour>\d\d)(?P<minute>\d\d)(?P<second>\d\d)z?",
 )
 _TIME_OF_DAY = rf"(?=.*:|\d\d\.\d\d\.\d\d$){_CLOCK}"
-_DAY_AND_TIME = re.compile(r"(\d+[-/.]\w+[-/.]\d+)[T ](\d\d?:[\d:.]+(?: ?[AP]M)?)Z?")
+_DAY_AND_TIME = r"^(?P<day>\d+[-/.]\w+[-/.]\d+)[T ](?P<clock>\d\d?:[\d:.]+(?: ?[AP]M)?)Z?$"
 
 
 def read_date(cell: str, day_first: bool) -> str | None:
@@ -63,18 +65,22 @@ def read_date(cell: str, day_first: bool) -> str | None:
     return None
 
 
-def read_dates(cells: Sequence[str], day_first: bool) -> list[str | None]:
-    """As `read_date`. Moments seldom recur, but their days and times do, and are read once."""
-    read = cache(partial(read_date, day_first=day_first))
+def read_dates(cells: pa.Array, day_first: bool) -> pa.Array:
+    """As `read_date`, but a midnight may stay.
 
-    def moment(cell: str) -> str | None:
-        if parts := _DAY_AND_TIME.fullmatch(cell):
-            day, clock = read(parts[1]), read(parts[2])
-            if day and clock and "-" in day:  # 12.30.15 alone is a time.
-                return f"{day} {clock}".removesuffix(" 00:00:00")
-        return read_date(cell, day_first)
+    Moments seldom recur, but their days and times do, and are read once.
+    """
 
-    return list(map(moment, cells))
+    def read(texts: pa.Array) -> pa.Array:
+        coded = texts.dictionary_encode()
+        found = (read_date(text, day_first) for text in coded.dictionary.to_pylist())
+        return pa.array(found, cells.type).take(coded.indices)
+
+    days, clocks = map(read, pc.extract_regex(cells, _DAY_AND_TIME).flatten())
+    days = pc.if_else(pc.match_substring(days, "-"), days, None)  # 12.30.15 alone is a time.
+    moments = pc.binary_join_element_wise(days, clocks, pa.scalar(" ", cells.type))
+    others = moments.is_null()
+    return pc.replace_with_mask(moments, others, read(cells.filter(others)))
 
 
 def date_orders(cells: Sequence[str]) -> list[bool]:

@@ -43,7 +43,7 @@ def test_smote_refuses_a_large_class_only_when_rows_are_wanted(monkeypatch, tmp_
 
 
 def test_factor_analysis_that_runs_out_of_iterations_says_so(monkeypatch):
-    monkeypatch.setattr(factors, "BUDGET", 2 * 8**3)
+    monkeypatch.setattr(factors, "BUDGET", 2 * 8**2)
     assert not kddreport.build(table(200, 8), "y", method="fa").analysis.pca.factors.converged
 
 
@@ -55,3 +55,12 @@ def test_the_quick_simulation_of_many_axes_agrees_with_the_full_one(rows, column
     full = simulated()
     monkeypatch.setattr(retention, "MOST_DENSE_AXES", 10)
     np.testing.assert_allclose(simulated(), full, atol=0.02 * full[0])
+
+
+def test_smote_refuses_to_make_up_too_many_labels(monkeypatch, tmp_path):
+    monkeypatch.setattr(smote, "MOST_LABELS", 50)
+    report = kddreport.build(
+        table(300, 3, 1, 3).replace("class 2", "class 0"), "y", balance="smote"
+    )
+    with pytest.raises(InputError, match=r"at most 50 cells .* need 80"):
+        report.export(tmp_path)

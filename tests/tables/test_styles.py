@@ -235,4 +235,12 @@ def test_a_column_of_moments_reads_as_its_cells_do_one_by_one(day_first):
     days = "2021-03-04", "3/4/2021", "13/04/21", "31.02.2021", "4-Mar-2021", "12.30.15", "1.2.3"
     times = "0:00", "9:05", "23:59:59Z", "12:00 AM", "1:02:03PM", "10:11:12.5", "25:00", "1:00+02"
     cells = [f"{day}{gap}{time}" for day in days for gap in " T" for time in times]
-    assert read_dates(cells, day_first) == [read_date(cell, day_first) for cell in cells]
+    read = read_dates(pa.array(cells, pa.large_string()), day_first).to_pylist()
+    read = [one and one.removesuffix(" 00:00:00") for one in read]
+    assert read == [read_date(cell, day_first) for cell in cells]
+
+
+def test_a_fraction_of_a_second_after_midnight_keeps_its_time(tmp_path):
+    stamps = ["2020-01-02 00:00:00.5", "2020-01-03 00:00:00", "2020-01-04 10:00:00"]
+    found = read(column_file(tmp_path, stamps)).frame["x"].tolist()
+    assert found == ["2020-01-02 00:00:00.500000", "2020-01-03", "2020-01-04 10:00:00"]

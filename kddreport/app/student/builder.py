@@ -1,5 +1,6 @@
 """The calls to the library. They run in a process of their own, which can be stopped at once."""
 
+import gc
 import hashlib
 import json
 from contextlib import suppress
@@ -28,6 +29,7 @@ from kddreport.tables.targets import suggested_targets
 from kddreport.writers.html import page
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 12, 40
+MANY_ROWS = 20_000
 # With content of its own in the margins, a browser prints no date and address there.
 STYLE = f"""<style>
 @page {{ @top-left {{ content: "" }} @bottom-left {{ content: "" }} }}
@@ -100,7 +102,10 @@ class Builder:
     def _built(self, brief: Brief, progress: Progress) -> Report:
         key = replace(brief, choices=numeric(brief.choices))
         if self._report is None or self._report[0] != key:
-            self._report = None  # Two large tables need not be held at once.
+            was_large = self._report and self._report[1].analysis.data.rows > MANY_ROWS
+            self._report = None
+            if was_large:  # Two large tables need not be held at once.
+                gc.collect()
             self._report = key, build(key.data, test=key.test, progress=progress, **key.choices)
         return _worded(self._report[1], brief.choices)
 

@@ -18,6 +18,8 @@ from kddreport.training import Training
 NEIGHBOURS = 5
 LARGEST_CLASS = {"SMOTENC": 20_000, "SMOTEN": 5_000}
 """With categories, every pair of a class's rows is compared, and slowly."""
+MOST_LABELS = 1_500_000
+"""Made-up rows times flags and categories. Each such cell is voted on and set by itself."""
 DISTANCES_MB = 32
 
 
@@ -124,6 +126,12 @@ def _refuse_large_classes(variant: str, training: Training) -> None:
         raise InputError(
             f"With these flags and categories, SMOTE can add to a class of at most {most:,} rows, "
             f"and one has {enlarged:,}. Use --balance over, or add --sample."
+        )
+    labels = (max(sizes.values()) * len(sizes) - sizes.total()) * len(training.labels)
+    if labels > MOST_LABELS:
+        raise InputError(
+            f"SMOTE can make up at most {MOST_LABELS:,} cells of flags and categories, and these "
+            f"classes need {labels:,}. Use --balance over, or add --sample."
         )
 
 

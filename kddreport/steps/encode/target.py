@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from kddreport.core.arrays import Floats, Indices
 from kddreport.stats.target import Target
@@ -111,27 +112,33 @@ def _averaged(target: Target) -> tuple[list[str], Floats]:
 def _encode(
     training: Training, column: str, averaged: list[str], outcomes: Floats, held_out: list[Indices]
 ) -> tuple[Encoding, Floats]:
-    """`TargetEncoder` is fitted fold by fold: older releases take no ready-made folds."""
-    from sklearn.preprocessing import TargetEncoder
-
     usual = commonest(Counter(training.frame[column].dropna()))
     labels = training.frame[column].fillna(usual).to_numpy(object)
     levels, codes = np.unique(labels, return_inverse=True)
 
     def means(rows: Indices) -> Floats:
-        """A row for each level, and a last one for a level that these rows lack."""
-        encoder = TargetEncoder(target_type="continuous")
-        every_level = np.arange(len(levels) + 1)[:, None]
-        return np.hstack([
-            encoder.fit(codes[rows, None], outcome[rows]).transform(every_level)
-            for outcome in outcomes.T
-        ])  # fmt: skip
+        return _shrunk_means(codes[rows], outcomes[rows], len(levels))
 
     every_row, cross_fitted = np.arange(len(codes)), np.empty(outcomes.shape)
     for rows in held_out:
         cross_fitted[rows] = means(np.delete(every_row, rows))[codes[rows]]
     names = tuple(f"{column} ({one})" for one in averaged)
     return Encoding(column, names, tuple(levels), means(every_row), usual), cross_fitted
+
+
+def _shrunk_means(codes: Indices, outcomes: Floats, levels: int) -> Floats:
+    """A row for each level, and a last one for a level that these rows lack.
+
+    They are `TargetEncoder`'s, which would have to be fitted once for every class and fold.
+    """
+    members = csr_array((np.ones(len(codes)), (codes, range(len(codes)))), (levels + 1, len(codes)))
+    sizes, overall = members.sum(axis=1)[:, None], outcomes.mean(axis=0)
+    with np.errstate(invalid="ignore"):
+        means = members @ outcomes / sizes
+        within = members @ (outcomes - means[codes]) ** 2 / sizes
+        between = outcomes.var(axis=0) * sizes
+        weights = between / (between + within)
+    return np.asarray(overall + np.nan_to_num(weights * (means - overall)))
 
 
 STEP = TargetMeans()
