@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-if TYPE_CHECKING:
-    from matplotlib.ft2font import FT2Font
+import uharfbuzz
 
 FontStyle = Literal["regular", "italic", "bold"]
 
@@ -32,15 +31,29 @@ CHINESE = Face("Noto Sans SC", "regular", _OURS / "NotoSansSC-Regular.ttf")
 
 def faces_for(text: str) -> list[Face]:
     """The three text faces, then the fallbacks that `text` needs, in the order to try them."""
-    used = {face_of(char) for char in set(text)}
-    return [*TEXT_FACES.values(), *(face for face in _fallbacks() if face in used)]
+    used = {face_of(char) for char in set(text)} - {None, TEXT_FACES["regular"]}
+    return [*TEXT_FACES.values(), *(filter(used.__contains__, _fallbacks()) if used else ())]
 
 
 @cache
 def face_of(char: str) -> Face | None:
     """The first upright face that has the character."""
-    faces = (TEXT_FACES["regular"], *_fallbacks())
-    return next((face for face in faces if _open(face).get_char_index(ord(char))), None)
+
+    def has_it(face: Face) -> bool:
+        return bool(opened(face).get_nominal_glyph(ord(char)))
+
+    usual = TEXT_FACES["regular"]
+    return usual if has_it(usual) else next(filter(has_it, _fallbacks()), None)
+
+
+def styled(face: Face | None, style: FontStyle) -> Face:
+    """Only the text face has styles. It also draws the box for a character that no face has."""
+    return TEXT_FACES[style] if face is None or face == TEXT_FACES["regular"] else face
+
+
+@cache
+def opened(face: Face) -> uharfbuzz.Font:
+    return uharfbuzz.Font(uharfbuzz.Face(face.path.read_bytes()))
 
 
 def missing(text: str) -> set[str]:
@@ -62,7 +75,7 @@ def embeddable(face: Face, text: str) -> bytes:
 
 @cache
 def _fallbacks() -> tuple[Face, ...]:
-    import matplotlib
+    import matplotlib  # It takes a tenth of a usual run to load, and few pages need its fonts.
 
     folder = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
     return (
@@ -72,26 +85,17 @@ def _fallbacks() -> tuple[Face, ...]:
     )
 
 
-@cache
-def _open(face: Face) -> "FT2Font":
-    from matplotlib.ft2font import FT2Font
-
-    return FT2Font(str(face.path))
-
-
 def _is_invisible(char: str) -> bool:
     return unicodedata.category(char) in ("Cc", "Cf", "Zl", "Zp")
 
 
 @cache
 def _advance(char: str, style: FontStyle) -> float:
-    from matplotlib.ft2font import LoadFlags
-
     face = face_of(char)
     if face is None:
         return 0.0 if _is_invisible(char) else 1.0
-    font = _open(TEXT_FACES[style] if face == TEXT_FACES["regular"] else face)
-    return font.load_char(ord(char), LoadFlags.NO_SCALE).horiAdvance / font.units_per_EM
+    font = opened(styled(face, style))
+    return float(font.get_glyph_h_advance(font.get_nominal_glyph(ord(char)) or 0) / font.face.upem)
 
 
 @lru_cache(maxsize=16)

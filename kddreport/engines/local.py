@@ -18,7 +18,7 @@ from kddreport.engines.rows import Census, IndexOf, Operation, ParsedTable, Prog
 from kddreport.errors import InputError
 from kddreport.tables.source import Block, Data, Source, open_source
 
-BYTES_IN_MEMORY = 32 * 2**20
+BYTES_IN_MEMORY = 96 * 2**20
 ALIGNMENT = 64
 
 _Prepared = tuple["pd.Index[int]", pd.DataFrame | None]

@@ -13,9 +13,10 @@ from drawing import assert_legible, ink, texts
 from matplotlib.path import Path
 from PIL import Image
 
-from kddreport.report.figures.canvas import ACCENT, DARK, INK, WHITE, along, trimmed_names
+from kddreport.report.figures.canvas import ACCENT, DARK, INK, WHITE, Label, along, trimmed_names
 from kddreport.report.figures.legend import COLOURS, ByClass, ByNumber, rgb
 from kddreport.report.figures.loadings import GREY, LoadingsChart
+from kddreport.report.figures.outlines import lettering
 from kddreport.report.figures.painting import DPI, paint
 from kddreport.report.figures.projection import MarkNotes, Plane, Scatter
 from kddreport.report.figures.scree import Level, Scree, components_shown
@@ -303,3 +304,11 @@ def test_a_skewed_target_uses_the_middle_colours():
     greens = ByNumber("price", prices, write).colours[:, 1]
     assert np.median(greens) > 0.35
     assert (np.diff(greens[np.argsort(prices)]) >= 0).all()
+
+
+def test_a_name_that_opens_in_hebrew_is_lettered_from_the_right():
+    def outlines(text):
+        return [mark.outline for mark in lettering(Label(text, 0, 0))]
+
+    assert outlines("אב גד 12") == outlines("12") + outlines("גד") + outlines("אב")
+    assert outlines("kg אב") == outlines("kg") + outlines("ב") + outlines("א")

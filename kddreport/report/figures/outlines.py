@@ -3,16 +3,15 @@
 As outlines, lettering needs no font where it is shown, and adds no words to a count of the page's.
 """
 
-import warnings
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from typing import NamedTuple
+from itertools import groupby
+from typing import Any, NamedTuple
 
 import numpy as np
-from matplotlib.font_manager import get_font
-from matplotlib.path import Path
-from matplotlib.textpath import text_to_path
+import uharfbuzz
 
 from kddreport.core import fonts
 from kddreport.core.arrays import Floats
@@ -30,7 +29,9 @@ from kddreport.report.figures.canvas import (
 UNITS_PER_MM = 1000
 BASELINE_MM = 0.85
 """Below the middle of a label, which centres its digits."""
-FONT_UNIT_MM = TYPE_PT / POINTS_PER_MM / text_to_path.FONT_SCALE
+EM_MM = TYPE_PT / POINTS_PER_MM
+_LEFTWARD = re.compile(r"([\u0590-\u06ff]+(?:[\W_]+[\u0590-\u06ff]+)*)")
+"""Hebrew or Arabic words, with what stands between them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,35 +95,57 @@ def lettering(label: Label) -> Iterator[Mark]:
         yield Mark(outline, pen, label.x + x, label.y + y)
 
 
-_GLYPHS: dict[str, tuple[Floats, Floats]] = {}
-
-
 @lru_cache(maxsize=1024)
 def _letters(
     text: str, style: fonts.FontStyle, is_turned: bool
 ) -> tuple[list[tuple[Outline, float, float]], float]:
     """Each letter with its distance from the start and the baseline, and the length of them all."""
-    fallbacks = fonts.faces_for(text)[len(fonts.TEXT_FACES) :]
-    font = get_font([str(face.path) for face in (fonts.TEXT_FACES[style], *fallbacks)])
-    font.set_size(text_to_path.FONT_SCALE, text_to_path.DPI)
-    with warnings.catch_warnings():
-        if fonts.missing(text):  # The terminal summary names those characters once.
-            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
-        placed = text_to_path.get_glyphs_with_font(font, text, _GLYPHS)[0]
-    inked = [(glyph, x, y) for glyph, x, y, _ in placed if len(_GLYPHS[glyph][0])]
-    length = max((x + _GLYPHS[glyph][0][:, 0].max() for glyph, x, _ in inked), default=0)
-    letters = [(_glyph(one, is_turned), x * FONT_UNIT_MM, y * FONT_UNIT_MM) for one, x, y in inked]
-    return letters, length * FONT_UNIT_MM
+    letters, ahead, length = [], 0.0, 0.0
+    for face, run in _runs(text, style):
+        font, buffer = fonts.opened(face), uharfbuzz.Buffer()
+        buffer.add_str(run)
+        buffer.guess_segment_properties()
+        uharfbuzz.shape(font, buffer)
+        unit = EM_MM / font.face.upem
+        for glyph, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
+            if (outline := _glyph(face, glyph.codepoint, is_turned)).steps:
+                x, right = ahead + place.x_offset * unit, outline.points[:, int(is_turned)]
+                letters.append((outline, x, place.y_offset * unit))
+                length = max(length, x + (-right.min() if is_turned else right.max()))
+            ahead += place.x_advance * unit
+    return letters, length
+
+
+def _runs(text: str, style: fonts.FontStyle) -> Iterator[tuple[fonts.Face, str]]:
+    """The parts that have one face and one direction, from left to right."""
+    parts = _LEFTWARD.split(text.encode(errors="replace").decode())
+    if not parts[0]:  # It opens leftward, so its parts and their spaces change sides.
+        parts = [re.sub(r"^( *)(.*?)( *)$", r"\3\2\1", part) for part in reversed(parts)]
+    for at, part in enumerate(parts):
+        if at % 2:
+            yield fonts.styled(fonts.face_of(part[0]), style), part
+        else:
+            for face, chars in groupby(part, fonts.face_of):
+                yield fonts.styled(face, style), "".join(chars)
 
 
 @cache
-def _glyph(glyph: str, is_turned: bool) -> Outline:
-    steps, points = "", list[Floats]()
-    for numbers, code in Path(*_GLYPHS[glyph]).iter_segments(simplify=False):
-        own = numbers.reshape(-1, 2)
-        if code == Path.CURVE3:  # PDF has only cubic curves.
-            own = np.array([(points[-1] + 2 * own[0]) / 3, (own[1] + 2 * own[0]) / 3, own[1]])
-        steps += {Path.MOVETO: "M", Path.LINETO: "L", Path.CLOSEPOLY: "Z"}.get(code, "C")
-        points += [] if code == Path.CLOSEPOLY else list(own)
-    upright = np.array(points) * (FONT_UNIT_MM, -FONT_UNIT_MM)
-    return Outline(steps, upright[:, ::-1] * (1, -1) if is_turned else upright)
+def _glyph(face: fonts.Face, glyph: int, is_turned: bool) -> Outline:
+    steps, numbers = list[str](), list[float]()
+
+    def step(letter: str) -> Callable[..., None]:
+        def add(*arguments: Any) -> None:
+            steps.append(letter)
+            numbers.extend(arguments[:-1])  # The last is HarfBuzz's slot for data of our own.
+
+        return add
+
+    # Given no function for quadratic curves, HarfBuzz makes them cubic, as PDF needs them.
+    font, pen = fonts.opened(face), uharfbuzz.DrawFuncs()
+    pen.set_move_to_func(step("M"))
+    pen.set_line_to_func(step("L"))
+    pen.set_cubic_to_func(step("C"))
+    pen.set_close_path_func(step("Z"))
+    font.draw_glyph(glyph, pen, None)
+    upright = np.reshape(numbers, (-1, 2)) * (1, -1) * EM_MM / font.face.upem
+    return Outline("".join(steps), upright[:, ::-1] * (1, -1) if is_turned else upright)
