@@ -21,6 +21,8 @@ PLOTTED_ROWS = 5_000
 EMBEDDED_ROWS = 1_000
 EMBEDDED_AXES = 50
 FEWEST_PER_CLASS = 50
+LONG_NUMBER = r"\d{11}|\de\+"
+"""It would run across the plot, and tell a reader nothing."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,7 @@ class Points:
 def _names(frame: pd.DataFrame, fit: Fit) -> pd.Series | None:
     """Words say more than numbers do."""
     ids = [frame[name] for name in fit.training.schema.named("id", "text") if name in frame]
+    ids = [one for one in ids if not one[:50].astype(str).str.contains(LONG_NUMBER).any()]
     return min(ids, key=pd.api.types.is_numeric_dtype, default=None)
 
 

@@ -25,7 +25,8 @@ def export(outcome: Outcome, recipe: Recipe, folder: Path, inputs: Inputs) -> li
         code, left_out = spss_files(outcome, options.templates)
     else:
         code, left_out = notebook_files(outcome, track == "spark", options.templates)
-    losses = Losses.of(outcome.analysis)
+    places = outcome.loaded.positions if outcome.options.run_length else None
+    losses = Losses.of(outcome.analysis, places)
     model = SavedModel(rows.styles, rows.schema, outcome.model, losses).to_json(recipe)
     files: dict[str, bytes | Iterable[bytes]]
     files = {**analysed_tables(rows), **reduced_tables(outcome), "model.json": model, **code}

@@ -11,6 +11,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from kddreport.core.arrays import Indices
 from kddreport.core.decision import Decision
 from kddreport.core.keywords import naming_keywords
 from kddreport.core.options import Names, Options
@@ -54,16 +55,20 @@ class Losses:
     repairs: Counts = field(default_factory=dict)
     evidence: dict[str, dict[str, float]] = field(default_factory=dict)
     """These are the figures of the decisions that also counted the rows without a target."""
+    skipped: tuple[int, ...] = ()
+    """The places of those rows, where a split by runs counted them."""
 
     @classmethod
-    def of(cls, analysis: Analysis) -> Self:
+    def of(cls, analysis: Analysis, places: Indices | None) -> Self:
+        """`places` are those of the other rows, if the split follows them."""
         data = analysis.data
         evidence = {
             _key(one): {name: x for name, x in one.evidence.items() if not isinstance(x, str)}
             for one in analysis.decisions
             if data.rows_without_target and one.topic in _FROM_EVERY_ROW
         }
-        return cls(data.rows_without_target, data.unreadable, data.repairs, evidence)
+        skipped = [] if places is None else np.setdiff1d(np.arange(places.max()), places).tolist()
+        return cls(data.rows_without_target, data.unreadable, data.repairs, evidence, (*skipped,))
 
     def restored(self, decision: Decision) -> Decision:
         """Give a decision that was taken again from `table.csv` its first figures."""

@@ -94,7 +94,10 @@ class Facts:
                     is_finding = text in topic.findings and "sentence" in said.tags
                     stance = said.stance_of_finding if is_finding else said.stance(terms)
                     is_hint = stance == "done" and text in topic.hints
-                    is_open = topic.may_be_finding and stance == "denied" and not said.is_refusal
+                    is_open = topic.may_be_finding and (
+                        (stance == "denied" and not said.is_refusal)
+                        or (stance == "done" and said.mentions("not_yet"))
+                    )
                     yield Fact("doubtful" if is_hint or is_open else stance, said)
         if fact := self.evidence(topic.follows_from):
             yield Fact("done", fact.statement)

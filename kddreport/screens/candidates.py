@@ -133,9 +133,9 @@ def _column(name: str, decision: Decision) -> Column:
     if decision.topic == "sparse":
         return Column(name, "sparse", f"{evidence['empty']:.0%} missing in the training rows")
     if decision.topic == "constant":
-        return Column(name, "constant", "one value in all training rows but one")
+        return Column(name, "constant", f"one value in all training rows but {evidence['rows']}")
     if decision.sign == "sum":
-        return Column(name, "repeat", f"computed from {evidence['other']}")
+        return Column(name, "repeat", f"determined by {evidence['other']}")
     if decision.topic == "repeat":
         return Column(name, "repeat", f"it repeats '{evidence['other']}'")
     return Column(name, "leak", f"it gives the target away ({decision.sign})")

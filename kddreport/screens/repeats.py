@@ -57,7 +57,8 @@ def find_repeats(training: Training, rows: pd.DataFrame, context: Context) -> It
     names = training.measures * is_narrow + training.labels[:MOST_LABELS]
     columns = [Variable.of(rows[name]) for name in names]
     dates = [Variable.of(rows[name]) for name in training.schema.named("date")[:MOST_BANDS]]
-    listed = [one for one in columns + dates if not one.is_flag and _is_list(one)]
+    listed = [one for one in columns if not one.is_flag and _is_list(one)]
+    listed += [one for one in dates if one.levels * 4 <= len(rows)]
     flags = [one for one in columns if one.is_flag]
     listed.sort(key=_preference)
     parents = [one for one in listed + subjects if 2 < one.levels <= MOST_COMPARED]

@@ -138,7 +138,8 @@ def are_alike(numbers: pd.DataFrame) -> bool:
     """Most measures stray further over three rows than over one, as sorted rows' do not."""
     if (numbers.diff() == 0).to_numpy().mean() > 0.05:
         return False
-    near, far = ((one - one.median()).abs().mean() for one in map(numbers.diff, (1, 3)))
+    # On ranks, or the long tail of a table that is sorted by size would decide.
+    near, far = ((one - one.median()).abs().mean() for one in map(numbers.rank().diff, (1, 3)))
     return bool((near < 0.8 * far).mean() >= 0.75)
 
 

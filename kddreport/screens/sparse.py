@@ -5,6 +5,7 @@ from kddreport.training import Training
 
 MOSTLY = 0.5
 ROWS_FOR_ONE = 500
+FEW_ROWS = 7
 
 
 def find_sparse(training: Training) -> list[Decision]:
@@ -22,9 +23,28 @@ def find_sparse(training: Training) -> list[Decision]:
 
 
 def find_constant(training: Training) -> list[Decision]:
-    """Once standardised, the one row that differs would make a component of its own."""
+    """Once standardised, the few rows that differ would make a component of their own."""
+    tally = training.tally
+    most = min(tally.rows // ROWS_FOR_ONE, FEW_ROWS)
+    odd = {name: one.total() - max(one.values()) for name, one in tally.labels.items() if one}
+    if most and not training.stream:
+        values = training.frame[list(training.measures)]
+        # Only a column that starts out flat need be counted.
+        first = values[: 2 * FEW_ROWS + 1]
+        for name in values.columns[(first == first.median()).sum() > FEW_ROWS]:
+            odd[name] = int(values[name].count() - values[name].value_counts().max())
     return [
-        Decision("constant", "one-row", (name,), overrule={"keep_column": (name,)})
-        for name, counts in training.tally.labels.items()
-        if len(counts) == 2 and min(counts.values()) == 1 and counts.total() > ROWS_FOR_ONE
+        Decision("constant", "few-rows", (name,), {"rows": count}, True, {"keep_column": (name,)})
+        for name, count in odd.items()
+        if 0 < count <= most and not _marks_a_class(training, name, count)
     ]
+
+
+def _marks_a_class(training: Training, name: str, count: int) -> bool:
+    """Three rows that all lie in a rare class are no accident."""
+    if count < 3 or not training.classes:
+        return False
+    cells = training.frame[name].dropna()
+    classes = training.frame[training.schema.target][cells.index[cells != cells.mode()[0]]]
+    share = training.classes[classes.iloc[0]] / training.tally.rows if len(classes) else 1
+    return classes.nunique() == 1 and share ** len(classes) < 0.001

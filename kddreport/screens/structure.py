@@ -62,6 +62,8 @@ def read_structure(
     options, split = settle_split(proposals(panel, timed, fields, options.test_size), trial)
     if not (split or panel or options.split_column):
         options, split = settle_split(by_place(fields), trial)
+    if split and _are_the_classes(split):
+        split = None
 
     schema, decisions = with_years(schema, decisions, fields, options)
     schema = with_split_roles(schema, rows, source, options)
@@ -74,6 +76,12 @@ def read_structure(
     usable = trial.rows if is_conformed else with_target(rows, schema)
     structure = Structure(schema, options, (*decisions, *filter(None, [split])), usable)
     return structure if table_rows is not None else with_copies_judged(structure, usable)
+
+
+def _are_the_classes(split: Decision) -> bool:
+    """Runs, or numbered ids, that were taken for subjects in a table that is listed by class."""
+    is_guess = split.topic == "subject" and (not split.columns or split.sign == REPLICATES)
+    return is_guess and split.evidence.get("obstacle") == "classes"
 
 
 def with_copies_judged(structure: Structure, rows: pd.DataFrame) -> Structure:

@@ -5,10 +5,11 @@ from itertools import combinations
 from typing import Literal
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.spatial import KDTree
 
 from kddreport.core.threads import WORKERS
-from kddreport.stats.association import tally, trend_test
+from kddreport.stats.association import trend_test
 from kddreport.stats.correlation import unit_rows
 from kddreport.stats.stump import Stump, best_stump
 from kddreport.stats.target import Target
@@ -96,16 +97,22 @@ def _score(plane: np.ndarray, folds: Folds) -> Score:
 
     workers = WORKERS if len(points) > MANY_POINTS else 1
 
+    # Rows that coincide vote together, or a few of them picked by chance would speak for all.
+    _, first, spots = np.unique(points, axis=0, return_index=True, return_inverse=True)
+    outputs = np.eye(classes)[values] if classes else values[:, None]
+
     def predict(train: np.ndarray, held: np.ndarray) -> np.ndarray:
         count = _neighbours(len(train), classes)
-        _, near = KDTree(points[train]).query(points[held], count, workers=workers)
-        seen = values[train][near.reshape(len(held), count)]
-        closeness = np.arange(count, 0, -1)
+        taken, members, sizes = np.unique(spots[train], return_inverse=True, return_counts=True)
+        sums = csr_array((np.ones(len(train)), (members, np.arange(len(train))))) @ outputs[train]
+        tree, reach = KDTree(points[first[taken]]), min(count, len(taken))
+        near = tree.query(points[held], reach, workers=workers)[1].reshape(len(held), reach)
+        closeness = np.maximum(count - (sizes[near].cumsum(axis=1) - sizes[near]), 0)
+        starts = np.arange(len(held) + 1) * reach
+        weights = csr_array((closeness.ravel(), near.ravel(), starts), (len(held), len(taken)))
         if not classes:
-            return np.asarray(seen @ closeness / closeness.sum())
-        votes = tally(seen, classes, np.tile(closeness, len(held)))
-        sizes = np.bincount(values[train], minlength=classes)
-        return np.asarray((votes / np.maximum(sizes, 1)).argmax(axis=1))
+            return np.asarray(weights @ sums[:, 0] / (weights @ sizes))
+        return np.asarray((weights @ sums / np.maximum(sums.sum(axis=0), 1)).argmax(axis=1))
 
     def predict_by_line(train: np.ndarray, held: np.ndarray) -> np.ndarray:
         design = np.column_stack([np.ones(len(points)), points])

@@ -104,7 +104,10 @@ def leading_rank(column: WholeNumbers) -> bool:
 
 
 def long_code(column: WholeNumbers) -> bool:
-    is_long = column.distinct > MOST_CODES or column.is_unique or column.low >= 100
+    is_kind = column.distinct <= min(12, column.rows / 10)
+    is_long = (
+        column.distinct > MOST_CODES or column.is_unique or (column.low >= 100 and not is_kind)
+    )
     return column.low >= 0 and is_long and column.name.is_code
 
 

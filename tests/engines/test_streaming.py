@@ -94,7 +94,7 @@ def test_balancing_needs_a_sample(path):
 def test_counts_of_labels_cover_every_training_row():
     table = large_table().assign(vip="no")
     table.loc[::7, "size"] = None
-    table.loc[100:104, "vip"] = "yes"
+    table.loc[100:119, "vip"] = "yes"
     report = kddreport.build(table, "y", encode="onehot")
     assert report.analysis.preparation.filled_labels == training_rows(report)["size"].isna().sum()
     assert "vip=yes" in report.analysis.pca.columns

@@ -49,6 +49,10 @@ SENTENCES = [
     ("en", "{PC1|PC2} = FIRST%."),
     ("en", "I retain components 1 to {8|3}."),
     ("en", "I split the rows into {320|80} for training and {80|320} for testing."),
+    ("en", "All but {12|6} columns were kept."),
+    ("en", "I dropped all columns except {6|12}."),
+    ("en", "PCA was fitted on {320|400} rows."),
+    ("en", "Selection dropped {12|0} columns."),
     ("es", "Conservamos {ocho|tres} componentes y descartamos {doce|diecisiete} columnas."),
     ("es", "Pasamos de 18 a {6|11} variables, con {320|300} filas de entrenamiento."),
     ("ca", "Conservem {vuit|tres} components i descartem {12|7} columnes."),
@@ -185,3 +189,22 @@ def test_a_figure_is_not_confirmed_in_its_neighbours_place(text, expected):
     tokens = tokenizer_of("en")
     ours = tokens("PC1 rises most with weight (0.91), girth (0.74) and sugar (0.60).")
     assert Figures([ours], tokens.cues).confirm("0.91", tokens(text)) is expected
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        "I keep only the first component.",
+        "Everything after PC3 was thrown away.",
+        "I kept 2 components for the projection.",
+        "The plane of the plot shows TOTAL% of the total variance.",
+        "After selection the table has 18 columns.",
+        "Eighteen attributes turned out to be useless.",
+        "I dropped 12 columns and use the other 18 columns.",
+        "Selection dropped no columns.",
+    ],
+)
+def test_a_wrong_count_that_cannot_be_read_firmly_is_not_met(judged, wrong):
+    right = "There are 320 training rows."
+    assert judged(right).status == "met"
+    assert judged(f"{right} {wrong}").status in ("unsure", "missed")

@@ -34,6 +34,7 @@ def rubric(tmp_path):
         ("In future work we will check for outliers.", "missed"),
         ("Did you check for outliers?", "missed"),
         ("We checked the table. Outliers are for later.", "missed"),
+        ("Next I will check for outliers.", "unsure"),
     ],
 )
 def test_a_course_adds_a_criterion_with_plain_phrases(rubric, sentence, expected):

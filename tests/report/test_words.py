@@ -168,7 +168,7 @@ SIGNS = {
         " fitted ratio afterwards margin"
     ),
     "sparse": "mostly-empty",
-    "constant": "one-row",
+    "constant": "few-rows",
     "repeat": "one-to-one indicator curve bands sum copy",
 }
 
@@ -241,7 +241,7 @@ def test_a_noise_column_that_helps_to_lead_an_axis_gives_its_closest_correlation
     table = pd.DataFrame(RNG(0).normal(size=(600, 2)), columns=["signal", "idle"])
     table["y"] = np.where(table["signal"] + RNG(1).normal(size=600) > 0, "a", "b")
     r = abs(table["signal"].corr(table["idle"]))
-    assert f"little to other candidates (|r| ≤ {r:.2f})" in page(whole(table))
+    assert f"|r| ≤ {r:.2f} with other candidates" in page(whole(table))
 
 
 def test_an_axis_that_no_column_follows_is_given_no_meaning():

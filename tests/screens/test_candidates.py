@@ -303,3 +303,11 @@ def test_a_score_whose_low_end_is_rare_stays_a_measure():
     table = factor_table(len(y)).assign(vigour=np.repeat(np.arange(10), sizes), y=y)
     report = kddreport.build(table.sample(frac=1, random_state=0), "y")
     assert roles(report.to_dict()["data"])["vigour"] == "measure"
+
+
+def test_a_measure_that_differs_in_a_handful_of_rows_goes_unless_they_mark_a_class():
+    table = factor_table(4000).assign(y=np.where(np.arange(4000) % 50 == 0, "ill", "well"))
+    table["stray"], table["telling"] = 0.0, 0.0
+    table.loc[1:5, "stray"] = table.loc[0:200:50, "telling"] = [1.5, 2, 3, 4, 5]
+    found = roles(kddreport.build(table, "y").to_dict()["data"])
+    assert (found["stray"], found["telling"]) == ("constant", "measure")

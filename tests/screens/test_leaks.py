@@ -174,10 +174,10 @@ def test_the_flag_of_one_class_is_a_trait_unless_it_is_named_after_the_target(rn
     assert bool(leaks(kind, target="kind", **{name: kind == "mammal"})) == is_leak
 
 
-def test_an_amount_that_almost_only_one_class_has_goes_if_all_would_rest_on_it(rng, score):
+def test_an_amount_that_almost_only_one_class_has_is_only_doubted(rng, score):
     works = rng.random(ROWS) < 0.55
     wage, bonus = (score * (rng.random(ROWS) < np.where(works, p, 0.02)) for p in (0.75, 0.3))
-    assert leaks(works, wage=wage, bonus=bonus) == {"wage": "zeros"}
+    assert doubts(works, wage=wage, bonus=bonus) == {"wage": "zeros"}
     skill = works + rng.normal(0, 0.5, ROWS)
     assert doubts(works, wage=wage, bonus=bonus, skill=skill) == {"wage": "zeros"}
     assert not leaks(works, skill=skill)
@@ -444,11 +444,11 @@ def test_several_bands_are_a_cut_even_among_few_subjects(score):
     assert leaks(rating, subjects=8, response=score) == {"response": "cut"}
 
 
-def test_a_curved_formula_of_two(rng):
+def test_a_curved_formula_of_two_is_only_doubted(rng):
     temp, dew = rng.uniform(5, 30, ROWS).round(1), rng.uniform(-8, 4, ROWS).round(1)
     humid = (100 * np.exp(17.6 * (dew / (243 + dew) - temp / (243 + temp)))).round(1)
-    assert leaks(temp, dew=dew, humid=humid) == {"dew": "fitted", "humid": "fitted"}
-    assert not leaks(temp + rng.normal(0, 1, ROWS), dew=dew, humid=humid)
+    assert doubts(temp, dew=dew, humid=humid) == {"dew": "fitted"}
+    assert not judged(temp + rng.normal(0, 1, ROWS), dew=dew, humid=humid)
 
 
 def test_classes_cut_from_a_ratio(rng):
@@ -478,7 +478,9 @@ def test_what_ends_with_the_follow_up(rng):
 
 def test_the_length_of_a_call_but_not_of_a_loan(rng):
     seconds, months = rng.exponential(250, 3000).round(), rng.integers(4, 72, 3000)
-    assert leaks(seconds * rng.random(3000) > 300, duration=seconds) == {"duration": "afterwards"}
+    is_won, contact = seconds * rng.random(3000) > 300, rng.choice(["cell", "line"], 3000)
+    assert leaks(is_won, duration=seconds, contact=contact) == {"duration": "afterwards"}
+    assert not leaks(is_won, duration=seconds)
     assert not leaks(months * rng.random(3000) > 30, duration=months)
 
 
@@ -517,3 +519,22 @@ def test_the_first_visits_go_with_the_later_ones_though_few_have_left_by_then(rn
 def test_the_rate_of_a_part_beside_the_total_rate(rng):
     night, day = rng.gamma(9, size=(2, ROWS))
     assert leaks(night + day, target="total_crash_rate", night_crash_rate=night)
+
+
+def test_a_semester_and_selenium_are_no_margins_of_error(rng, score):
+    table = pd.DataFrame({"y": score, "sem": rng.integers(1, 9, ROWS) * 1.0})
+    table["Se"], table["SE"] = rng.random((2, ROWS))
+    names = ("sem", "Se", "SE")
+    found = find_leaks(table, names, "y", Context(ROWS, False, beside=names))
+    assert [one.columns for one in found] == [("SE",)]
+
+
+def test_a_rank_within_each_year(score):
+    ranks = pd.Series(-score).groupby(np.arange(ROWS) % 4).rank()
+    assert leaks(score, hf_rank=ranks) == {"hf_rank": "rank"}
+
+
+def test_of_a_sum_with_a_residual_only_that_goes(rng):
+    wealth, health, rest = rng.normal(size=(3, ROWS)).round(3)
+    found = leaks(wealth + health + rest, wealth=wealth, health=health, residual=rest)
+    assert found == {"residual": "total"}

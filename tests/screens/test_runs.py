@@ -114,3 +114,24 @@ def test_numbers_within_a_named_state_or_site_are_no_subjects():
     assert split_of(noise(200).assign(seat=seats, state=states)) == "plain"
     plots = {"site": np.repeat([*"ABCDE"], 40), "plot": np.tile(np.arange(1, 41), 5)}
     assert split_of(noise(200).assign(**plots)) == "plain"
+
+
+def test_a_table_that_is_sorted_by_size_is_no_series():
+    errors = noise(300)
+    size = np.sort(np.exp(1.5 * errors.pop("a")))
+    assert split_of(np.exp(0.1 * errors).mul(size, axis=0).assign(length=size)) == "plain"
+
+
+def test_runs_that_are_the_classes_draw_no_remark():
+    kinds = np.arange(300) // 10
+    table = 0.3 * noise(300) + noise(30, seed=1).to_numpy()[kinds]
+    report = kddreport.build(table.assign(y=[f"kind {one}" for one in kinds]), "y")
+    assert not [one for one in report.analysis.decisions if one.topic == "subject"]
+
+
+def test_runs_with_gaps_in_the_target_are_repeated_from_the_exported_table(tmp_path):
+    table = panel()
+    table["y"] = (table["y"] + table["a"]).mask(table.index % 7 == 0)
+    kddreport.build(table, "y", split="runs:5", export=tmp_path).save(tmp_path / "page.md")
+    (grade,) = kddreport.check(tmp_path / "page.md", tmp_path / "table.csv").submissions
+    assert grade.found["numbers"].status == "met"

@@ -67,3 +67,12 @@ def test_a_better_plane_is_offered_only_when_the_signal_lies_elsewhere(axis, exp
     target = classes(scores[:, axis] + 0.5 * cloud(seed=1)[:, 0] > 0)
     better = better_plane(scores, target, separability(scores[:, :2], target, 0), 0)
     assert axis in better[:2] if expected else better is None
+
+
+def test_rows_that_coincide_vote_together():
+    rng = np.random.default_rng(0)
+    spot = rng.integers(0, 6, 3000)
+    is_event = rng.random(3000) < np.where(spot % 2, 0.56, 0.44)
+    plane, target = rng.normal(size=(6, 2))[spot], Target(is_event * 1, ("no", "yes"))
+    by_rule = np.mean([(spot % 2 == one)[is_event == one].mean() for one in (0, 1)])
+    assert separability(plane, target, 0).raw == pytest.approx(by_rule)

@@ -106,6 +106,11 @@ def _counts(text: str, cues: Cues) -> Iterator[Claim]:
                 unit = "rows" * (role in ("training", "test")) or _unit(before, cues)
                 unit = unit or _unit(text, cues)
             is_hedged = bool(cues.find("count_supposed", text) or cues.find("count_hedge", before))
+            if cues.find("count_except", text[: one.start()].rstrip()):
+                role = {"kept": "dropped", "dropped": "kept"}.get(role, role)
+            is_result = unit == "columns" and cues.find("count_result", text[start:end])
+            if is_result and not (role or is_whole_set):
+                role, is_hedged = "kept", True
             role *= unit == "rows" if role in ("training", "test") else unit in _UNITS
             yield Claim(
                 one[0], one.start(), unit, role, 0, is_hedged, is_whole_set, text[start:end]

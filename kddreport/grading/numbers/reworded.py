@@ -37,6 +37,7 @@ def judge_own_words(
     read = [_Sentence(one, page.tokenizer, figures, run) for one in own]
     counts = (one for sentence in read for one in sentence.claims if one.unit == "components")
     states_k = is_whole or run.pca.retained in (one.value for one in counts)
+    yield from _unread(shown, page, run, is_whole)
     for sentence in read:
         for claim in sentence.claims:
             # A label may hold any number, but "it drops 7 columns" is no label.
@@ -55,6 +56,26 @@ def judge_own_words(
                 yield Verdict("not-applicable")
             else:
                 yield Verdict("unsure", f"The repeated run has nothing to confirm {seen}.", *where)
+
+
+def _unread(
+    shown: Sequence[Shown], page: Recomputed, run: "Analysis", is_whole: bool
+) -> Iterator[Verdict]:
+    """A count may be given without a number, as in "a single component" or "no columns"."""
+    find, k = page.tokenizer.cues.find, run.pca.retained
+    claims = (claim for one in shown for claim in read_claims(one.text, "", page.tokenizer))
+    lacks_k = not (is_whole or any(one.unit == "components" and one.value == k for one in claims))
+    drops_several = run.selection and len(run.selection.dropped) > 1
+    for one in (one for one in shown if not one.found):
+        if not find("count_kept dropped count_cut", one.text):
+            continue
+        where = one.passage.place, one.text
+        if lacks_k and find("count_index", one.text) and not find("count_columns", one.text):
+            yield Verdict(
+                "unsure", f"The repeated run keeps K = {k}. Is that what it says?", *where
+            )
+        elif drops_several and not is_whole and find("count_vague", one.text):
+            yield Verdict("unsure", "The repeated run drops several columns.", *where)
 
 
 def _is_worded(said: Shown, cues: Cues) -> bool:
@@ -82,13 +103,17 @@ class _Sentence:
 
     def check(self, claim: Claim, states_k: bool) -> Outcome:
         if claim.role in ("share", "total"):
-            return self._share(replace(claim, component=claim.component or self.run.pca.retained))
+            covered = 2 if self._is_of_the_plane(claim) else self.run.pca.retained
+            return self._share(replace(claim, component=claim.component or covered))
         if claim.unit == "percent":
             return Outcome(self._other_percent(claim))
         if claim.unit:
             return self._count(claim, states_k)
         is_size = self.has("count_rows dataset") or self.is_on_other_matters
         return Outcome((is_size and claim.value == self.run.data.rows) or self._is_ours(claim))
+
+    def _is_of_the_plane(self, claim: Claim) -> bool:
+        return self.has("count_plane", claim.clause) and not self.has("count_kept remainder")
 
     def _is_ours(self, claim: Claim) -> bool:
         return self.figures.confirm(claim.text, self.said.tokens)
@@ -126,6 +151,8 @@ class _Sentence:
             return _is_among(claim, self.kept_share) or self.figures.has_percent(claim.text)
         share = 1 - self.kept_share if self.has("remainder") else self.kept_share
         is_of_all = self.has("variance remainder") and not self.has("score target ordinal")
+        if is_of_all and self._is_of_the_plane(claim):
+            return _is_among(claim, sum(axis.share for axis in self.run.projection.axes))
         if is_of_all and _is_among(claim, share):
             return True
         held_out = self.run.split.test / self.run.data.rows
@@ -137,7 +164,13 @@ class _Sentence:
         return not named and self._is_ours(claim)
 
     def _count(self, claim: Claim, states_k: bool) -> Outcome:
+        is_total = claim.is_whole_set or self.has("dataset count_topic count_whole", claim.clause)
+        if claim.unit == "columns" and not (claim.role or is_total):
+            return Outcome(self._is_ours(claim))  # "Thirty columns were useless" is no total.
         values = self._counts(claim.unit, claim.role, claim.clause)
+        if (claim.unit, claim.role, claim.value) == ("components", "kept", 2) and not states_k:
+            is_plotted = self.has("count_plane", claim.clause)  # It may still be meant as K.
+            return Outcome(False, str(values[0]), is_clear=not is_plotted and 2 not in values)
         if claim.value in values or not values:
             return Outcome(claim.value in values)
         # In "PCA turns the columns into components, and I kept 8", either may be meant.
@@ -174,7 +207,7 @@ class _Sentence:
             ("components", "enough"): ks + reaching,
             ("components", ""): [*ks, *plane, *reaching, *summed, len(pca.shares)],
             ("columns", "kept"): [used.candidates - dropped],
-            ("columns", "dropped"): [dropped, dropped + aside, aside],
+            ("columns", "dropped"): [dropped, dropped + aside, *[aside] * bool(aside)],
             ("columns", ""): [used.candidates, used.candidates + aside, *map(len, kinds)],
             ("rows", "training"): [run.split.train, used.rows],
             ("rows", "test"): [run.split.test],

@@ -5,6 +5,7 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from kddreport.api import Report, build
@@ -37,6 +38,11 @@ def rebuilt(data: Data, recipe: Recipe) -> Report | None:
     for name, style in saved.styles.columns.items() if saved else ():
         if style.kind == "text":  # Its labels may look like numbers.
             table[name] = table[name].astype("category")
+    if saved and (skipped := saved.losses.skipped) and not recipe.test_table:
+        # Any row without a target holds the place of one, since runs are counted in rows.
+        is_real = ~np.isin(np.arange(len(table) + len(skipped)), skipped)
+        table = table.take(np.maximum(is_real.cumsum() - 1, 0)).reset_index(drop=True)
+        table[recipe.options.target] = table[recipe.options.target].where(is_real)
     options = {name: one for name, one in recipe.options.numeric().items() if name not in _SPENT}
     options |= {"decimal": "point", "not_missing": recipe.options.not_missing}
     if recipe.test_table:

@@ -33,7 +33,7 @@ SELF_EVIDENT = {
     ("id", "named"), ("id", "numbers-rows"), ("id", "numbers-subjects"),
 }  # fmt: skip
 PLAINLY_LABELS = ("named", "year", "cycle")
-KNOWN_LATER = ("follow-up", "ending", "afterwards")
+KNOWN_LATER = ("follow-up", "ending", "afterwards", "margin")
 SET_ASIDE = ("id", "leak", "sparse", "constant", "repeat")
 ABOUT_ROWS = ("subject", "series", "copies")
 

@@ -58,6 +58,7 @@ LEAKS = (
 # These wait for the formulas, in which such a column may be one term of several.
 NAMED = (
     Sign("estimate", single.estimate, 0.5),
+    Sign("rank", single.rank, 0.9),
     Sign("namesake", single.namesake, 0.95),
     Sign("namesake", single.often_equal, 0.5),
     Sign("part", single.part, 0.95),
@@ -81,7 +82,6 @@ SEVERAL: tuple[tuple[str, Callable[[list[Variable], Variable], Together | None]]
     ("formula", several.multiplied),
     ("formula", several.shared),
     ("formula", several.grown),
-    ("fitted", several.fitted),
     ("ratio", several.cut_from_ratio),
 )
 
@@ -91,6 +91,7 @@ def find_leaks(rows: pd.DataFrame, names: Names, target: str, context: Context) 
     outcome = Variable.of(rows[target])
     if not outcome.telling:
         return []
+    context = replace(context, names=names)
     columns = {name: Variable.of(rows[name]) for name in _suspects(rows[list(names)], outcome)}
     waiting, earlier = dict(columns), {one for one in columns if is_earlier(one, target, columns)}
     leaks = [*_single(LEAKS, waiting, outcome, context), *_joint(waiting, outcome, earlier)]
@@ -113,6 +114,9 @@ def find_leaks(rows: pd.DataFrame, names: Names, target: str, context: Context) 
     for name in _named(leaks, "gaps")[:MOST_TWINNED]:
         leaks += _single((Sign("gaps", single.nested_gaps, TWIN),), waiting, columns[name], context)
     doubts = list(_single(DOUBTS, waiting, outcome, context))
+    # Speed and mass give a braking distance as closely as dew point and humidity do the heat.
+    if curved := several.fitted(list(waiting.values()), outcome):
+        doubts.append(_leak("fitted", curved.columns, agreement=curved.agreement))
     return leaks + [
         one
         if _outweighs(one, waiting, outcome)
@@ -122,9 +126,9 @@ def find_leaks(rows: pd.DataFrame, names: Names, target: str, context: Context) 
 
 
 def _outweighs(doubt: Decision, honest: dict[str, Variable], target: Variable) -> bool:
-    """The whole report would rest on gaps or zeros that may come from the target."""
+    """The whole report would rest on gaps that may come from the target."""
     told = float(doubt.evidence.get("explained", 0))
-    if not target.is_flag or told < MUCH or len(honest) < 2:
+    if doubt.sign != "gaps" or not target.is_flag or told < MUCH or len(honest) < 2:
         return False
     return all(told >= 2 * single.told_by_values(one, target) for one in honest.values())
 
@@ -168,7 +172,7 @@ def _joint(waiting: dict[str, Variable], target: Variable, earlier: set[str]) ->
                 break
             # Last year's price is honest. The change since then is what holds this year's.
             later = tuple(name for name in found.columns if name not in earlier)
-            names = later if sign in ("formula", "fitted") and len(later) == 1 else found.columns
+            names = later if sign == "formula" and len(later) == 1 else found.columns
             holds_target = found.holds_target or names != found.columns
             yield _leak("total" if holds_target else sign, names, agreement=found.agreement)
             for name in names:

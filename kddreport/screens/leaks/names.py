@@ -117,7 +117,14 @@ def is_ending(name: str, time: str) -> bool:
 def is_margin(name: str, target: str, is_beside: bool) -> bool:
     """A bare `SE` belongs to the column next to it."""
     rest = _glued(name).replace(_glued(target), "", 1)
-    return (is_beside or rest != _glued(name)) and bool(re.fullmatch(_MARGIN, rest))
+    is_its = (is_beside and name != "Se") or rest != _glued(name)  # That is selenium.
+    return is_its and bool(re.fullmatch(rf"({_MARGIN})(of)?", rest))
+
+
+def is_length_of_call(name: str, others: Collection[str]) -> bool:
+    """A film has a `duration` too, but no column on contacts."""
+    is_of_calls = any(re.search("contact|call|campaign", one.lower()) for one in others)
+    return name.lower() == "duration" and is_of_calls
 
 
 def _glued(name: str) -> str:

@@ -47,6 +47,10 @@ def summed(columns: list[Variable], target: Variable) -> Together | None:
     counts = (shares >= SLIGHT * shares.max()) | (np.abs(np.abs(found.weights) - 1) < 0.25)
     if counts.sum() > 1:
         found = replace(found, columns=found.columns[counts], weights=found.weights[counts])
+    # A residual is the target less the other terms, which may be honest.
+    is_rest = np.array(["resid" in columns[at].name.lower() for at in found.columns])
+    if is_rest.sum() == 1:
+        return _together(columns, found, is_rest)
     adds = found.weights > 0
     is_part = adds.sum() == 1 and np.nanmin(target.numbers) >= 0 and found.agreement >= MOSTLY
     if not is_part:

@@ -94,6 +94,11 @@ def estimate(column: Variable, target: Variable, context: Context) -> float:
     return _follows(column, target, context, names.is_estimate)
 
 
+def rank(column: Variable, target: Variable, context: Context) -> float:
+    """It is named as a rank, and follows the target, as it would if ranked within each year."""
+    return _follows(column, target, context, lambda name, _: Name(name).is_rank)
+
+
 def subgroup(column: Variable, target: Variable, context: Context) -> float:
     """It is the same figure for some of the people, as child poverty is of poverty."""
     return _follows(column, target, context, names.is_for_subgroup)
@@ -136,12 +141,14 @@ def margin(column: Variable, target: Variable, context: Context) -> float:
     """It is named as the target's standard error, or as a bound of its interval."""
     is_beside = column.name in context.beside
     is_named = names.is_margin(column.name, target.name, is_beside)
-    return float(is_named and column.is_measure and target.is_measure)
+    are_measures = column.is_measure and target.is_measure
+    return float(is_named and are_measures and (column.values % 1 > 0).any())
 
 
 def duration(column: Variable, target: Variable, context: Context) -> float:
     """It is how long an attempt lasted, such as a sales call, and the shortest never succeed."""
-    if column.name.lower() != "duration" or not target.is_flag or column.levels < MANY_SECONDS:
+    is_named = names.is_length_of_call(column.name, context.names)
+    if not (is_named and target.is_flag) or column.levels < MANY_SECONDS:
         return 0.0
     low, short, high = np.nanquantile(column.values, [0, FEW, 1])
     is_event = target.codes == target.counts.argmin()

@@ -85,6 +85,8 @@ class Context:
     """The target in the table's row above each row, and in the row below, if it is a number."""
     beside: tuple[str, ...] = ()
     """The columns that stand next to the target."""
+    names: tuple[str, ...] = ()
+    """All the columns that are judged."""
 
 
 def agreement(misses: SupportsFloat, telling: int) -> float:
