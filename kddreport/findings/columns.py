@@ -16,7 +16,10 @@ from kddreport.tables.zeros import suspicious_zeros
 LONG_TAIL = 2.0
 STEERS_AXIS = 0.4
 EXTREME_SKEW = 4
-MAY_BE_ZERO = r"(?!.*(heart|pulse|resp))(.* )?(rate|share|prop\w*|pct|percent\w*|count)( .*)?"
+MAY_BE_ZERO = (
+    r"(?!.*(heart|pulse|resp))(.* )?(rate|share|prop\w*|pct|percent\w*|count|area|sf|sqft|balance)"
+    r"( .*)?"
+)
 
 
 @dataclass(frozen=True)

@@ -227,6 +227,8 @@ def _units(fields: Fields) -> Iterator[Field]:
 def _is_label(field: Field) -> bool:
     if field.role == "date" or field.said.is_occasion or field.said.is_saved_index:
         return False
+    if 2 * field.filled < len(field.cells):
+        return False
     if field.numbers is not None and np.nanmax(field.numbers) > LONGEST_ID:
         return False
     if field.numbers is None or field.role in ("id", "category", "flag"):

@@ -80,7 +80,8 @@ def serial_number(column: WholeNumbers) -> bool:
     if column.low < 0 or not column.name.is_serial:
         return False
     is_patterned = column.is_unique or column.rises or column.is_in_runs or column.is_long
-    return is_patterned or column.distinct > 100 or (column.distinct > 12 and not column.thins_out)
+    is_many = column.distinct > 100 and not column.name.is_quantity  # `NoEmp` counts employees.
+    return is_patterned or is_many or (column.distinct > 12 and not column.thins_out)
 
 
 def glued_id(column: WholeNumbers) -> bool:
@@ -215,9 +216,11 @@ def restarting_counter(column: WholeNumbers) -> bool:
 
 
 def named_as_kind(column: WholeNumbers) -> bool:
-    if column.low < 0 or column.distinct > min(MOST_CODES, column.rows / 3):
-        return False
     name = column.name
+    if column.low < 0 or column.distinct > min(MOST_PLACES, column.rows / 3):
+        return False
+    if column.distinct > MOST_CODES:
+        return name.is_surely_kind and column.low <= 1 and column.density > 0.6
     if name.matches(r"(.* )?(sub ?class|type)|course") and not name.is_quantity:
         return True
     if name.is_code or (name.is_surely_kind and column.is_short_list):

@@ -44,6 +44,7 @@ _THINGS = f"{_PEOPLE}|{_UNITS}|{_ANIMALS}|{_ROWS}"
 _SURE_KINDS = (
     "type|category|race|ethnicity|ethnic|region|marital|occupation|occup|nationality|origin|tipo"
     "|tipus|categoria|raza|etnia|nacionalidad|nacionalitat|ocupacion|ocupacio"
+    "|nacionality|qualification"
 )
 _KINDS = (
     f"{_SURE_KINDS}|subclass|status|eth|ethn|colou?r|occ|job|profession|industry|indust"

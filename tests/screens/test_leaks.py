@@ -538,3 +538,9 @@ def test_of_a_sum_with_a_residual_only_that_goes(rng):
     wealth, health, rest = rng.normal(size=(3, ROWS)).round(3)
     found = leaks(wealth + health + rest, wealth=wealth, health=health, residual=rest)
     assert found == {"residual": "total"}
+
+
+def test_a_total_that_holds_a_leak_goes_and_its_honest_term_stays(rng):
+    works, other = rng.random(ROWS) < 0.6, rng.gamma(9, 3, ROWS).round(2)
+    wage = works * rng.exponential(12, ROWS).round(2)
+    assert set(leaks(works, income=wage + other, wage=wage, other=other)) == {"wage", "income"}

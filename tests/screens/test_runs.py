@@ -135,3 +135,8 @@ def test_runs_with_gaps_in_the_target_are_repeated_from_the_exported_table(tmp_p
     kddreport.build(table, "y", split="runs:5", export=tmp_path).save(tmp_path / "page.md")
     (grade,) = kddreport.check(tmp_path / "page.md", tmp_path / "table.csv").submissions
     assert grade.found["numbers"].status == "met"
+
+
+def test_an_id_that_most_rows_lack_names_no_subjects():
+    table = noise(600).assign(company_id=np.where(np.arange(600) < 90, np.arange(600) // 3, np.nan))
+    assert not [one for one in kddreport.build(table, "y").decisions if "split" in one.message]

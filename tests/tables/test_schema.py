@@ -34,6 +34,8 @@ MEASURED = random.normal(50, 8, N).round(1)
         ("stayid", SCATTERED, "id"),
         ("Rank", GAPS // 2, "id"),
         ("Item Code (FAO)", 5300 + COUNTER % 40, "id"),
+        ("NoEmp", np.random.default_rng(0).lognormal(4, 2, N).round(), "measure"),
+        ("Mother's occupation", 1 + COUNTER * 7 % 45, "category"),
         ("area_code", 408 + COUNTER % 3 * 7, "category"),
         ("", [1.5, 7, 3, *[None] * (N - 3)], "text"),
         ("", ["b", "e,f", "p", None] * 50, "text"),

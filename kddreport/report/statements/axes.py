@@ -65,7 +65,8 @@ def meaning(run: Run, number: int) -> Statement:
         return say(".uncentred", axis=name, columns=_items(named))
     if round(abs(top.r), 2) < LOOSE:
         return say(".faint", axis=name, r=abs(top.r))
-    if len(found) == 1 and abs(top.r) >= ESSENTIALLY and not top.is_category:
+    is_alone = len(found) == 1 and abs(top.r) >= ESSENTIALLY and not top.is_category
+    if is_alone and 2 * top.r**2 > sum(r**2 for r in pca.by_candidate(number).values()):
         return say(".single", axis=name, column=_items(named))
     if counts[".rises"] == len(found) > max(len(named), len(set(pca.sources)) / 2):
         return say(

@@ -119,7 +119,8 @@ def _cleaning(run: Run) -> Statements:
     told = set(left_out(run.analysis).get("sparse", ()))
     if data.missing_codes.keys() - told:
         yield say(".codes", codes=listed_codes(run.analysis), columns=names(data.missing_codes, 2))
-    if unreadable := {name: n for name, n in data.unreadable.items() if name not in told}:
+    unused = {name for columns in left_out(run.analysis).values() for name in columns}
+    if unreadable := {name: n for name, n in data.unreadable.items() if name not in unused}:
         yield say(".unreadable", count=sum(unreadable.values()), columns=names(unreadable, 2))
     used = {data.target, *run.analysis.preparation.measures}
     if timed := [name for name in data.durations if name in used]:

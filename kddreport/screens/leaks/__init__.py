@@ -94,9 +94,12 @@ def find_leaks(rows: pd.DataFrame, names: Names, target: str, context: Context) 
     context = replace(context, names=names)
     columns = {name: Variable.of(rows[name]) for name in _suspects(rows[list(names)], outcome)}
     waiting, earlier = dict(columns), {one for one in columns if is_earlier(one, target, columns)}
-    leaks = [*_single(LEAKS, waiting, outcome, context), *_joint(waiting, outcome, earlier)]
-    # What gives the score that the classes are cut from, or the target's change, gives the target.
-    for name in (_named(leaks, "cut") + _named(leaks, "total") * bool(earlier))[:MOST_FORMULAS]:
+    leaks = list(_single(LEAKS, waiting, outcome, context))
+    # What gives the score that the classes are cut from gives them. This comes first, since it
+    # can tell a total that holds the score from the total's honest terms.
+    for score in (*(columns[name] for name in _named(leaks, "cut")[:MOST_FORMULAS]), outcome):
+        leaks += _joint(waiting, score, earlier)
+    for name in _named(leaks, "total")[:MOST_FORMULAS] if earlier else ():  # The target's change.
         leaks += _joint(waiting, columns[name], earlier)
     leaks += _shares(waiting, [columns[name] for name in _named(leaks, "total")], outcome)
     waiting = {name: one for name, one in waiting.items() if name not in earlier}
