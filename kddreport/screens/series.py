@@ -136,11 +136,19 @@ def drifts(fields: Fields) -> bool:
 
 def are_alike(numbers: pd.DataFrame) -> bool:
     """Most measures stray further over three rows than over one, as sorted rows' do not."""
-    if (numbers.diff() == 0).to_numpy().mean() > 0.05:
-        return False
     # On ranks, or the long tail of a table that is sorted by size would decide.
-    near, far = ((one - one.median()).abs().mean() for one in map(numbers.rank().diff, (1, 3)))
-    return bool((near < 0.8 * far).mean() >= 0.75)
+    ranks = numbers.rank().to_numpy()
+    near, far = (ranks[lag:] - ranks[:-lag] for lag in (1, 3))
+    if (near == 0).mean() > 0.05:
+        return False
+    return bool(np.mean(_spread(near) < 0.8 * _spread(far)) >= 0.75)
+
+
+def _spread(steps: Floats) -> Floats:
+    """Of each column about its median. One without two filled neighbours has none."""
+    ordered, counts = np.sort(steps, axis=0), np.maximum((~np.isnan(steps)).sum(axis=0), 1)
+    median = ordered[counts // 2, np.arange(len(counts))]
+    return np.asarray(np.nansum(np.abs(steps - median), axis=0) / counts)
 
 
 def first_numbers(fields: Fields) -> pd.DataFrame:

@@ -98,7 +98,8 @@ def _score(plane: np.ndarray, folds: Folds) -> Score:
     workers = WORKERS if len(points) > MANY_POINTS else 1
 
     # Rows that coincide vote together, or a few of them picked by chance would speak for all.
-    _, first, spots = np.unique(points, axis=0, return_index=True, return_inverse=True)
+    places = points[:, 0] + 1j * points[:, -1]
+    _, first, spots = np.unique(places, return_index=True, return_inverse=True)
     outputs = np.eye(classes)[values] if classes else values[:, None]
 
     def predict(train: np.ndarray, held: np.ndarray) -> np.ndarray:
