@@ -161,7 +161,7 @@ def _moments(fields: Fields) -> Iterator[Subject]:
     for field in fields:
         if field.role == "date" and field.numbers is None and field.levels >= FEWEST_STEMS:
             probe = field.cells[: 10 * PROBED].dropna()
-            is_odd = probe.str.contains(r"\d:\d\d:(?!00)").mean() >= MOSTLY
+            is_odd = probe.str.contains(r"\d:\d\d:(?:[1-5]\d|0[1-9])").mean() >= MOSTLY
             repeats = fields.repeat_share(field.filled, field.levels) >= REPEATING
             # A logger's channels share their stamps too, but in equal numbers.
             if is_odd and repeats and (field.counts == 1).mean() >= REPEATING:
