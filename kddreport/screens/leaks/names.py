@@ -123,8 +123,8 @@ def is_margin(name: str, target: str, is_beside: bool) -> bool:
 
 def is_length_of_call(name: str, others: Collection[str]) -> bool:
     """A film has a `duration` too, but no column on contacts."""
-    is_of_calls = any(re.search("contact|call|campaign", one.lower()) for one in others)
-    return name.lower() == "duration" and is_of_calls
+    of_calls = (re.search("contact|call|campaign", one.lower()) for one in others)
+    return name.lower() == "duration" and any(of_calls)
 
 
 def _glued(name: str) -> str:
