@@ -13,6 +13,7 @@ from kddreport.core.decision import Decision
 from kddreport.core.options import Names
 from kddreport.screens.codes import IDLE_YEAR
 from kddreport.screens.leaks import single
+from kddreport.screens.leaks.comparing import determines
 from kddreport.screens.leaks.names import is_derived, is_total
 from kddreport.screens.leaks.variables import FEWEST_TELLING, Context, Variable
 from kddreport.screens.roles import chosen_by_user
@@ -185,7 +186,7 @@ def _relabelled(columns: list[Variable], subjects: list[Variable]) -> Pairs:
             is_alike = abs(goes.levels - stays.levels) <= stays.levels / 10
             if is_alike and stays.name != goes.name and not (stays.is_measure and goes.is_measure):
                 pairs = (stays, goes), (goes, stays)
-                if all(single.determines(*pair) >= NEARLY_ALWAYS for pair in pairs):
+                if all(determines(*pair) >= NEARLY_ALWAYS for pair in pairs):
                     yield goes.name, stays.name
 
 

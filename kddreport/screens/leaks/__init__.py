@@ -8,7 +8,7 @@ import pandas as pd
 
 from kddreport.core.decision import Decision
 from kddreport.core.options import Names
-from kddreport.screens.leaks import several, single
+from kddreport.screens.leaks import by_name, comparing, several, single
 from kddreport.screens.leaks.names import is_derived, is_earlier
 from kddreport.screens.leaks.several import Together
 from kddreport.screens.leaks.variables import EXACT, Context, Variable
@@ -44,34 +44,34 @@ LEAKS = (
     Sign("copy", single.copy, EXACT),
     Sign("transform", single.transform, 0.95),
     Sign("change", single.change, 0.6),
-    Sign("follow-up", single.follow_up, 1.0),
-    Sign("ending", single.ending, 1.0),
-    Sign("afterwards", single.duration, 0.9),
+    Sign("follow-up", by_name.follow_up, 1.0),
+    Sign("ending", by_name.ending, 1.0),
+    Sign("afterwards", by_name.duration, 0.9),
     Sign("cut", single.cut, 0.98),
     Sign("banded", single.banded, 0.98),
     Sign("recoded", single.recoded, EXACT),
-    Sign("merged", single.merged, EXACT, single.told_by_levels, much=0.45),
-    Sign("gaps", single.gaps, 0.9, single.told_by_gaps, much=0.15),
-    Sign("gaps", single.filled_for_one, EXACT, single.told_by_gaps, MUCH),
+    Sign("merged", single.merged, EXACT, comparing.told_by_levels, much=0.45),
+    Sign("gaps", single.gaps, 0.9, comparing.told_by_gaps, much=0.15),
+    Sign("gaps", single.filled_for_one, EXACT, comparing.told_by_gaps, MUCH),
     Sign("zeros", single.zeros, 0.9),
 )
 # These wait for the formulas, in which such a column may be one term of several.
 NAMED = (
-    Sign("estimate", single.estimate, 0.5),
-    Sign("rank", single.rank, 0.9),
-    Sign("namesake", single.namesake, 0.95),
-    Sign("namesake", single.often_equal, 0.5),
-    Sign("part", single.part, 0.95),
-    Sign("total", single.whole, 0.95),
-    Sign("margin", single.margin, 1.0),
-    Sign("subgroup", single.subgroup, 0.4),
-    Sign("numerator", single.numerator, 1.0),
+    Sign("estimate", by_name.estimate, 0.5),
+    Sign("rank", by_name.rank, 0.9),
+    Sign("namesake", by_name.namesake, 0.95),
+    Sign("namesake", by_name.often_equal, 0.5),
+    Sign("part", by_name.part, 0.95),
+    Sign("total", by_name.whole, 0.95),
+    Sign("margin", by_name.margin, 1.0),
+    Sign("subgroup", by_name.subgroup, 0.4),
+    Sign("numerator", by_name.numerator, 1.0),
 )
 DOUBTS = (
     Sign("near", single.near, 0.98),
-    Sign("gaps", single.gaps, 0.9, single.told_by_gaps, much=0.1),
-    Sign("gaps", single.filled_for_one, 0.9, single.told_by_gaps, MUCH),
-    Sign("zeros", single.non_zero_for_one, 0.9, single.told_by_zeros, MUCH),
+    Sign("gaps", single.gaps, 0.9, comparing.told_by_gaps, much=0.1),
+    Sign("gaps", single.filled_for_one, 0.9, comparing.told_by_gaps, MUCH),
+    Sign("zeros", single.non_zero_for_one, 0.9, comparing.told_by_zeros, MUCH),
 )
 SEVERAL: tuple[tuple[str, Callable[[list[Variable], Variable], Together | None]], ...] = (
     ("siblings", several.siblings),
@@ -106,14 +106,14 @@ def find_leaks(rows: pd.DataFrame, names: Names, target: str, context: Context) 
     leaks += _single(NAMED, waiting, outcome, context)
     for name in _named(leaks)[:MOST_TWINNED]:
         is_finer = name in _named(leaks, "recoded") and columns[name].levels > outcome.levels
-        signs: tuple[Test, ...] = (single.transform, single.namesake)
+        signs: tuple[Test, ...] = (single.transform, by_name.namesake)
         signs += (single.banded,) * (name in _named(leaks, "cut"))
         leaks += _twins(waiting, columns[name], (single.recoded,) if is_finer else signs, context)
     for name in _named(leaks, "follow-up"):
         leaks += _single((Sign("afterwards", single.censored, 1),), waiting, columns[name], context)
         leaks += _end_of(waiting, columns[name])
     for name in _named(leaks, "follow-up", "afterwards"):  # How the wait for another event ended.
-        leaks += _single((Sign("ending", single.ending, 1.0),), waiting, columns[name], context)
+        leaks += _single((Sign("ending", by_name.ending, 1.0),), waiting, columns[name], context)
     for name in _named(leaks, "gaps")[:MOST_TWINNED]:
         leaks += _single((Sign("gaps", single.nested_gaps, TWIN),), waiting, columns[name], context)
     doubts = list(_single(DOUBTS, waiting, outcome, context))
@@ -133,7 +133,7 @@ def _outweighs(doubt: Decision, honest: dict[str, Variable], target: Variable) -
     told = float(doubt.evidence.get("explained", 0))
     if doubt.sign != "gaps" or not target.is_flag or told < MUCH or len(honest) < 2:
         return False
-    return all(told >= 2 * single.told_by_values(one, target) for one in honest.values())
+    return all(told >= 2 * comparing.told_by_values(one, target) for one in honest.values())
 
 
 def _named(leaks: list[Decision], *signs: str) -> list[str]:

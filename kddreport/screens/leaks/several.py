@@ -8,8 +8,8 @@ import numpy as np
 
 from kddreport.core.arrays import Floats, Mask
 from kddreport.core.options import Names
+from kddreport.screens.leaks.comparing import in_bands, marks, sharp_bands
 from kddreport.screens.leaks.names import is_derived
-from kddreport.screens.leaks.single import in_bands, marks, sharp_bands
 from kddreport.screens.leaks.variables import EXACT, FEWEST_TELLING, Context, Variable, agreement
 from kddreport.stats.correlation import unit_rows
 from kddreport.stats.identities import MOSTLY, Identity, product, resolution, surface, weighted_sum
