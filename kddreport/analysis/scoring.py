@@ -85,9 +85,7 @@ def cross_validate(fitted: Fit) -> Scores | Unscored:
         return "no-target"
     seed = training.options.seed
     columns = fitted.matrix.shape[1] + len(training.labels)
-    classes = len(training.classes or ())
-    most = max(int(SCORED_CELLS / columns / max(classes / FEW_CLASSES, 1)), FEWEST_THINNED_ROWS)
-    most = max(most, min(2 * FOLDS * classes, SCORED_CELLS // columns))
+    most = _most_rows(columns, len(training.classes or ()))
     rows = thinned(np.arange(len(validation.frame)), most, seed)
     groups = None if validation.groups is None else validation.groups[rows]
     count = FEWEST_FOLDS if len(rows) * columns > 2 * SCORED_CELLS else FOLDS
@@ -99,6 +97,13 @@ def cross_validate(fitted: Fit) -> Scores | Unscored:
         return _scores(training, validation.frame.take(rows[folds.rows]), folds, units)
     except InputError:
         return "cannot-refit"
+
+
+def _most_rows(columns: int, classes: int) -> int:
+    """Many classes lower the budget, but not below two rows of each a fold."""
+    affordable = int(SCORED_CELLS / columns / max(classes / FEW_CLASSES, 1))
+    needed = min(2 * FOLDS * classes, SCORED_CELLS // columns)
+    return max(affordable, needed, FEWEST_THINNED_ROWS)
 
 
 def _scores(training: Training, frame: pd.DataFrame, folds: Folds, units: Indices) -> Scores:

@@ -26,3 +26,10 @@ def side_by_side(parts: Iterable[Floats], rows: int, columns: int) -> Floats:
     for part in parts:
         matrix[:, start : (start := start + part.shape[1])] = part
     return matrix
+
+
+def medians(values: Floats) -> Floats:
+    """Of each column. This equals `nanmedian`, which loops over the columns in Python."""
+    ordered = np.sort(values, axis=0)
+    present, columns = (~np.isnan(values)).sum(axis=0), np.arange(values.shape[1])
+    return np.asarray((ordered[(present - 1) // 2, columns] + ordered[present // 2, columns]) / 2)

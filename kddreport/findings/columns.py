@@ -16,10 +16,6 @@ from kddreport.tables.zeros import suspicious_zeros
 LONG_TAIL = 2.0
 STEERS_AXIS = 0.4
 EXTREME_SKEW = 4
-MAY_BE_ZERO = (
-    r"(?!.*(heart|pulse|resp))(.* )?(rate|share|prop\w*|pct|percent\w*|count|area|sf|sqft|balance)"
-    r"( .*)?"
-)
 
 
 @dataclass(frozen=True)
@@ -57,7 +53,7 @@ class SentinelValues(Finding):
 def sentinel_values(evidence: Evidence) -> SentinelValues | None:
     measures = evidence.measures
     suspects = measures.columns[suspicious_zeros(measures.to_numpy(float))]
-    zeros = tuple(name for name in suspects if not Name(name).matches(MAY_BE_ZERO))
+    zeros = tuple(name for name in suspects if not Name(name).may_be_zero)
     if not zeros and not evidence.missing_codes:
         return None
     columns = tuple(dict.fromkeys([*evidence.missing_codes, *zeros]))

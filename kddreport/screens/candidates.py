@@ -36,6 +36,7 @@ def screened(training: Training) -> tuple[Training, tuple[Decision, ...]]:
     decisions = [_overruled(one, training.kept_by_user) for one in leaks]
     training = training.without(_set_aside(decisions))
 
+    # A column that is both gets one reason, its gaps.
     thin = {one.columns: one for one in (*find_constant(training), *find_sparse(training))}
     sparse = [_overruled(one, training.kept_by_user) for one in thin.values()]
     if not _leaves_enough(training, sparse):

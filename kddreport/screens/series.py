@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from kddreport.core.arrays import Floats, Indices
+from kddreport.core.arrays import Floats, Indices, medians
 from kddreport.core.options import Names
 from kddreport.screens.fields import Field, Fields
 from kddreport.tables.timeline import is_time_of_day, time_values, times_of
@@ -146,9 +146,8 @@ def are_alike(numbers: pd.DataFrame) -> bool:
 
 def _spread(steps: Floats) -> Floats:
     """Of each column about its median. One without two filled neighbours has none."""
-    ordered, counts = np.sort(steps, axis=0), np.maximum((~np.isnan(steps)).sum(axis=0), 1)
-    median = ordered[counts // 2, np.arange(len(counts))]
-    return np.asarray(np.nansum(np.abs(steps - median), axis=0) / counts)
+    counts = np.maximum((~np.isnan(steps)).sum(axis=0), 1)
+    return np.asarray(np.nansum(np.abs(steps - medians(steps)), axis=0) / counts)
 
 
 def first_numbers(fields: Fields) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from kddreport.core.threads import WORKERS
 from kddreport.stats.association import trend_test
 from kddreport.stats.correlation import unit_rows
 from kddreport.stats.stump import Stump, best_stump
-from kddreport.stats.target import Target
+from kddreport.stats.target import Target, membership
 from kddreport.stats.validation import Folds, Score
 
 __all__ = ["Score", "Stump", "best_stump", "better_plane", "grade", "is_patchy", "separability"]
@@ -105,7 +105,7 @@ def _score(plane: np.ndarray, folds: Folds) -> Score:
     def predict(train: np.ndarray, held: np.ndarray) -> np.ndarray:
         count = _neighbours(len(train), classes)
         taken, members, sizes = np.unique(spots[train], return_inverse=True, return_counts=True)
-        sums = csr_array((np.ones(len(train)), (members, np.arange(len(train))))) @ outputs[train]
+        sums = membership(members, len(taken)) @ outputs[train]
         tree, reach = KDTree(points[first[taken]]), min(count, len(taken))
         near = tree.query(points[held], reach, workers=workers)[1].reshape(len(held), reach)
         closeness = np.maximum(count - (sizes[near].cumsum(axis=1) - sizes[near]), 0)

@@ -49,7 +49,7 @@ class Target:
     @cached_property
     def _indicators(self) -> np.ndarray | csr_array:
         codes, sizes = self.present()
-        indicators = csr_array((np.ones(len(codes)), (codes, np.arange(len(codes)))))
+        indicators = membership(codes, len(sizes))
         return indicators if len(sizes) > FEW_CLASSES else indicators.toarray()
 
     def correlation(self, columns: np.ndarray) -> np.ndarray | None:
@@ -57,6 +57,11 @@ class Target:
         if self.classes is not None and len(self.classes) > 2:
             return None
         return _pearson(columns, self.values)
+
+
+def membership(codes: np.ndarray, groups: int) -> csr_array:
+    """A row for each group, so that a product with it sums that group's rows."""
+    return csr_array((np.ones(len(codes)), (codes, np.arange(len(codes)))), (groups, len(codes)))
 
 
 def _pearson(columns: np.ndarray, values: np.ndarray) -> np.ndarray:

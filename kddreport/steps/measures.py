@@ -11,7 +11,7 @@ from itertools import chain, combinations_with_replacement
 import numpy as np
 import pandas as pd
 
-from kddreport.core.arrays import Floats, side_by_side
+from kddreport.core.arrays import Floats, medians, side_by_side
 from kddreport.core.options import Names, Options
 from kddreport.errors import InputError
 from kddreport.steps.notebook import Code, FittedRun
@@ -41,7 +41,7 @@ class Measures:
     @classmethod
     def fit(cls, training: pd.DataFrame, columns: Names, options: Options) -> "Measures":
         values = training[list(columns)].to_numpy(float)
-        measures = cls(columns, _medians(values))
+        measures = cls(columns, medians(values))
         if columns:
             transform = Transform.chosen(options)
             values = values if transform.skips_gaps else measures.filled(training)
@@ -120,13 +120,6 @@ train, test = train.fillna(medians), test.fillna(medians)
         exponents = {1: "", 2: "²", 3: "³"}
         factors = Counter(self.transformed_name(self.columns[at]) for at in term)
         return " × ".join(name + exponents[n] for name, n in factors.items())
-
-
-def _medians(values: Floats) -> Floats:
-    """This equals `nanmedian`, which loops over the columns in Python."""
-    ordered = np.sort(values, axis=0)
-    present, columns = (~np.isnan(values)).sum(axis=0), np.arange(values.shape[1])
-    return np.asarray((ordered[(present - 1) // 2, columns] + ordered[present // 2, columns]) / 2)
 
 
 def _products(values: Floats, degree: int) -> tuple[tuple[int, ...], ...]:

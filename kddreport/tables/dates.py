@@ -66,10 +66,7 @@ def read_date(cell: str, day_first: bool) -> str | None:
 
 
 def read_dates(cells: pa.Array, day_first: bool) -> pa.Array:
-    """As `read_date`, but a midnight may stay.
-
-    Moments seldom recur, but their days and times do, and are read once.
-    """
+    """As `read_date`. Moments seldom recur, but their days and times do, and are read once."""
 
     def read(texts: pa.Array) -> pa.Array:
         coded = texts.dictionary_encode()
@@ -79,6 +76,7 @@ def read_dates(cells: pa.Array, day_first: bool) -> pa.Array:
     days, clocks = map(read, pc.extract_regex(cells, _DAY_AND_TIME).flatten())
     days = pc.if_else(pc.match_substring(days, "-"), days, None)  # 12.30.15 alone is a time.
     moments = pc.binary_join_element_wise(days, clocks, pa.scalar(" ", cells.type))
+    moments = pc.if_else(pc.equal(clocks, "00:00:00"), days, moments)
     others = moments.is_null()
     return pc.replace_with_mask(moments, others, read(cells.filter(others)))
 

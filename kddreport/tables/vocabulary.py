@@ -261,6 +261,14 @@ class Name:
         return self.is_quantity or self.is_rating or self.is_occasion
 
     @property
+    def may_be_zero(self) -> bool:
+        """As a share or an area may, but not a heart rate."""
+        return self.matches(
+            r"(?!.*(heart|pulse|resp))(.* )?"
+            r"(rate|share|prop\w*|pct|percent\w*|count|area|sf|sqft|balance)( .*)?"
+        )
+
+    @property
     def is_plural(self) -> bool:
         """As a count is named, such as `stories`."""
         return self.matches(r".*[^aiosu]s")

@@ -236,7 +236,6 @@ def test_a_column_of_moments_reads_as_its_cells_do_one_by_one(day_first):
     times = "0:00", "9:05", "23:59:59Z", "12:00 AM", "1:02:03PM", "10:11:12.5", "25:00", "1:00+02"
     cells = [f"{day}{gap}{time}" for day in days for gap in " T" for time in times]
     read = read_dates(pa.array(cells, pa.large_string()), day_first).to_pylist()
-    read = [one and one.removesuffix(" 00:00:00") for one in read]
     assert read == [read_date(cell, day_first) for cell in cells]
 
 

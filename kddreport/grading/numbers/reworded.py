@@ -37,7 +37,8 @@ def judge_own_words(
     read = [_Sentence(one, page.tokenizer, figures, run) for one in own]
     counts = (one for sentence in read for one in sentence.claims if one.unit == "components")
     states_k = is_whole or run.pca.retained in (one.value for one in counts)
-    yield from _unread(shown, page, run, is_whole)
+    if not is_whole:
+        yield from _unread(shown, page, run)
     for sentence in read:
         for claim in sentence.claims:
             # A label may hold any number, but "it drops 7 columns" is no label.
@@ -58,13 +59,11 @@ def judge_own_words(
                 yield Verdict("unsure", f"The repeated run has nothing to confirm {seen}.", *where)
 
 
-def _unread(
-    shown: Sequence[Shown], page: Recomputed, run: "Analysis", is_whole: bool
-) -> Iterator[Verdict]:
+def _unread(shown: Sequence[Shown], page: Recomputed, run: "Analysis") -> Iterator[Verdict]:
     """A count may be given without a number, as in "a single component" or "no columns"."""
     find, k = page.tokenizer.cues.find, run.pca.retained
     claims = (claim for one in shown for claim in read_claims(one.text, "", page.tokenizer))
-    lacks_k = not (is_whole or any(one.unit == "components" and one.value == k for one in claims))
+    lacks_k = not any(one.unit == "components" and one.value == k for one in claims)
     drops_several = run.selection and len(run.selection.dropped) > 1
     for one in (one for one in shown if not one.found):
         if not find("count_kept dropped count_cut", one.text):
@@ -74,7 +73,7 @@ def _unread(
             yield Verdict(
                 "unsure", f"The repeated run keeps K = {k}. Is that what it says?", *where
             )
-        elif drops_several and not is_whole and find("count_vague", one.text):
+        elif drops_several and find("count_vague", one.text):
             yield Verdict("unsure", "The repeated run drops several columns.", *where)
 
 

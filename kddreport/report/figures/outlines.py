@@ -109,9 +109,10 @@ def _letters(
         unit = EM_MM / font.face.upem
         for glyph, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
             if (outline := _glyph(face, glyph.codepoint, is_turned)).steps:
-                x, right = ahead + place.x_offset * unit, outline.points[:, int(is_turned)]
+                x = ahead + place.x_offset * unit
                 letters.append((outline, x, place.y_offset * unit))
-                length = max(length, x + (-right.min() if is_turned else right.max()))
+                along = -outline.points[:, 1] if is_turned else outline.points[:, 0]
+                length = max(length, x + along.max())
             ahead += place.x_advance * unit
     return letters, length
 

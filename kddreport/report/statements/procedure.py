@@ -114,12 +114,12 @@ def _are_worth_a_word(run: Run, copies: Decision) -> bool:
 
 
 def _cleaning(run: Run) -> Statements:
-    data = run.analysis.data
+    data, aside = run.analysis.data, left_out(run.analysis)
     # The reason for setting a column aside as empty has named what counted as missing.
-    told = set(left_out(run.analysis).get("sparse", ()))
+    told = set(aside.get("sparse", ()))
     if data.missing_codes.keys() - told:
         yield say(".codes", codes=listed_codes(run.analysis), columns=names(data.missing_codes, 2))
-    unused = {name for columns in left_out(run.analysis).values() for name in columns}
+    unused = {name for columns in aside.values() for name in columns}
     if unreadable := {name: n for name, n in data.unreadable.items() if name not in unused}:
         yield say(".unreadable", count=sum(unreadable.values()), columns=names(unreadable, 2))
     used = {data.target, *run.analysis.preparation.measures}

@@ -4,10 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from kddreport.core.arrays import Floats, Indices
-from kddreport.stats.target import Target
+from kddreport.stats.target import Target, membership
 from kddreport.steps.encode import FOLD_COLUMN, Encoder, Encoding, commonest, filled
 from kddreport.steps.notebook import Code, FittedRun, literal
 from kddreport.training import Training
@@ -131,7 +130,7 @@ def _shrunk_means(codes: Indices, outcomes: Floats, levels: int) -> Floats:
 
     They are `TargetEncoder`'s, which would have to be fitted once for every class and fold.
     """
-    members = csr_array((np.ones(len(codes)), (codes, range(len(codes)))), (levels + 1, len(codes)))
+    members = membership(codes, levels + 1)
     sizes, overall = members.sum(axis=1)[:, None], outcomes.mean(axis=0)
     with np.errstate(invalid="ignore"):
         means = members @ outcomes / sizes
