@@ -90,7 +90,7 @@ def _picture(score: Score, best_axis: float) -> Picture:
             return "partly-apart" if score.value >= APART else "overlapping"
     # With few rows, a poor score is a failure to show separation rather than proof of overlap.
     is_sure = score.value <= PARTIAL and score.error < 0.12 and best_axis < 0.25
-    return "mixed" if is_sure else "unproven"
+    return "mixed" if is_sure or score.value > 3 * score.error else "unproven"
 
 
 def _projection(
@@ -100,11 +100,17 @@ def _projection(
     carried_by: Carriers = "both" if carriers == 2 else "one"
     if not carriers:
         carried_by = "neither"
-    # A rare class explains little of any axis, however far it lies from the rest.
-    elif apart == "little" or (main.carries < FAINT and not (score and score.value >= APART)):
+    elif _is_faint(main, apart, picture, score):
         is_shared = min(axis.carries for axis in axes) >= main.carries / 2
         carried_by = "both-faint" if is_shared else "faint"
     return Projection(axes, main.number, carried_by, apart, picture, score, tree)
+
+
+def _is_faint(main: Axis, apart: Grade, picture: Picture, score: Score | None) -> bool:
+    if apart == "little":  # Many classes overlap heavily even where one axis lines them up.
+        return not (picture == "mixed" and score and score.classes and main.carries >= 2 * FAINT)
+    # A rare class explains little of any axis, however far it lies from the rest.
+    return main.carries < FAINT and not (score and score.value >= APART)
 
 
 def _carriers(axes: tuple[Axis, Axis]) -> list[Axis]:

@@ -1,6 +1,7 @@
 """The order of the page."""
 
 import math
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import zip_longest
@@ -11,6 +12,7 @@ from kddreport.core.options import Names
 from kddreport.core.recipe import Recipe
 from kddreport.core.text import visible
 from kddreport.report.illustrations import Illustrations
+from kddreport.report.statement import Brevity
 from kddreport.report.statements.column_lists import every, is_listed_after, outcomes
 from kddreport.report.statements.findings import finding_key
 from kddreport.report.wording import Wording
@@ -18,6 +20,7 @@ from kddreport.results import Finding
 
 CENTRE_ROWS, SEGMENTS_PER_TABLE = 12, 6
 MOST_LISTED, LISTED_ROWS = 2000, 40
+EVERY_REASON = Brevity(names=200, name_length=60, columns=sys.maxsize, reasons=50)
 
 
 @dataclass(frozen=True)
@@ -93,11 +96,18 @@ class Page:
             axes = embedding.points.scores.shape[1]
             yield Paragraph(words.text("methods.embedding", embedding.neighbours, axes))
 
-    def column_table(self, number: int) -> Iterator[Table]:
-        """What became of each column. Past one page of rows, several names share a cell."""
-        words = replace(self.words, brevity=replace(self.words.brevity, name_length=60))
-        if not is_listed_after(words.run):
+    def about_columns(self, table_number: int) -> Iterator[Block]:
+        """What the page had no room to say of them."""
+        if not is_listed_after(self.words.run):
             return
+        words = replace(self.words, brevity=EVERY_REASON)
+        yield from self._column_table(words, table_number)
+        shortest = replace(self.words, brevity=replace(self.words.brevity, names=1))
+        if (text := words.text("methods.preparation")) != shortest.text("methods.preparation"):
+            yield Paragraph(text, words.plain("methods.preparation_in_full"))
+
+    def _column_table(self, words: Wording, number: int) -> Iterator[Table]:
+        """What became of each column. Past one page of rows, several names share a cell."""
         lists = {key: names for key, names in outcomes(words.analysis).items() if names}
 
         def cells(names: Names) -> Iterator[str]:

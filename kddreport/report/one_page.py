@@ -91,8 +91,8 @@ def fits_one_page(document: Document) -> bool:
 
 
 def word_count(document: Document) -> int:
-    """Of all but tables and small print. A sign is no word, and two Chinese characters are one."""
-    prose = (one for one in document.blocks if not isinstance(one, Table))
+    """Of paragraphs and captions. A sign is no word, and two Chinese characters are one."""
+    prose = (one for one in document.blocks if not isinstance(one, Table | Heading))
     blocks = (one for one in prose if not isinstance(one, Paragraph) or one.style == "body")
     texts = replace(document, blocks=tuple(blocks)).texts()
     return sum(len(_COUNTED.findall(text)) for text in texts)

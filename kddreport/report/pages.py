@@ -76,7 +76,7 @@ class Pages:
         composer = self._composer(brevity)
         blocks = list(composer.further_views())
         tables = sum(isinstance(block, Table) for block in (*page.blocks, *blocks))
-        blocks += composer.column_table(tables + 1)
+        blocks += composer.about_columns(tables + 1)
         if self.options.appendix:
             from kddreport.report.appendix import appendix
 

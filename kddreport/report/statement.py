@@ -20,6 +20,8 @@ class Brevity:
     findings: int = 3
     columns: int = 30
     """With more than these, a table on the next page names them."""
+    reasons: int = 2
+    """More decisions of one kind share a sentence, and lose their own reasons."""
 
 
 @dataclass(frozen=True)

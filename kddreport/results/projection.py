@@ -66,7 +66,7 @@ class Projection:
     is_patchy: bool = False
     """The classes separate, but not along straight lines."""
     on_ranks: bool = False
-    """The target has outliers, so the scores, the axes' shares of it and the tree use its ranks."""
+    """The target has extremes, so the scores, the axes' shares of it and the tree use its ranks."""
     shuffled: Score | None = None
     """The score in folds that ignore subjects and time, where that earns a better grade."""
 

@@ -11,7 +11,7 @@ from kddreport.tables.split import COUNT_SUFFIX, stems
 
 FEWEST_SUBJECTS = 7
 """Two to test on, and five to make the folds."""
-REPEATING = 0.15
+REPEATING, REPEATING_PEOPLE = 0.15, 0.05
 MOST_CANDIDATES = 12
 MOST_TIMES = 3
 MOSTLY = 0.75
@@ -220,7 +220,12 @@ def _subject(unit: Field, fields: Fields) -> Subject | None:
 def _units(fields: Fields) -> Iterator[Field]:
     """Columns that label rather than measure, and whose values repeat."""
     labels = sorted(filter(_is_label, fields), key=lambda one: one.role != "id")
-    repeating = [one for one in labels if fields.repeat_share(one.filled, one.levels) >= REPEATING]
+    repeating = [
+        one
+        for one in labels
+        if fields.repeat_share(one.filled, one.levels)
+        >= (REPEATING_PEOPLE if one.said.is_person and one.role == "id" else REPEATING)
+    ]
     yield from sorted(repeating, key=lambda one: one.levels < FEWEST_SUBJECTS)[:MOST_CANDIDATES]
 
 

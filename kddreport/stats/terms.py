@@ -3,6 +3,7 @@
 import numpy as np
 
 from kddreport.core.arrays import Floats, Indices, Mask, blocks
+from kddreport.stats.axes import skewness
 from kddreport.stats.correlation import unit_rows
 from kddreport.stats.ranks import Ranks
 from kddreport.stats.target import Target
@@ -10,6 +11,7 @@ from kddreport.stats.target import Target
 FARTHEST = 3  # standard deviations; one wild value would otherwise ruin its fold's score
 LEAST_SHARE = 0.005  # of the rows, below which levels are pooled; so there are 200 at most
 EXTREME, DOMINANT = 4, 0.1  # a row so many standard deviations out, with this share of the variance
+LONG_TAIL = 2  # the skewness from which a measure would be logged
 BLOCK_CELLS = 50_000  # measures are expanded in blocks that fit the processor's cache
 
 
@@ -29,11 +31,12 @@ def terms_of(column: Floats, is_nominal: bool, fold: Indices) -> Floats:
 
 
 def has_extremes(target: Target) -> bool:
-    """Whether R² would be the score of a few far rows."""
+    """Whether R² would be the score of a few far rows, or of a long tail."""
     if target.classes is not None:
         return False
-    share = float((outputs_of(target) ** 2).max())
-    return share > max(DOMINANT, EXTREME**2 / len(target.values))
+    outputs = outputs_of(target)
+    is_dominated = (outputs**2).max() > max(DOMINANT, EXTREME**2 / len(outputs))
+    return bool(is_dominated or abs(skewness(outputs)[0]) > LONG_TAIL)
 
 
 def ranked(target: Target) -> Target:

@@ -23,7 +23,10 @@ NO_NUMBER = (
 _NO_NUMBER = re.compile(NO_NUMBER, re.IGNORECASE)
 
 _SIGNS = str.maketrans("−–－＋．，％（）￥＄\xa0\u202f\u2009’", "---+.,%()¥$   '")
-_CURRENCY = r"(?:US|R|A|C|HK|MX|NT)?\$|[€£¥₹₩₽₺]|(?:USD|EUR|GBP|CNY|RMB|INR|CHF|Rs\.?)"
+_CURRENCY = (
+    r"(?:US|R|A|C|HK|MX|NT|NZ|AU|S)?\$|[€£¥₹₩₽₺₱₦]|(?:USD|EUR|GBP|CNY|RMB|INR|CHF|JPY|NZD|AUD|CAD"
+    r"|SGD|HKD|KRW|PKR|AED|SAR|BRL|MXN|ZAR|IDR|MYR|PLN|SEK|NOK|DKK|Rs\.?)"
+)
 _CURRENCY_ALONE = re.compile(f"{_CURRENCY}|元")
 _NUMBER = re.compile(
     rf"(?P<sign>[-+]?) ?(?P<currency>{_CURRENCY})? ?(?P<late_sign>[-+]?)"

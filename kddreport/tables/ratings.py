@@ -5,7 +5,9 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
-MOST_STEPS = 11
+from kddreport.tables.bands import in_bands
+
+MOST_STEPS, MOST_BANDS = 11, 30
 PLAIN = 2.0
 
 Ratings = Mapping[str, Mapping[str, float]]
@@ -24,7 +26,7 @@ _DEGREES = _by_phrase({
     "somewhat|partly|partially|tend to|probably|algo|parcialmente|parcialment|较|比较": 1.3,
     "moderately|moderadamente|moderadament|基本": 1.5,
     "fairly|rather|pretty|quite|quite a bit|mostly|bastante|bastant|forca": 1.7,
-    "very|much|a lot|very much|well|muy|mucho|molt|很": 3,
+    "very|extra|much|a lot|very much|well|muy|mucho|molt|很": 3,
     "strongly|highly|definitely|a great deal|非常|十分|特别": 3.5,
     "extremely|totally|completely|entirely|very strongly|totalmente|completamente|extremadamente"
     "|totalment|completament|extremadament|完全|极其|极": 4,
@@ -75,6 +77,11 @@ _SCALES: dict[str, dict[str, float]] = {
         "almost always|casi siempre|gairebe sempre|quasi sempre": 5,
         "always|all of the time|siempre|sempre|总是": 6,
     },
+    "interval": {
+        "never|nunca|mai|从不": -6, "yearly|annually|once a year": -4, "quarterly": -3,
+        "monthly|once a month": -2, "fortnightly|every two weeks": -1, "weekly|once a week": 1,
+        "twice a week": 2, "daily|every day|once a day": 3, "twice a day": 4,
+    },
 }  # fmt: skip
 _PLACES = {scale: _by_phrase(places) for scale, places in _SCALES.items()}
 _MIDDLE = re.compile(r"neither\b.*|ni .* ni .*|.* nor .*|既不.*也不.*")
@@ -107,10 +114,14 @@ def label_a_rating(labels: Collection[str]) -> bool:
 
 
 def _on_one_scale(labels: Collection[str]) -> tuple[str, dict[str, float]] | None:
-    if not 3 <= len(labels) <= MOST_STEPS + 2:
+    if not 3 <= len(labels) <= MOST_BANDS:
         return None
     phrases = {label: _phrase(label) for label in labels}
     phrases = {label: one for label, one in phrases.items() if not _NO_ANSWER.fullmatch(one)}
+    if bands := in_bands(phrases):
+        return "bands", bands
+    if len(labels) > MOST_STEPS + 2:
+        return None
     # Any adjective makes a scale if the labels grade it, as in `not at all anxious`.
     graded = sorted({_split_degree(one)[1] for one in phrases.values()}, key=lambda w: (len(w), w))
     for scale in (*filter(None, _PLACES), *graded):

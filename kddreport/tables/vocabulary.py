@@ -127,7 +127,7 @@ class Name:
     def matches(self, pattern: str) -> bool:
         return _compiled(pattern).fullmatch(self.words) is not None
 
-    def _has(self, pattern: str) -> bool:
+    def has(self, pattern: str) -> bool:
         return _compiled(pattern).search(self.words) is not None
 
     def _is_headed_by(self, nouns: str) -> bool:
@@ -233,7 +233,7 @@ class Name:
 
     @property
     def is_surely_kind(self) -> bool:
-        return self._has(rf"\b({_SURE_KINDS})\b") and not self.is_quantity
+        return self.has(rf"\b({_SURE_KINDS})\b") and not self.is_quantity
 
     @cached_property
     def is_kind(self) -> bool:
@@ -249,11 +249,11 @@ class Name:
 
     @cached_property
     def is_quantity(self) -> bool:
-        return self._has(_QUANTITY) or self.matches(_HOW_MANY)
+        return self.has(_QUANTITY) or self.matches(_HOW_MANY)
 
     @property
     def is_rating(self) -> bool:
-        return self._has(r"satisf|agree|involv|quality|calidad|qualitat|\b(item|[qp]) \d|满意")
+        return self.has(r"satisf|agree|involv|quality|calidad|qualitat|\b(item|[qp]) \d|满意")
 
     @property
     def is_ordered(self) -> bool:
@@ -263,7 +263,7 @@ class Name:
     @property
     def may_be_zero(self) -> bool:
         """As a share or an area may, but not a heart rate."""
-        return self.matches(
+        return "%" in self.text or self.matches(
             r"(?!.*(heart|pulse|resp))(.* )?"
             r"(rate|share|prop\w*|pct|percent\w*|count|area|sf|sqft|balance)( .*)?"
         )
@@ -276,10 +276,10 @@ class Name:
     @cached_property
     def calendar_part(self) -> CalendarPart | None:
         """The part that the name is or has, as `arrival month` does and `calls per month` not."""
-        if self._has(r"\b(per|a|last|past|this|each|every|por|al)\b") or self.matches(_HOW_MANY):
+        if self.has(r"\b(per|a|last|past|this|each|every|por|al)\b") or self.matches(_HOW_MANY):
             return None
         parts = _CALENDAR.items()
-        return next((part for part, words in parts if self._has(rf"\b({words})\b")), None)
+        return next((part for part, words in parts if self.has(rf"\b({words})\b")), None)
 
     @property
     def event(self) -> str:
@@ -299,7 +299,7 @@ class Name:
     @property
     def is_life_event(self) -> bool:
         """A date that describes a row's subject, such as a sign-up."""
-        return self._has(_LIFE_EVENT)
+        return self.has(_LIFE_EVENT)
 
 
 @cache

@@ -33,7 +33,7 @@ class ValidationRows:
 
     @cached_property
     def on_ranks(self) -> bool:
-        """Whether planes and the tree are scored on the target's ranks, as it has outliers."""
+        """Whether planes and the tree are scored on the target's ranks, as it has extremes."""
         return has_extremes(self.target)
 
     @cached_property

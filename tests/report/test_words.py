@@ -29,7 +29,7 @@ def page(report):
 @pytest.mark.parametrize("lang", languages.available())
 def test_the_page_is_short(lang):
     report = regions_report().with_options(lang=lang)
-    assert word_count(report.document) <= 410
+    assert word_count(report.document) <= 400
 
 
 def test_up_to_thirty_columns_are_all_named_on_the_page():
@@ -61,7 +61,7 @@ def test_one_number_decides_collinearity(seed):
     table = factor_table(rows=120, measures=3 + 2 * seed, seed=seed)
     table.iloc[:, :-1] += RNG(seed).normal(size=(120, 3 + 2 * seed)) * seed
     verdict, independent, band = re.search(
-        r"(little|moderate|strong) collinearity: .*? like (\S+) uncorrelated ones \((.*?)\)",
+        r"(little|moderate|strong) collinearity: .*? of (\S+) independent ones \((.*?)\)",
         page(whole(table)),
     ).groups()
     limits = [float(one) for one in re.findall(r"[\d.]+", band)]
@@ -109,7 +109,7 @@ def test_a_category_is_summed_up_on_an_axis_and_named_by_level_as_noise():
     table = factor_table(rows=600, measures=2, labels=True).drop(columns="member")
     table["town"] = RNG(2).choice(list("pqrst"), 600)
     text = page(whole(table))
-    assert re.search(r"differs by town \(0\.\d\d; \w low, \w high\)", text)
+    assert re.search(r"differs by town \(0\.\d\d, from \w to \w\)", text)
     assert re.search("town looks like noise.* the level [pqrst] of town has eigenvector", text)
     assert "=" not in text.replace(" = ", "")
 
@@ -503,7 +503,7 @@ def test_the_page_says_where_a_missing_label_was_not_filled():
     for gaps, is_said in ((90, True), (3, False)):
         text = page(whole(table.assign(ward=ward.mask(ward.index < gaps)), encode="famd"))
         assert f"Modes filled {gaps} missing" in text
-        assert ("Selection and the tree take a missing label as a level" in text) == is_said
+        assert ("Selection and the tree keep gaps as a level" in text) == is_said
 
 
 def test_collinearity_is_not_little_beside_two_categories_that_nearly_agree():

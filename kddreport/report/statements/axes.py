@@ -13,16 +13,23 @@ from kddreport.report.statement import (
     Statements,
     Verbatim,
     listing,
+    names,
     passages_of,
     say,
 )
 from kddreport.results.components import Link
 from kddreport.stats.axes import LOOSE, NO_SHARE
 from kddreport.steps.encode.famd import POOL
+from kddreport.tables.themes import theme_of
 
 passage = passages_of("axes")
 ESSENTIALLY = 0.9
 MOST_NAMED = 4
+ONE_THEME, TWO_THEMES = 0.6, 0.75
+"""The share of the leading columns' squared loadings that names an axis."""
+PARTED, PARTED_LEVELS = 0.9, 0.95
+"""A flag or a category that follows an axis so closely leaves gaps in the plot."""
+MOST_CLOUDS, MOST_THEMED = 5, 60
 
 
 @passage
@@ -33,6 +40,55 @@ def meanings(run: Run) -> Statements:
     pairs = ((axis.number, axis.tied_with) for axis in (first, second) if axis.tied_with)
     if tied := sorted({number for pair in pairs for number in pair}):
         yield say(".tied", axes=listing(say("terms.axis", number) for number in tied))
+    pca = run.analysis.pca
+    parting = [
+        one.column
+        for axis in (first, second)
+        if axis.shape != "empty"
+        for one in named_leaders(run, axis.number)
+        if one.levels
+        and abs(one.r) >= (PARTED_LEVELS if one.is_category else PARTED)
+        and pca.sources.count(one.column) <= MOST_CLOUDS
+    ]
+    if parting:
+        yield say(".clouds", columns=names(dict.fromkeys(parting)))
+
+
+def _themes(leaders: list[Link]) -> list[tuple[str, bool]]:
+    """The one or two that make an axis, each with whether its columns rise."""
+    groups: dict[tuple[str, bool], list[float]] = {}
+    for one in leaders[:MOST_THEMED]:
+        if theme := theme_of(one.column):
+            groups.setdefault((theme, one.r > 0), []).append(one.r**2)
+    # One name may mislead, and would only be said twice.
+    weights = Counter({key: sum(squares) for key, squares in groups.items() if len(squares) > 1})
+    total = sum(one.r**2 for one in leaders[:MOST_THEMED])
+    for count, least in enumerate((ONE_THEME, TWO_THEMES), 1):
+        heaviest = dict(weights.most_common(count))
+        if sum(heaviest.values()) >= least * total and len(dict(list(heaviest))) == count:
+            return list(heaviest)
+    return []
+
+
+def _subject(run: Run, number: int) -> Statement:
+    """The axis, with its name if the student or its columns give it one."""
+    axis, pca = say("terms.axis", number), run.analysis.pca
+    if own := run.axis_names.get(number):
+        return say(".named", axis=axis, text=Verbatim(own))
+    themes = _themes(pca.leaders(number))
+    # A second axis of the same columns is not their level again.
+    earlier = (one for one in run.analysis.plotted_axes if one < number)
+    taken = {theme for one in earlier for theme, _ in _themes(pca.leaders(one))}
+    if not themes or taken & {theme for theme, _ in themes}:
+        return axis
+    (theme, rises), (other, also_rises) = themes[0], themes[-1]
+    return say(
+        ".themed",
+        by=None if theme == other else "both" if rises == also_rises else "opposed",
+        axis=axis,
+        theme=say(f"axes.theme.{theme}"),
+        other=say(f"axes.theme.{other}"),
+    )
 
 
 def named_leaders(run: Run, number: int) -> list[Link]:
@@ -54,12 +110,10 @@ def _way(link: Link) -> str:
 
 @passage
 def meaning(run: Run, number: int) -> Statement:
-    pca, name = run.analysis.pca, say("terms.axis", number)
-    if own := run.axis_names.get(number):
-        name = say(".named", axis=name, text=Verbatim(own))
+    pca = run.analysis.pca
     if pca.axis_shares[number - 1] < NO_SHARE:
-        return say(".empty", axis=name)
-    found, named = pca.leaders(number), named_leaders(run, number)
+        return say(".empty", axis=say("terms.axis", number))
+    name, found, named = _subject(run, number), pca.leaders(number), named_leaders(run, number)
     top, counts = found[0], Counter(map(_way, found))
     if not pca.centred:
         return say(".uncentred", axis=name, columns=_items(named))

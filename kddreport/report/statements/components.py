@@ -69,7 +69,7 @@ def components(run: Run) -> Statements:
         yield from _factors(run, pca.factors)
     if not compresses(pca):
         sources = len(set(pca.sources))
-        by = "expanded" if kept > sources and prepared.encoded_columns else None
+        by = "expanded" if count > sources and prepared.encoded_columns else None
         yield say(".no_fewer", by=by, kept=kept, count=sources)
 
 

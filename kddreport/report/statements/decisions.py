@@ -26,8 +26,7 @@ from kddreport.steps.encode.famd import POOL
 from kddreport.tables.vocabulary import is_postcode
 
 passage = passages_of("decisions")
-FEW_NAMED, MOST_NAMED = 4, 12
-MOST_REASONS = 2
+FEW_NAMED, MOST_NAMED, MOST_LISTED = 4, 12, 200
 SELF_EVIDENT = {
     ("calendar", "lone-year"), ("calendar", "date-part"),
     ("id", "named"), ("id", "numbers-rows"), ("id", "numbers-subjects"),
@@ -85,7 +84,14 @@ def about_rows(run: Run, *topics: str) -> Statements:
 
 def _most(run: Run, columns: Iterable[str]) -> Listing:
     """Shortened further only to hold the page, not for the word count."""
-    return listing(map(Name, columns), MOST_NAMED, gives_way=run.brevity.names < 3)
+    return listing(map(Name, columns), _most_named(run), gives_way=run.brevity.names < 3)
+
+
+def _most_named(run: Run) -> int:
+    """Few, if the next page has the whole paragraph."""
+    if is_listed_after(run):
+        return min(FEW_NAMED, run.brevity.names)
+    return max(MOST_NAMED, run.brevity.names)
 
 
 def _sets_aside(decision: Decision) -> bool:
@@ -97,7 +103,7 @@ def _about_columns(
     run: Run, decisions: Sequence[Decision], plain: dict[str, list[str]], is_alone: bool = False
 ) -> Statements:
     def listed(columns: Iterable[str]) -> Listing:
-        return every(columns, FEW_NAMED if is_listed_after(run) else None)
+        return every(columns, _most_named(run) if is_listed_after(run) else MOST_LISTED)
 
     merged = _merged(decisions)
     aside = [
@@ -106,14 +112,14 @@ def _about_columns(
     ]
     leaks = [one for one in merged if one.topic == "leak" and one.taken]
     others = [one for one in merged if _sets_aside(one) and one not in leaks]
-    if len(repeats := [one for one in others if one.topic == "repeat"]) > MOST_REASONS:
+    if len(repeats := [one for one in others if one.topic == "repeat"]) > run.brevity.reasons:
         repeated = tuple(name for one in repeats for name in one.columns)
         others = [one for one in others if one not in repeats]
         others.append(Decision("repeat", "several", repeated))
     if aside := aside + [_item(run, one, listed(one.columns)) for one in others]:
         yield say("decisions.aside", items=listing(aside))
     leaked = [name for one in leaks for name in one.columns]
-    if len(leaks) > MOST_REASONS:
+    if len(leaks) > run.brevity.reasons:
         by_time = "afterwards" if any(one.sign in KNOWN_LATER for one in leaks) else None
         yield say("decisions.many_leaks", by=by_time, columns=listed(leaked))
     elif leaks:
@@ -126,7 +132,7 @@ def _about_columns(
         yield say("decisions.labels", columns=listed(labels))
     elif items := [_item(run, one, listed(one.columns)) for one in codes]:
         yield say("decisions.categories", items=listing(items))
-    yield from _ratings([one for one in merged if one.topic == "ordered"])
+    yield from _ratings(run, [one for one in merged if one.topic == "ordered"])
     for one in merged:
         if not one.taken:
             key, columns = f"decisions.doubt.{one.topic}", _most(run, one.columns)
@@ -136,8 +142,8 @@ def _about_columns(
             yield say(key, by=by, columns=columns, reason=_reason(run, one), least=least)
 
 
-def _ratings(scales: Sequence[Decision]) -> Statements:
-    columns = names((name for one in scales for name in one.columns), 5)
+def _ratings(run: Run, scales: Sequence[Decision]) -> Statements:
+    columns = names((name for one in scales for name in one.columns), _most_named(run))
     if len(scales) > 1:
         yield say("decisions.several_scales", columns=columns)
     elif scales:
@@ -213,9 +219,9 @@ def _about_rows(run: Run, decision: Decision) -> Statements:
 def logged(run: Run) -> Statement:
     """Two come each with its figures; more, with the range of theirs."""
     reshaped = run.analysis.preparation.reshaped
-    if len(reshaped) > MOST_REASONS:
+    if len(reshaped) > run.brevity.reasons:
         return say(
-            "decisions.log.many" if len(reshaped) > MOST_NAMED else "decisions.log.several",
+            "decisions.log.many" if len(reshaped) > _most_named(run) else "decisions.log.several",
             count=len(reshaped),
             columns=_most(run, (one.column for one in reshaped)),
             before=Number(reshaped[0].skew_before, 1),

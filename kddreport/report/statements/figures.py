@@ -1,5 +1,7 @@
 """Captions, alternative texts, and the words inside the figures."""
 
+import numpy as np
+
 from kddreport.report.statement import (
     Level,
     Name,
@@ -14,6 +16,8 @@ from kddreport.report.statement import (
 from kddreport.report.statements.terms import title_of
 
 passage = passages_of("figures")
+VISIBLE_DIP = 0.005
+"""In R². A kept column that seems to lower the score by so much needs a word."""
 
 
 @passage
@@ -48,18 +52,16 @@ def ranking_x(run: Run) -> Statement:
 
 @passage
 def ranking_caption(run: Run, shown: int) -> Statement:
-    return say(".cut" if _drops(run) else ".all_kept")
+    chosen = run.analysis.selection
+    return say(".cut" if chosen and chosen.dropped else ".all_kept")
 
 
 @passage
-def path_caption(run: Run, shown: int) -> Statement:
-    if (chosen := run.analysis.selection) and chosen.shortlist:
-        return say(".shortlist", count=chosen.shortlist)
-    return say(".cut" if _drops(run) else ".all_kept")
-
-
-def _drops(run: Run) -> bool:
-    return bool(run.analysis.selection and run.analysis.selection.dropped)
+def path_caption(run: Run, shown: int) -> Statements:
+    yield say(".rule", by="squares" if run.analysis.preparation.measures else None)
+    search = run.analysis.selection and run.analysis.selection.search
+    if search and (np.diff(search.scores[: search.chosen]) < -VISIBLE_DIP).any():
+        yield say(".dips")
 
 
 @passage

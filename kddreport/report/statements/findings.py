@@ -19,7 +19,7 @@ from kddreport.results import Finding
 
 passage = passages_of("findings")
 MOST_NOISE = 5
-"""So many noise columns are named, unless the page is about to run over."""
+"""So many noise columns are named, unless the page is long."""
 
 
 def finding_key(finding: Finding, part: str = "") -> str:
@@ -57,9 +57,9 @@ def noise_column(run: Run, noise: usefulness.NoiseColumn) -> Statements:
     }
     yield say(
         ".faint" if not clear else ".tentative" if noise.is_tentative else ".clear",
-        columns=listing(map(Name, clear or named), MOST_NOISE, run.brevity.names < 3),
+        columns=listing(map(Name, clear or named), MOST_NOISE, gives_way=True),
         goal=say(".target", by=relation if is_alone else None, **link),
-        others=say(".numeric" if leaves_out_labels(run) else ".others", r=noise.closest),
+        others=say(".numeric" if leaves_out_labels(run) else ".others", r=max(noise.closest, 0.01)),
     )
     if faint:
         yield say(".also_faint", columns=names(faint, 3))
@@ -67,8 +67,10 @@ def noise_column(run: Run, noise: usefulness.NoiseColumn) -> Statements:
         subject = say(".level", column=column, level=Level(noise.level, is_class=False))
     else:
         subject = say(".column", by=relation if is_whole else None, column=column, **link)
+    is_harmless = not noise.is_prominent and noise.component > pca.retained
     yield say(
         ".loading" if pca.factors else ".alone" if is_alone else ".weighs",
+        by="unkept" if is_harmless and run.options.route != "select" else None,
         subject=subject,
         weight=Number(noise.weight, 3),
         axis=say("terms.axis", noise.component),

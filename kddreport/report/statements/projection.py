@@ -59,7 +59,8 @@ def reading(run: Run) -> Statements:
     if plane.is_patchy:
         yield say(".patchy")
     if score and plane.on_ranks:
-        yield say(".ranked")
+        search = run.analysis.selection and run.analysis.selection.search
+        yield say(".ranked", by="again" if search and search.on_ranks else None)
     yield from _reserve(run, plane)
     main, other = sorted(plane.axes, key=lambda axis: axis.number != plane.main_axis)
     task, leader = None if run.has_classes else "number", say("terms.axis", main.number)
@@ -90,16 +91,21 @@ def reading(run: Run) -> Statements:
     yield say("axes.meanings")
     if second_plane := run.analysis.second_plane:
         across, up = (say("terms.axis", number) for number in second_plane.axes)
+        is_faint = round(abs(second_plane.r), 2) < LOOSE
         yield say(
             f".second.{second_plane.reason}",
             by=task,
+            link=say(
+                ".link",
+                by="faint" if is_faint else None,
+                axis=say("terms.axis", second_plane.new_axis),
+                column=Name(second_plane.column),
+                r=second_plane.r,
+            ),
             across=across,
             up=up,
             noisy=say("terms.axis", max({*plane.numbers} - {*second_plane.axes}, default=0)),
             score=say("terms.score", second_plane.score),
-            axis=say("terms.axis", second_plane.new_axis),
-            column=Name(second_plane.column),
-            r=second_plane.r,
             meaning=say("axes.meaning", second_plane.new_axis),
         )
 
@@ -150,7 +156,9 @@ def _tree(run: Run, tree: Tree) -> Statements:
     )
     link = _link_to_better_plane(run, tree.column)
     if link and tree.verdict != "agree" and tree.score.value > max(2 * tree.score.error, VISIBLE):
-        yield say(".second", axis=say("terms.axis", link[0]), r=link[1])
+        second = run.analysis.second_plane
+        by = "said" if second and second.column == tree.column else None
+        yield say(".second", by=by, axis=say("terms.axis", link[0]), r=link[1])
         return
     yield say(
         f".{tree.verdict}",
@@ -166,7 +174,7 @@ def _link_to_better_plane(run: Run, column: str) -> tuple[int, float] | None:
     second, shown = run.analysis.second_plane, run.analysis.projection.numbers
     if not second or second.reason != "better":
         return None
-    if second.column == column:
+    if second.column == column and round(abs(second.r), 2) >= LOOSE:
         return second.new_axis, second.r
     new = (axis for axis in second.axes if axis not in shown)
     links = ((axis, run.analysis.pca.by_candidate(axis).get(column, 0.0)) for axis in new)

@@ -142,8 +142,7 @@ def _rule(run: Run, chosen: Selection) -> Statements:
     goal = "ranks" if search and search.on_ranks else "number"
     by = selector if run.has_classes else (f"{selector}_{goal}", selector)
     cut, title = Amount(chosen.cut or 0, 2), title_of("selector", selector)
-    squares = say(".squares") if run.analysis.preparation.measures else ""
-    yield say(".rule", by=by, title=title, kept=kept, squares=squares)
+    yield say(".rule", by=by, title=title, kept=kept)
     if chosen.shortlist:
         yield say(".shortlist", count=chosen.shortlist)
     if search:

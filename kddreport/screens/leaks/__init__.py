@@ -60,6 +60,7 @@ NAMED = (
     Sign("estimate", by_name.estimate, 0.5),
     Sign("rank", by_name.rank, 0.9),
     Sign("namesake", by_name.namesake, 0.95),
+    Sign("namesake", by_name.variant, 0.7),
     Sign("namesake", by_name.often_equal, 0.5),
     Sign("part", by_name.part, 0.95),
     Sign("total", by_name.whole, 0.95),

@@ -19,6 +19,10 @@ def namesake(column: Variable, target: Variable, context: Context) -> float:
     return _follows(column, target, context, names.is_named_after)
 
 
+def variant(column: Variable, target: Variable, context: Context) -> float:
+    return _follows(column, target, context, names.is_variant)
+
+
 def often_equal(column: Variable, target: Variable, context: Context) -> float:
     """As `salary` is to `salary_in_usd`, or a first attempt's time to the total time."""
     if not (column.is_measure and target.is_measure and target.levels > MOST_CODES):

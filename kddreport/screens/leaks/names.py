@@ -29,12 +29,14 @@ _TIME_WORDS = re.compile(r"time|days|weeks|months|until|\bto\b|stat(us)?|event|\
 _ESTIMATE = r"est(im\w*)?|pred(ict\w*)?|fit(ted)?|hat|score|prob(a|ability)?|propensity"
 _TOTAL = re.compile(r"^(total|tot|overall|sum(?!m))|(total|tot)$")
 _UNITS = re.compile(r"percent(age)?|perc|pct|prop(ortion)?|share|rat(e|io)|total|number|mean|avg")
+_VARIANT = re.compile(r"\b(avg|average|mean|med|median|adjusted|real|nominal)\b|\b(adj|raw)")
 _SUBGROUP = re.compile(
     r"child(ren)?|adults?|elderly|youth|(fe)?males?|women|girls|boys|urban|rural|under\d+|over\d+"
 )
 _DERIVED = (
-    r"(.* )?(per|rate|ratio|pct|perc\w*|prc\w*|share|\w*density|discount|diff\w*|change|margin"
-    r"|avg|average|mean)( .*)?|\w+(rate|rte|pday|pc)|(perc|pct|prc|avg)\w+"
+    r"(.* )?(per|rate|ratio|pct|perc\w*|prc\w*|share|\w*density|discount|diff\w*|change|profits?"
+    r"|\w*marg(in)?|avg|average|mean|unit price)( .*)?|\w+(rate|rte|pday|pc)|(perc|pct|prc|avg)\w+"
+    r"|.*(单价|均价|率)"
 )
 
 
@@ -52,6 +54,12 @@ def is_named_after(name: str, other: str) -> bool:
     rest = ours.replace(theirs, "", 1)
     is_named = len(theirs) > 2 and rest != ours and not rest.isdigit() and rest != "non"
     return is_named and not Name(rest).matches(_EARLIER) and not is_earlier(name, other, ())
+
+
+def is_variant(name: str, target: str) -> bool:
+    """The same figure, adjusted or averaged otherwise, as `median_value` is beside `mean_value`."""
+    ours, theirs = (_VARIANT.sub("", " ".join(words_of(one))).split() for one in (name, target))
+    return len("".join(ours)) > 3 and "".join(ours) == "".join(theirs)
 
 
 def is_part(name: str, target: str) -> bool:
@@ -95,7 +103,7 @@ def is_numerator(name: str, target: str) -> bool:
 
 def is_derived(name: str) -> bool:
     """It is named as a rate, share or difference."""
-    return Name(name).matches(_DERIVED)
+    return "%" in name or Name(name).matches(_DERIVED)
 
 
 def is_follow_up(name: str, status: str) -> bool:
