@@ -58,7 +58,7 @@ def ranking_caption(run: Run, shown: int) -> Statement:
 
 @passage
 def path_caption(run: Run, shown: int) -> Statements:
-    yield say(".rule", by="squares" if run.analysis.preparation.measures else None)
+    yield say(".rule")
     search = run.analysis.selection and run.analysis.selection.search
     if search and (np.diff(search.scores[: search.chosen]) < -VISIBLE_DIP).any():
         yield say(".dips")

@@ -142,7 +142,8 @@ def _rule(run: Run, chosen: Selection) -> Statements:
     goal = "ranks" if search and search.on_ranks else "number"
     by = selector if run.has_classes else (f"{selector}_{goal}", selector)
     cut, title = Amount(chosen.cut or 0, 2), title_of("selector", selector)
-    yield say(".rule", by=by, title=title, kept=kept)
+    model = say(".regression", by="squares" if run.analysis.preparation.measures else None)
+    yield say(".rule", by=by, title=title, kept=kept, model=model)
     if chosen.shortlist:
         yield say(".shortlist", count=chosen.shortlist)
     if search:

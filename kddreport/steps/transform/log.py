@@ -11,6 +11,8 @@ from kddreport.steps.transform import Parameters, Transform
 SKEWED = 0.5
 MENDED = 2 / 3
 """The most of its skewness that a mended column may keep."""
+SHORTENED = 1 / 3
+"""With only so much left, a tail counts as mended even somewhat past the limit."""
 RATING = range(11)
 """The steps of a rating or small count. However few reach its top, that is no long tail."""
 SLIPS = 2
@@ -81,8 +83,9 @@ def mended_tails(values: Floats, limit: float) -> dict[int, Parameters]:
     tails, shifts = values[:, places], (lowest[places] == 0).astype(float)
     is_rating = (np.isin(tails, RATING) | np.isnan(tails)).all(axis=0)
     are_slips = -skewness(np.sort(-tails, axis=0)[SLIPS:]) < limit / 2
-    after = np.abs(skewness(np.log(tails + shifts)))
-    mended = ~is_rating & ~are_slips & (after <= np.minimum(limit, MENDED * skewness(tails)))
+    before, after = skewness(tails), np.abs(skewness(np.log(tails + shifts)))
+    allowed = np.minimum(np.clip(SHORTENED * before, limit, 2 * limit), MENDED * before)
+    mended = ~is_rating & ~are_slips & (after <= allowed)
     return {
         int(at): (float(lowest[at]), float(shift))
         for at, shift in zip(places[mended], shifts[mended], strict=True)
