@@ -65,7 +65,7 @@ def test_rows_without_a_target_are_counted():
     table.loc[:9, "y"] = np.nan
     report = kddreport.build(table, "y")
     assert (report.analysis.data.rows, report.analysis.data.rows_without_target) == (290, 10)
-    assert "10 rows lacked a target" in prose(report)
+    assert "10 rows had no usable target" in prose(report)
 
 
 def test_a_column_that_is_constant_in_training_is_left_out():

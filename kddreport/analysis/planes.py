@@ -1,20 +1,22 @@
 """Which planes are plotted: the one that was asked for, and a second where that one misleads."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from kddreport.analysis.fit import Fit
 from kddreport.errors import InputError
+from kddreport.findings.rows import Outliers, far_rows
 from kddreport.findings.usefulness import NoiseColumn, WeakPlane
 from kddreport.results import Finding, Projection, SecondPlane
+from kddreport.results.projection import Reason
 from kddreport.stats.axes import LEADING, LOOSE
 from kddreport.stats.separability import Score, separability
 
-MOSTLY_NOISE = 0.5
-"""An axis is spoilt if noise columns have more than this share of its squared weights."""
+MOSTLY = 0.5
+"""Of an axis's squared weights, or of its variance."""
+FURTHER_AXES = 10
 WORSE = 0.08
 
 
@@ -30,14 +32,12 @@ def second_plane(
     weak = next((one for one in findings if isinstance(one, WeakPlane)), None)
     if weak and weak.better_axes and weak.better_score:
         return _described(fit, weak.better_axes, "better", weak.better_score)
-    noise = next((one for one in findings if isinstance(one, NoiseColumn)), None)
     # Where nothing separates, another plane would only be a second picture of nothing.
-    if noise is None or fit.validation is None or projection.separability == "little":
+    if fit.validation is None or projection.separability == "little":
         return None
-    components = fit.components
-    squares = components.axis_weights[components.axis_shares > 0] ** 2
-    of_noise = squares[:, np.isin(components.sources, noise.columns)].sum(axis=1)
-    sound = (np.flatnonzero(of_noise <= MOSTLY_NOISE * squares.sum(axis=1)) + 1).tolist()
+    spoilt = _spoilt_axes(fit, findings)
+    usable = np.flatnonzero(fit.components.axis_shares > 0) + 1
+    sound = [number for number in usable.tolist() if number not in spoilt]
     kept = [number for number in projection.numbers if number in sound]
     axes = sorted([*kept, *(number for number in sound if number not in kept)][:2])
     if len(kept) != 1 or len(axes) < 2:
@@ -48,12 +48,27 @@ def second_plane(
     # An axis whose replacement scores worse did not spoil the plane.
     if not (score and projection.score) or score.value < projection.score.value - WORSE:
         return None
-    return _described(fit, (axes[0], axes[1]), "noise", score)
+    reason = next((spoilt[number] for number in projection.numbers if number in spoilt), None)
+    return _described(fit, (axes[0], axes[1]), reason, score) if reason else None
 
 
-def _described(
-    fit: Fit, axes: tuple[int, int], reason: Literal["better", "noise"], score: Score
-) -> SecondPlane:
+def _spoilt_axes(fit: Fit, findings: Sequence[Finding]) -> dict[int, Reason]:
+    """By number, those that are mostly noise columns, or mostly a few far rows."""
+    components, spoilt = fit.components, dict[int, Reason]()
+    for found in findings:
+        if isinstance(found, Outliers) and found.share > MOSTLY:
+            for at in range(min(fit.scores.shape[1], found.component + FURTHER_AXES)):
+                if far_rows(fit.scores[:, at])[1] > MOSTLY:
+                    spoilt.setdefault(at + 1, "outliers")
+        elif isinstance(found, NoiseColumn):
+            squares = components.axis_weights**2
+            of_noise = squares[:, np.isin(components.sources, found.columns)].sum(axis=1)
+            for at in np.flatnonzero(of_noise > MOSTLY * squares.sum(axis=1)).tolist():
+                spoilt[at + 1] = "noise"
+    return spoilt
+
+
+def _described(fit: Fit, axes: tuple[int, int], reason: Reason, score: Score) -> SecondPlane:
     """An axis's largest loading may have nothing to do with why its plane separates."""
     assert fit.validation is not None
     components, target = fit.components, fit.validation.scored_target

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kddreport.core.arrays import Floats
 from kddreport.findings.evidence import Evidence
 from kddreport.results import Analysis, Finding
 
@@ -31,18 +32,23 @@ def outliers(evidence: Evidence) -> Outliers | None:
     return next(filter(None, (_outliers_on(axis, evidence) for axis in evidence.shown_axes)), None)
 
 
-def _outliers_on(axis: int, evidence: Evidence) -> Outliers | None:
-    scores = evidence.scores[:, axis]
+def far_rows(scores: Floats) -> tuple[int, float]:
+    """How many lie far out on an axis, and their share of its variance; none, unless few."""
     squares = (scores - scores.mean()) ** 2
     far = squares[squares > FAR_OUT**2 * squares.mean()]
-    share = float(far.sum() / (squares.sum() or 1))
-    if share < STEERING_SHARE or len(far) > max(0.02 * len(scores), 1):
+    are_few = len(far) <= max(0.02 * len(scores), 1)
+    return (len(far), float(far.sum() / (squares.sum() or 1))) if are_few else (0, 0.0)
+
+
+def _outliers_on(axis: int, evidence: Evidence) -> Outliers | None:
+    rows, share = far_rows(evidence.scores[:, axis])
+    if share < STEERING_SHARE:
         return None
     heaviest = int(np.abs(evidence.components.axis_weights[axis]).argmax())
     return Outliers(
         columns=(evidence.sources[heaviest],),
         component=axis + 1,
-        rows=len(far),
+        rows=rows,
         share=share,
         is_rare_value=len(np.unique(evidence.matrix[:, heaviest])) <= 2,
     )

@@ -155,7 +155,8 @@ class Illustrations:
         if search:
             # A column that was kept in spite of the search has no place on its path.
             path = dict(zip(search.order, search.scores, strict=True))
-            values = {name: path[name] for name in path if name not in selection.joint}
+            late = set(selection.joint) - set(search.order[: len(kept)])
+            values = {name: path[name] for name in path if name not in late}
         entries: dict[bool, list[Entry]] = {True: [], False: []}
         for name in dict.fromkeys([*values, *(selection.kept if selection.dropped else notes)]):
             note = words.plain(f"figures.unscored.{notes[name]}") if name in notes else ""

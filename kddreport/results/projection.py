@@ -10,6 +10,7 @@ from kddreport.stats.separability import Score
 Grade = Literal["clear", "partial", "little", "unmeasured"]
 Picture = Literal["apart", "mostly-apart", "partly-apart", "overlapping", "mixed", "unproven"]
 Carriers = Literal["one", "both", "faint", "both-faint", "neither"]
+Reason = Literal["better", "noise", "outliers"]
 Verdict = Literal["both-weak", "tree-better", "plane-better", "agree", "other-axis", "other-column"]
 
 
@@ -80,8 +81,8 @@ class SecondPlane:
     """A plane that is plotted beside the one that is read."""
 
     axes: tuple[int, int]
-    reason: Literal["better", "noise"]
-    """It separates the target much better, or it leaves out an axis that is made of noise."""
+    reason: Reason
+    """It separates the target much better, or it leaves out an axis of noise or of far rows."""
     score: Score
     new_axis: int
     column: str

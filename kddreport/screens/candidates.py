@@ -22,6 +22,8 @@ from kddreport.tables.split import groups_of
 from kddreport.training import Training
 from kddreport.training.stream import enough_of_each
 
+LAGS = 1, 4, 12
+"""The row before, and the same quarter or month of the year before."""
 JUDGED_ROWS = 3000
 FEWEST_COLUMNS = 2  # that a plane needs
 
@@ -94,7 +96,9 @@ def _context(training: Training, rows: pd.DataFrame) -> Context:
     neighbours: tuple[Floats, ...] = ()
     if target and not training.classes and not training.stream:
         values = training.frame[target]
-        neighbours = tuple(values.shift(by)[rows.index].to_numpy() for by in (1, -1))
+        neighbours = tuple(
+            values.shift(by)[rows.index].to_numpy() for by in (*LAGS, *(-lag for lag in LAGS))
+        )
     pairs = pairwise(column.name for column in training.schema.columns)
     beside = tuple(name for pair in pairs if target in pair for name in pair)
     return Context(subjects, options.split_method == "time", neighbours, beside)

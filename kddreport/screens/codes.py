@@ -21,13 +21,18 @@ FEW_YEARS = 12
 IDLE_YEAR = "only tells when a row was observed"
 MOST_JUDGED = 24
 POOLS_A_LEVEL = 4
+TIES = 5
+"""Measured values that chance would make equal so often, and never does, are codes."""
+IN_ORDER = 0.4
+"""So close a rank correlation with another measure shows that the order matters."""
 MOST_OF_ONE_RANGE = 3
 """More columns than this on one scale are the items of a questionnaire."""
 
 
 def numbers_labels(field: Field, fields: Fields) -> Field | None:
     """It is one-to-one with a column of labels. So is a country's area, which leaves wide gaps."""
-    if field.density < 0.5 and not field.is_sorted:
+    would_tie = field.levels * field.density / 2 > TIES
+    if field.density < 0.5 and not (field.is_sorted or would_tie):
         return None
     twins = (
         other
@@ -171,10 +176,17 @@ def codes_by_target(fields: Fields, target: str) -> Iterator[tuple[Column, Decis
     outputs = _outputs(fields.frame[target])
     for field in listed[:MOST_JUDGED]:
         assert field.numbers is not None
-        if unordered(field.numbers, outputs, columns=1, strength=0.03):
+        is_suspect = unordered(field.numbers, outputs, columns=1, strength=0.03)
+        if is_suspect and not _goes_with_a_measure(field, fields):
             reason = "its values differ in the target, but not in their order"
             column = Column(field.name, "category", reason)
             yield column, role_decision(column, "code", "unordered-target", levels=field.levels)
+
+
+def _goes_with_a_measure(field: Field, fields: Fields) -> bool:
+    others = (one.cells for one in fields if one.role == "measure" and one is not field)
+    ranks = _standardised(pd.concat([field.cells, *others], axis=1).rank())
+    return bool((np.abs(ranks[:, 0] @ ranks[:, 1:]) >= IN_ORDER * len(ranks)).any())
 
 
 def lone_years(fields: Fields, target: str | None) -> Iterator[tuple[Column, Decision]]:

@@ -26,6 +26,7 @@ from kddreport.tables.roles import Column, Role
 from kddreport.tables.schema import Schema
 from kddreport.tables.source import Source
 from kddreport.tables.split import split_columns
+from kddreport.tables.vocabulary import Name
 
 MOST_DOUBTS = 8
 """More columns of a few whole numbers than this are a questionnaire's items, not codes."""
@@ -107,7 +108,9 @@ def with_split_roles(
             )
         changed = Column(name, "date", "the time that the split orders by")
         is_number = roles[name] == "flag" or (roles[name] == "measure" and _can_spare(schema, name))
-        is_changed = len(columns) == 1 and is_number and rows[name].dtype == "float64"
+        # Within a single year, the test rows' months would be levels that training never saw.
+        is_month = Name(name).calendar_part == "month" and _can_spare(schema, name)
+        is_changed = is_month or (len(columns) == 1 and is_number and rows[name].dtype == "float64")
     else:
         if name == schema.target:
             raise InputError(f"--split names '{name}', which is the target. Name another column.")

@@ -166,7 +166,8 @@ def _counts_rows(field: Field) -> bool:
 
 
 def _tells_time(field: Field) -> bool:
-    if field.said.is_life_event:
+    is_pulse = field.said.words == "hr" and field.numbers is not None and field.lowest > 24
+    if field.said.is_life_event or is_pulse:
         return False
     is_named = field.said.is_occasion or field.role == "date" or _is_index_of_years(field)
     return is_named and field.levels > 1 and (field.role == "date" or _is_readable(field))

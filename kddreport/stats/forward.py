@@ -15,7 +15,8 @@ from kddreport.stats.target import Target
 from kddreport.stats.terms import outputs_of, strongest_correlations, terms_of
 
 PENALTY = 1.0  # of the ridge regression that is scored: scikit-learn's default
-MOST_COLUMNS, MOST_TERMS = 75, 375  # a search's cost grows with their cube
+MOST_COLUMNS, MOST_TERMS = 150, 375  # a search's cost grows with their cube
+SHORTLIST = 75  # of a table that is too wide to search whole
 TINY = 1e-6  # added to a Gram matrix's diagonal, since terms may repeat; a smaller gain is none
 EXACT = 0.999  # past such a fit, as when the rows run out, no gain is no sign of a copy
 DECIMALS = 3  # scores are judged as they are printed, so that a reader can follow the rule
@@ -41,7 +42,8 @@ def forward_selection(
     terms = cache(lambda at: terms_of(columns[:, at], bool(nominal[at]), fold))
 
     def room_for(ranking: Indices) -> int:
-        sizes = np.cumsum([terms(at).shape[1] for at in ranking[:MOST_COLUMNS].tolist()])
+        most = count if count <= MOST_COLUMNS else SHORTLIST
+        sizes = np.cumsum([terms(at).shape[1] for at in ranking[:most].tolist()])
         return max(int(np.searchsorted(sizes, MOST_TERMS, "right")), len(forced))
 
     # A shortlist without each fold, so that it has not seen it, and one from all the rows.

@@ -6,6 +6,8 @@ from collections.abc import Collection
 from itertools import pairwise
 
 _FIGURE = re.compile(r"\d{1,3}(?:[,.]\d{3})+(?!\d)|\d+(?:[.,]\d+)?")
+_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_SPELT = re.compile(rf"^({'|'.join(_NUMBERS)})\b", re.IGNORECASE)
 _BELOW = re.compile(
     r"^[<≤]|^\W*-\W*#\W*\D*$|\b(under|below|less|fewer|lt|up to|younger|menos|menys|menor|hasta"
     r"|fins)\b|以下|以内|不足|少于|小于"
@@ -14,7 +16,7 @@ _ABOVE = re.compile(
     r"^[>≥]|#\D*(\+|<=?$|-$)|\b(over|above|more|older|plus|mas|más|més|mayor)\b|以上|超过|大于"
 )
 _BETWEEN = re.compile(r"#\D{0,8}?(-|–|~|,|至|到|\b(to|a|y|i|and)\b)\D{0,8}#")
-_NOTHING = re.compile(r"none|never|no|(did|do) not \w+|ningun[oa]|nunca|cap|mai|无")
+_NOTHING = re.compile(r"none|never|no( \w+)?|(did|do) not \w+|ningun[oa]|nunca|cap|mai|无")
 _YEARS = range(1800, 2100)
 FEWEST, FEWEST_WITH_NUMBERS = 3, 6
 """A short list such as 0, 1, 2, 3+ is as well left as it is written."""
@@ -28,10 +30,13 @@ def in_bands(labels: Collection[str]) -> dict[str, float] | None:
         return None
     ordered = sorted(spans, key=spans.__getitem__)
     # Codes such as `1-1` and `1-2` overlap, and seasons such as `2019-2020` are dates.
-    overlap = any(spans[one][1] > spans[other][0] for one, other in pairwise(ordered))
+    overlap = any(
+        math.inf > spans[one][1] > spans[other][0] or spans[one][1] > spans[other][1]
+        for one, other in pairwise(ordered)
+    )
     are_dates = all(low in _YEARS for low, _ in spans.values())
     has_stretch = any(low < high for low, high in spans.values())
-    if overlap or are_dates or not has_stretch:
+    if overlap or are_dates or not (has_stretch or all(map(_SPELT.search, labels))):
         return None
     return {label: float(place) for place, label in enumerate(ordered)}
 
@@ -39,7 +44,8 @@ def in_bands(labels: Collection[str]) -> dict[str, float] | None:
 def _span(label: str) -> tuple[float, float] | None:
     if _NOTHING.fullmatch(label):
         return -math.inf, -math.inf
-    shape = _FIGURE.sub("#", label.replace("_", " "))
+    label = _SPELT.sub(lambda word: str(_NUMBERS.index(word[0])), label.replace("_", " "))
+    shape = _FIGURE.sub("#", label)
     match [_amount(figure) for figure in _FIGURE.findall(label)]:
         case [low, high] if low < high and _BETWEEN.search(shape):
             return low, high

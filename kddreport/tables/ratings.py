@@ -8,6 +8,7 @@ from collections.abc import Collection, Mapping
 from kddreport.tables.bands import in_bands
 
 MOST_STEPS, MOST_BANDS = 11, 30
+MOST_UNANSWERED = 0.15
 PLAIN = 2.0
 
 Ratings = Mapping[str, Mapping[str, float]]
@@ -87,7 +88,7 @@ _PLACES = {scale: _by_phrase(places) for scale, places in _SCALES.items()}
 _MIDDLE = re.compile(r"neither\b.*|ni .* ni .*|.* nor .*|既不.*也不.*")
 _NEGATION = re.compile(r"(?:not |no |dis|un|in|im|des|不)(.+)")
 _NO_ANSWER = re.compile(
-    r"(i )?(don t|do not|dont) know|no (opinion|answer)|not applicable|n a|na|unknown|refused"
+    r"(i )?(don t|do not|dont) know|no (opinion|answer|data)|not applicable|n a|na|unknown|refused"
     r"|prefer not to \w+|ns ?nc|no (lo )?(se|sabe|sap|contesta)\b.*"
     r"|no ho se|no aplica|不知道|不适用"
 )
@@ -106,6 +107,12 @@ def worded_ratings(columns: Mapping[str, Collection[str]]) -> Ratings:
         }
         for name, (scale, values) in placed.items()
     }
+
+
+def is_answered(counts: Mapping[str, int]) -> bool:
+    """A common `unknown` is a kind of its own, which no median may stand for."""
+    unanswered = (count for label, count in counts.items() if _NO_ANSWER.fullmatch(_phrase(label)))
+    return sum(unanswered) <= MOST_UNANSWERED * sum(counts.values())
 
 
 def label_a_rating(labels: Collection[str]) -> bool:

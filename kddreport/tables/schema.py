@@ -19,7 +19,7 @@ from kddreport.tables.identifiers import MOST_CODES
 from kddreport.tables.labels import respelt, spellings
 from kddreport.tables.names import find_column, likely_targets, quoted
 from kddreport.tables.numbers import Mark, number_text, read_number
-from kddreport.tables.ratings import Ratings, worded_ratings
+from kddreport.tables.ratings import Ratings, is_answered, worded_ratings
 from kddreport.tables.roles import Column, NumberSummaries, Role, number_roles, text_role
 from kddreport.tables.source import Source
 from kddreport.tables.vocabulary import Name
@@ -146,11 +146,12 @@ def infer_schema(rows: pd.DataFrame, source: Source, options: Options) -> Schema
     # R and pandas write their row names before the first column proper.
     leading = names[: 2 if Name(names[0]).is_saved_index else 1]
     found = {one.name: one for one in number_roles(numbers, numeric, leading, source.raw.hints)}
-    labels = {}
+    labels, tallies = {}, {}
     for name in rows.columns[~is_number]:
         counted = pa.array(rows[name]).drop_null().value_counts()
         counts = dict(zip(counted.field(0).to_pylist(), counted.field(1).to_pylist(), strict=True))
         labels[name] = tuple(spellings(counts) if len(counts) <= 5000 else counts)
+        tallies[name] = counts
         is_date = styles.columns[name].kind == "date"
         found[name] = text_role(name, labels[name], sum(counts.values()), len(rows), is_date)
 
@@ -164,6 +165,7 @@ def infer_schema(rows: pd.DataFrame, source: Source, options: Options) -> Schema
     ratings = worded_ratings(
         {name: labels[name] for name in worded if found[name].role == "category"}
     )
+    ratings = {name: one for name, one in ratings.items() if is_answered(tallies[name])}
     for name, steps in ratings.items():
         lowest, *_, highest = steps
         found[name] = Column(name, "measure", f"a rating, from '{lowest}' up to '{highest}'")

@@ -16,6 +16,8 @@ THEMES = {
     "sleep": r"sleep\w*|sueno|睡眠",
     "distress": r"stress(?! (test|mpa))|anxiety|anxious|depressed|ansiedad|ansietat|焦虑|抑郁",
     "smoking": r"smok(er|es|ing)|cigs|cigarettes?|tobacco|fumador|tabaco?|吸烟",
+    "drinking": r"[dw]alc|drinks|drinking|alcohol (use|consumption|intake)|饮酒",
+    "activity": r"steps|active (minutes|distance)|exercise|physical activity|运动",
     "mortality": r"mortalit\w+|mortalidad|deaths?|muertes|死亡",
     "engine": r"horse ?power|b?hp|displacement|disp|cylinders?|cyl|engine|max power|cilindrada"
     r"|马力|排量",
@@ -34,7 +36,7 @@ THEMES = {
     "ratings": r"ratings?|review scores?|valoracion?|评分",
     "popularity": r"likes|views|followers|comments|retweets|subscribers|streams|playlists|reviews"
     r"|popularity|seguidores|点赞|播放量|粉丝",
-    "spending": r"spen[dt]\w*(?! (time|alone|on (app|web)))(?<!time spent)|expend\w*"
+    "spending": r"spen[dt]\w*(?! (time|alone|on (app|web)))(?<!time spent)|expend\w*|mnt"
     r"|expenses?|purchases?|gastos?|despes(a|es)|支出|消费",
     "borrowing": r"loan (amount|amnt|amt)|debt|instal+ment|credit amount|bill amt|funded amnt"
     r"|deuda|deute|负债|贷款",
@@ -53,10 +55,10 @@ THEMES = {
     "population": r"population|pop|households|inhabitants|poblacion?|habitant(e?s)|人口",
     "location": r"lat|latitude?|longitude|lon|lng|[经纬]度",
     "duration": r"duration|minutes|mins|length of stay|duracion?|时长",
-    "size": r"(?<!history )(?<!emp )(?<!account )length|width|height|weight|mass|area|diameter"
-    r"|perimeter|radius|size|sq ?ft|sf|(bed|bath)?rooms|carat|girth|wheel ?base|(car|curb)"
-    r"(length|width|weight)|altura|alcada|peso?|ancho|amplada|largo|superficie|面积|[长宽高]度|重量"
-    r"|体重|身高",
+    "size": r"(?<!history )(?<!emp )(?<!account )length|[a-z]*(ln|l)gth|width|height|weight|mass"
+    r"|area|diameter|perimeter|radius|size|sq ?ft|sf|(bed|bath)?rooms|carat|girth|wheel ?base"
+    r"|(car|curb)(length|width|weight)|altura|alcada|peso?|ancho|amplada|largo|superficie|面积"
+    r"|[长宽高]度|重量|体重|身高",
 }
 
 

@@ -59,7 +59,8 @@ _KINDS = (
     "|marst|geno?|cultivar|crop|habitat|substrate|genus|taxon|spp|continent|procedure|therapy"
     "|regimen|protocol|assay|experiment|expt|stimulus|task|form|version|style|platform|provider"
     "|contract|segment|scenario|route|sport|discipline|faculty|topic|coder|reader|examiner"
-    "|ownership|game|estado|estat|marca|especie|tratamiento|tractament|motivo|motiu|idioma|origen"
+    "|instr|instructor|hukou|political|ownership|game"
+    "|estado|estat|marca|especie|tratamiento|tractament|motivo|motiu|idioma|origen"
     "|estacion|estacio|profesion"
 )
 _GLUED_KINDS = (
@@ -239,7 +240,8 @@ class Name:
     def is_kind(self) -> bool:
         is_group = self.matches(rf"(({_KINDS}|blood) ?)?({_GROUPS})")
         says_so = is_group or self._is_headed_by(f"{_KINDS}|{_GLUED_KINDS}")
-        return self.is_surely_kind or (says_so and not self.is_quantity)
+        is_musical = self.words in ("key", "time signature")
+        return self.is_surely_kind or is_musical or (says_so and not self.is_quantity)
 
     @property
     def is_id_of_kind(self) -> bool:

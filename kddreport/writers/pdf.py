@@ -3,6 +3,7 @@
 import io
 import os
 import platform
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
@@ -61,7 +62,8 @@ def write(document: Document, path: Path, options: Options) -> dict[Path, bytes]
     fetcher = Fetcher(allowed_protocols={"data"}, fail_on_errors=True)
     fonts = FontConfiguration()
     try:
-        html = HTML(string=page(document, options, address, stand_ins.svg_for), url_fetcher=fetcher)
+        markup = with_spaces_apart(page(document, options, address, stand_ins.svg_for))
+        html = HTML(string=markup, url_fetcher=fetcher)
         with _fixed_clock():
             return {path: html.write_pdf(font_config=fonts, finisher=stand_ins.replace)}
     except FatalURLFetchingError as error:
@@ -71,6 +73,11 @@ def write(document: Document, path: Path, options: Options) -> dict[Path, bytes]
         ) from error
     finally:
         fonts.__del__()  # It has no other way to remove its temporary folder.
+
+
+def with_spaces_apart(markup: str) -> str:
+    """WeasyPrint breaks a run of text after its first word if only its last space overflows."""
+    return re.sub(r"(?<=[^>\s]) (?=<(i|span)\b)", "<span> </span>", markup)
 
 
 def install_line() -> str:

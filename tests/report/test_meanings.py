@@ -95,3 +95,19 @@ def test_the_next_page_gives_every_reason_that_a_wide_page_leaves_out():
     said = paragraphs(kddreport.build(frame, "y"))
     assert "twice5" not in said["Preparation."]
     assert "twice5 (computed from a5)" in said["Preparation in full."]
+
+
+def test_an_axis_of_a_few_far_rows_brings_a_second_plane():
+    frame = table(["a", "b", "c"], rows=1000)
+    is_odd = frame.index % 100 == 0
+    frame = frame.assign(u=-50.0 * is_odd + frame.pop("p"), v=-50.0 * is_odd + frame.pop("q"))
+    frame["w"] = np.random.default_rng(1).normal(size=1000) + frame["a"] / 3
+    assert "As PC2 rests on a few rows, PC1–PC3 is added" in reading(frame)
+
+
+def test_an_unreadable_target_is_counted_once():
+    frame = table(["a", "b"]).assign(y=lambda one: one["a"].round(2).astype(str))
+    frame.loc[:4, "y"] = "on request"
+    procedure = paragraphs(kddreport.build(frame, "y"))["Procedure."]
+    assert "5 rows had no usable target" in procedure
+    assert "unreadable" not in procedure

@@ -544,3 +544,30 @@ def test_a_total_that_holds_a_leak_goes_and_its_honest_term_stays(rng):
     works, other = rng.random(ROWS) < 0.6, rng.gamma(9, 3, ROWS).round(2)
     wage = works * rng.exponential(12, ROWS).round(2)
     assert set(leaks(works, income=wage + other, wage=wage, other=other)) == {"wage", "income"}
+
+
+def test_classes_that_lie_apart_in_many_measures_are_cut_from_none(rng):
+    level = rng.integers(0, 4, ROWS)
+    uses = {f"use{at}": level + rng.random(ROWS) for at in range(5)}
+    assert leaks(level.astype(str), **uses) == {}
+    assert leaks(level.astype(str), use0=uses["use0"]) == {"use0": "cut"}
+
+
+def test_the_factors_whose_combinations_are_the_classes(rng):
+    factors = {name: rng.choice(["x", "y"], ROWS) for name in ("genotype", "drug", "diet")}
+    arms = pd.DataFrame(factors).sum(axis=1)
+    assert leaks(arms, **factors) == dict.fromkeys(factors, "crossed")
+    assert leaks(arms, drug=factors["drug"]) == {}
+
+
+def test_the_same_figure_averaged_or_adjusted_otherwise(rng, score):
+    close = score + rng.normal(0, 4, ROWS)
+    assert leaks(score, target="AVG_VALUE", MED_VALUE=close) == {"MED_VALUE": "namesake"}
+    assert leaks(score, target="AVG_VALUE", MED_RENT=close) == {}
+    drifting = score * np.linspace(0.2, 1, ROWS)
+    assert leaks(score, target="Close", AdjClose=drifting) == {"AdjClose": "namesake"}
+
+
+def test_a_unit_price_goes_and_the_area_stays(rng):
+    area, unit = rng.uniform(40, 200, ROWS).round(2), rng.integers(9000, 50000, ROWS)
+    assert leaks((area * unit).round(), target="总价", 单价=unit, 面积=area) == {"单价": "total"}

@@ -43,6 +43,10 @@ AGREEMENT = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agre
         "18-24|25-29|30-34|80 or older",
         "-10.000)|[10.000-15.000)|[15.000-20.000)|[75.000-",
         "Under 500|500 to 999|1,000 to 1,599|50,000 and over",
+        "two|three|four|six|twelve",
+        "One|Two|Three|Nine or more",
+        "0+|50+|1,000+|10,000,000+",
+        "No Income|Below Rs.10000|10001 to 25000|More than 25000",
         "0-35|35-55|55<=",
         "<=20|20-50|>50",
         "'Less than 5 hours'|'5-6 hours'|'7-8 hours'|'More than 8 hours'",
@@ -117,3 +121,10 @@ def test_one_option_makes_a_rating_a_category_again():
     made = decision(structure(words), "ordered")
     assert made.evidence == {"lowest": AGREEMENT[0], "highest": AGREEMENT[-1], "levels": 5}
     assert structure(words, **made.overrule).schema.named("category") == ["Q0"]
+
+
+@pytest.mark.parametrize(("unknown", "role"), [(10, "measure"), (60, "category")])
+def test_a_common_unknown_keeps_the_labels_as_kinds(unknown, role):
+    words = survey()[1]
+    words.loc[:unknown, "Q0"] = "unknown"
+    assert "Q0" in structure(words).schema.named(role)

@@ -35,7 +35,7 @@ def mixed(rows=500, classes=2, seed=0):
     return table.assign(inches=table["x0"] / 2.54)
 
 
-def wide(rows=150, columns=130):
+def wide(rows=150, columns=160):
     table = noise(rows, columns)
     return table.assign(y=table["x70"] + table["x71"] ** 2 + 0.5 * noise(rows, 1, 1)["x0"])
 

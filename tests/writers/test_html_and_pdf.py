@@ -172,3 +172,21 @@ def chromium(program, folder, *arguments):
     ]
     command += [*options, (folder / page).as_uri()]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=120).stdout
+
+
+def test_a_line_is_filled_even_if_only_its_last_space_overflows():
+    from weasyprint import HTML
+
+    paragraphs = (
+        f'<p style="width: {width}px">one two three four five six <i>name</i></p>'
+        for width in range(140, 230, 2)
+    )
+    pages = HTML(string=pdf.with_spaces_apart("".join(paragraphs))).write_pdf()
+    lines = [
+        line
+        for one in pypdfium2.PdfDocument(pages)
+        for line in one.get_textpage().get_text_range().splitlines()
+    ]
+    starts = [line for line in lines if line.startswith("one")]
+    assert len(starts) == 45
+    assert all(line.startswith("one two three") for line in starts)

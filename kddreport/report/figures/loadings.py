@@ -180,8 +180,10 @@ class LoadingsChart:
             zero = [((start + end) / 2, y) for y in (top, ys[-1] + step / 2)]
             canvas.stroke([zero] * has_bars, INK, 0.4)
         foot = ys[-1] + step / 2 + 0.5 + LINE_MM / 2
-        canvas.write(Label(left_out, left, foot, "right", MUTED))
-        canvas.write_where_free([axes.centred(canvas, self.title, (left + width) / 2, foot)])
+        title = axes.centred(canvas, self.title, (left + width) / 2, foot)
+        end = max(min(left, title.box.left - 3), text_width([left_out]))
+        canvas.write(Label(left_out, end, foot, "right", MUTED))
+        canvas.write_where_free([title])
         if any(is_category):
             note = Label(self.grey_note, width, foot + NOTE_MM, "right", MUTED)
             canvas.fill(

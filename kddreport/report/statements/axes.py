@@ -25,7 +25,7 @@ from kddreport.tables.themes import theme_of
 passage = passages_of("axes")
 ESSENTIALLY = 0.9
 MOST_NAMED = 4
-ONE_THEME, TWO_THEMES = 0.6, 0.75
+ONE_THEME, TWO_THEMES = 0.55, 0.65
 """The share of the leading columns' squared loadings that names an axis."""
 PARTED, PARTED_LEVELS = 0.9, 0.95
 """A flag or a category that follows an axis so closely leaves gaps in the plot."""

@@ -116,7 +116,11 @@ def _about_columns(
         repeated = tuple(name for one in repeats for name in one.columns)
         others = [one for one in others if one not in repeats]
         others.append(Decision("repeat", "several", repeated))
-    if aside := aside + [_item(run, one, listed(one.columns)) for one in others]:
+    aside += [_item(run, one, listed(one.columns)) for one in others]
+    if len(aside) > run.brevity.reasons and is_listed_after(run) and run.brevity.names < FEW_NAMED:
+        count = sum(map(len, (*plain.values(), *(one.columns for one in others))))
+        yield say("decisions.aside_listed", count=count)
+    elif aside:
         yield say("decisions.aside", items=listing(aside))
     leaked = [name for one in leaks for name in one.columns]
     if len(leaks) > run.brevity.reasons:

@@ -16,6 +16,7 @@ from kddreport.report.statement import (
 )
 from kddreport.report.statements.terms import axes, listed_codes
 from kddreport.results import Finding
+from kddreport.steps.encode.famd import POOL
 
 passage = passages_of("findings")
 MOST_NOISE = 5
@@ -64,7 +65,8 @@ def noise_column(run: Run, noise: usefulness.NoiseColumn) -> Statements:
     if faint:
         yield say(".also_faint", columns=names(faint, 3))
     if noise.level is not None and not is_whole:
-        subject = say(".level", column=column, level=Level(noise.level, is_class=False))
+        level, by = Level(noise.level, is_class=False), "pool" if noise.level == POOL else None
+        subject = say(".level", by=by, column=column, level=level)
     else:
         subject = say(".column", by=relation if is_whole else None, column=column, **link)
     is_harmless = not noise.is_prominent and noise.component > pca.retained

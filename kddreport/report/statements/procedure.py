@@ -119,7 +119,8 @@ def _cleaning(run: Run) -> Statements:
     told = set(aside.get("sparse", ()))
     if data.missing_codes.keys() - told:
         yield say(".codes", codes=listed_codes(run.analysis), columns=names(data.missing_codes, 2))
-    unused = {name for columns in aside.values() for name in columns}
+    # An unreadable target is counted among the rows that lack one.
+    unused = {data.target, *(name for columns in aside.values() for name in columns)}
     if unreadable := {name: n for name, n in data.unreadable.items() if name not in unused}:
         yield say(".unreadable", count=sum(unreadable.values()), columns=names(unreadable, 2))
     used = {data.target, *run.analysis.preparation.measures}

@@ -91,13 +91,15 @@ def reading(run: Run) -> Statements:
     yield say("axes.meanings")
     if second_plane := run.analysis.second_plane:
         across, up = (say("terms.axis", number) for number in second_plane.axes)
+        leaders = [link.column for link in run.analysis.pca.leaders(second_plane.new_axis)]
         is_faint = round(abs(second_plane.r), 2) < LOOSE
         yield say(
             f".second.{second_plane.reason}",
             by=task,
             link=say(
                 ".link",
-                by="faint" if is_faint else None,
+                by="faint" if is_faint else None if second_plane.column in leaders else "minor",
+                leader=Name(leaders[0]),
                 axis=say("terms.axis", second_plane.new_axis),
                 column=Name(second_plane.column),
                 r=second_plane.r,

@@ -110,7 +110,8 @@ def _stop(run: Run, chosen: Selection, search: Search) -> Statements:
         yield say(".lone", folds=search.folds, score=Number(whole, 3))
         return
     if search.too_weak or not search.chosen:
-        yield say(".baseless", folds=search.folds, best=Number(best, 3), error=error)
+        by = "joint" if chosen.joint else None
+        yield say(".baseless", by=by, folds=search.folds, best=Number(best, 3), error=error)
         return
     if search.chosen == len(search.scores):
         others = say(".with_fewer", score=Number(max(fewer), 3))

@@ -22,6 +22,7 @@ MOST_FORMULAS = 3
 MOST_TWINNED = 12
 TWIN = 0.95
 MUCH = 0.4
+SORTS, CROWD = 0.85, 5
 Test = Callable[[Variable, Variable, Context], float]
 
 
@@ -77,6 +78,7 @@ DOUBTS = (
 SEVERAL: tuple[tuple[str, Callable[[list[Variable], Variable], Together | None]], ...] = (
     ("siblings", several.siblings),
     ("kinds", several.kinds),
+    ("crossed", several.crossed),
     ("chosen", several.chosen),
     ("matched", several.matched),
     ("formula", several.summed),
@@ -95,7 +97,7 @@ def find_leaks(rows: pd.DataFrame, names: Names, target: str, context: Context) 
     context = replace(context, names=names)
     columns = {name: Variable.of(rows[name]) for name in _suspects(rows[list(names)], outcome)}
     waiting, earlier = dict(columns), {one for one in columns if is_earlier(one, target, columns)}
-    leaks = list(_single(LEAKS, waiting, outcome, context))
+    leaks = list(_single(_signs(columns, outcome), waiting, outcome, context))
     # What gives the score that the classes are cut from gives them. This comes first, since it
     # can tell a total that holds the score from the total's honest terms.
     for score in (*(columns[name] for name in _named(leaks, "cut")[:MOST_FORMULAS]), outcome):
@@ -127,6 +129,17 @@ def find_leaks(rows: pd.DataFrame, names: Names, target: str, context: Context) 
         else replace(one, taken=False, overrule={"exclude": one.columns})
         for one in doubts
     ]
+
+
+def _signs(columns: dict[str, Variable], target: Variable) -> tuple[Sign, ...]:
+    """Where many measures each sort the classes, these are simply far apart, and cut from none."""
+    if target.is_measure:
+        return LEAKS
+    pairs = (comparing.where_filled(one, target) for one in columns.values() if one.is_measure)
+    fits = (comparing.in_bands(one, classes)[0] for one, classes in pairs if classes.telling)
+    if sum(fit >= SORTS for fit in fits) < CROWD:
+        return LEAKS
+    return tuple(sign for sign in LEAKS if sign.name not in ("cut", "zeros"))
 
 
 def _outweighs(doubt: Decision, honest: dict[str, Variable], target: Variable) -> bool:

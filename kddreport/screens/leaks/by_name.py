@@ -20,7 +20,9 @@ def namesake(column: Variable, target: Variable, context: Context) -> float:
 
 
 def variant(column: Variable, target: Variable, context: Context) -> float:
-    return _follows(column, target, context, names.is_variant)
+    """It is the same figure in another form. An adjusted price may drift far from the plain one."""
+    found = _follows(column, target, context, names.is_variant)
+    return 1.0 if found and "adj" in f"{column.name} {target.name}".lower() else found
 
 
 def often_equal(column: Variable, target: Variable, context: Context) -> float:

@@ -1,5 +1,6 @@
 """Signs that several columns together are a leak."""
 
+import math
 import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
@@ -8,7 +9,7 @@ import numpy as np
 
 from kddreport.core.arrays import Floats, Mask
 from kddreport.core.options import Names
-from kddreport.screens.leaks.comparing import in_bands, marks, sharp_bands
+from kddreport.screens.leaks.comparing import determines, in_bands, marks, sharp_bands
 from kddreport.screens.leaks.names import is_derived
 from kddreport.screens.leaks.variables import EXACT, FEWEST_TELLING, Context, Variable, agreement
 from kddreport.stats.correlation import unit_rows
@@ -151,6 +152,17 @@ def kinds(columns: list[Variable], target: Variable) -> Together | None:
     covered = np.any([*within.values(), np.zeros_like(event)], axis=0)
     found = agreement(event.sum() - covered.sum(), int(event.sum()))
     return Together(tuple(within), found) if found >= 0.9 else None
+
+
+def crossed(columns: list[Variable], target: Variable) -> Together | None:
+    """Each class is one combination of their levels, as the arms of an experiment are."""
+    if target.is_measure or target.levels < MANY_CLASSES:
+        return None
+    labels = (one for one in columns if not one.is_measure and 1 < one.levels < target.levels)
+    factors = [one for one in labels if determines(target, one) >= EXACT]
+    arms = len(set(zip(*(one.codes for one in factors), strict=True)))
+    is_design = arms == target.levels == math.prod(one.levels for one in factors)
+    return Together(tuple(one.name for one in factors), 1.0) if is_design else None
 
 
 def chosen(columns: list[Variable], target: Variable) -> Together | None:

@@ -83,9 +83,9 @@ def mended_tails(values: Floats, limit: float) -> dict[int, Parameters]:
     tails, shifts = values[:, places], (lowest[places] == 0).astype(float)
     is_rating = (np.isin(tails, RATING) | np.isnan(tails)).all(axis=0)
     are_slips = -skewness(np.sort(-tails, axis=0)[SLIPS:]) < limit / 2
-    before, after = skewness(tails), np.abs(skewness(np.log(tails + shifts)))
+    before, after = skewness(tails), skewness(np.log(tails + shifts))
     allowed = np.minimum(np.clip(SHORTENED * before, limit, 2 * limit), MENDED * before)
-    mended = ~is_rating & ~are_slips & (after <= allowed)
+    mended = ~is_rating & ~are_slips & (np.abs(after) <= allowed) & (after >= -limit)
     return {
         int(at): (float(lowest[at]), float(shift))
         for at, shift in zip(places[mended], shifts[mended], strict=True)
