@@ -211,7 +211,7 @@ CELLS = {
     "an extreme target": (extreme, {}),
     "a joint pair": (exclusive_or, {}),
     "nothing related": (lambda: noise(100, 4).assign(y=noise(100, 1, 7)["x0"]), {}),
-    "a shortlist": (lambda: wide(100, 80), {"keep": 2}),
+    "a shortlist": (lambda: wide(100, 155), {"keep": 2}),
 }
 
 
