@@ -28,6 +28,8 @@ FAINT = 0.1
 APART, WELL_APART = 0.45, 0.8
 MAKES_AXIS, SAME_AS_AXIS = 0.7, 0.9
 CLEAR_LEAD = 0.12
+FARTHER = 1.5  # than the highest class, for the lowest to be named instead
+NEARLY = 0.7  # of what two leaves allow
 NOT_CARRIED = 0.25
 RARE, FEWEST_TO_WEIGH = 3, 20  # the largest class over the smallest; the rows of the smallest
 
@@ -142,9 +144,15 @@ def _with_directions(axes: tuple[Axis, Axis], plane: Floats, target: Target) -> 
         across, up = np.asarray(target.correlation(plane)).tolist()
         return replace(axes[0], r=across), replace(axes[1], r=up)
     codes, sizes = np.unique(target.values, return_counts=True)
-    tops = (target.class_sums(plane.T) / sizes).argmax(axis=1)
-    first, second = (target.classes[codes[at]] if sizes[at] >= FOLDS else None for at in tops)
-    return replace(axes[0], highest=first), replace(axes[1], highest=second)
+    classes, centres = target.classes, target.class_sums(plane.T) / sizes
+
+    def with_end(axis: Axis, centre: Floats, middle: float) -> Axis:
+        at = int(np.maximum(centre - middle, (middle - centre) / FARTHER).round(9).argmax())
+        label = classes[codes[at]] if sizes[at] >= FOLDS else None
+        return replace(axis, highest=label) if centre[at] > middle else replace(axis, lowest=label)
+
+    first, second = map(with_end, axes, centres, plane.mean(axis=0))
+    return first, second
 
 
 def _axis(at: int, components: Components, explained: float, rows: int) -> Axis:
@@ -186,9 +194,10 @@ def _tree(
             for one in axes
             if np.ptp(scores[:, one.number - 1]) > 0 and np.ptp(values.astype(float)) > 0
         }
-        if level is None and name in fit.components.columns and fit.components.centred:
+        drawn = name if level is None else f"{name}={level}"
+        if drawn in fit.components.columns and fit.components.centred:
             # The page also quotes and draws the column's loadings, which must not differ from this.
-            loadings = fit.components.loadings[:, fit.components.columns.index(name)]
+            loadings = fit.components.loadings[:, fit.components.columns.index(drawn)]
             links = {number: float(loadings[number - 1]) for number in links}
 
     def closest(among: Iterable[Axis]) -> tuple[int | None, float]:
@@ -227,6 +236,8 @@ def _verdict(stump: Stump, plane: Score, closeness: float, axis_carries: bool) -
     is_weak = grade(plane) == "little" or (not axis_carries and plane.value < APART)
     if is_weak and tree.value < PARTIAL + CLEAR_LEAD:
         nears_ceiling = tree.value > max(plane.value, PARTIAL, stump.ceiling / 2)
+        if axis_carries and closeness >= MAKES_AXIS and tree.value > NEARLY * stump.ceiling:
+            return "agree"
         return "both-weak" if not nears_ceiling else "agree" if confirms else "tree-better"
     lags = tree.value / stump.ceiling < plane.value / 2 and plane.value - tree.value > margin
     if tree.value <= 0 or (lags and not (axis_carries and closeness >= SAME_AS_AXIS)):

@@ -29,7 +29,8 @@ class Axis:
     r: float | None = None
     """Its correlation with a target that is a number."""
     highest: str | None = None
-    """The class whose centre lies highest on it, unless that is one of a few rows."""
+    lowest: str | None = None
+    """One of them is the class whose centre lies farthest out, unless that has only a few rows."""
 
     @property
     def carries(self) -> float:

@@ -20,11 +20,13 @@ class Search:
     order: Names
     """The columns that were searched, as they were added."""
     scores: tuple[float, ...]
-    """The cross-validated R² with so many columns. Each fold scores an order found without it."""
+    """The cross-validated R² of the first column, the first two and so on."""
+    is_redone: bool
+    """Those would be flattered, so each fold scored an order that was found without it."""
     chosen: int
     """The cut lies after so many of `order`."""
     kept_score: float
-    """The score at the cut."""
+    """The score at the cut, always with the order found again without each fold."""
     error: float
     """The standard error of the best score."""
     folds: int

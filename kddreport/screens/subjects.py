@@ -11,7 +11,7 @@ from kddreport.tables.split import COUNT_SUFFIX, stems
 
 FEWEST_SUBJECTS = 7
 """Two to test on, and five to make the folds."""
-REPEATING, REPEATING_PEOPLE = 0.15, 0.05
+REPEATING, REPEATING_IDS = 0.15, 0.05
 MOST_CANDIDATES = 12
 MOST_TIMES = 3
 MOSTLY = 0.75
@@ -224,7 +224,7 @@ def _units(fields: Fields) -> Iterator[Field]:
         one
         for one in labels
         if fields.repeat_share(one.filled, one.levels)
-        >= (REPEATING_PEOPLE if one.said.is_person and one.role == "id" else REPEATING)
+        >= (REPEATING_IDS if one.role == "id" and one.said.is_id else REPEATING)
     ]
     yield from sorted(repeating, key=lambda one: one.levels < FEWEST_SUBJECTS)[:MOST_CANDIDATES]
 

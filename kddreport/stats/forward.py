@@ -1,4 +1,4 @@
-"""Forward selection, cross-validated as a whole: each fold scores an order found without it.
+"""Forward selection, scored twice: in its own order, and in orders found without each fold.
 
 All is computed from each fold's Gram matrix, with the intercept first and the outputs last.
 `SequentialFeatureSelector` would part a column's terms, and refit for every candidate.
@@ -30,9 +30,11 @@ class Path:
     gains: Floats
     """What each column added to the R² of all the rows."""
     scores: Floats
-    """The cross-validated R² with one column, two and so on."""
+    """The cross-validated R² of the first column, the first two and so on."""
+    redone: Floats
+    """The same with the order found again without each fold, which no choice can flatter."""
     error: float
-    """The standard error of the best score."""
+    """The standard error of the best of those."""
 
 
 def forward_selection(
@@ -72,23 +74,26 @@ def forward_selection(
         order, gains = _order(*part(gram, shortlist), nominal[shortlist], len(forced))
         return shortlist[order], gains
 
-    errors = []
-    for held, shortlist in zip(grams, shortlists, strict=False):
-        order, added = search(total - held, shortlist)
+    spreads = grams[:, last, last].sum(axis=1)
+
+    def explained_in(held: Floats, order: Indices, added: Floats) -> Floats:
         # A copy would gain a little by sharing the penalty, so the score stays as it was.
         is_new = (added > TINY) | (added.sum() > EXACT)
-        found = _errors(part(total - held, order)[0], *part(held, order))
-        errors.append(found[np.maximum.accumulate(is_new * np.arange(size))])
+        errors = _errors(part(total - held, order)[0], *part(held, order))
+        errors = errors[np.maximum.accumulate(is_new * np.arange(size))]
+        return np.asarray(held[last, last].sum() - errors)
+
     order, added = search(total, shortlists[-1])
     gains = np.zeros(count)
     gains[order] = added
-    spreads = grams[:, last, last].sum(axis=1)
-    explained = spreads[:, None] - errors
-    scores = explained.sum(axis=0).round(DECIMALS)
+    scores = np.sum([explained_in(held, order, added) for held in grams], axis=0).round(DECIMALS)
+    unseen = zip(grams, shortlists, strict=False)
+    explained = np.array([explained_in(held, *search(total - held, own)) for held, own in unseen])
+    redone = explained.sum(axis=0).round(DECIMALS)
     # R² is a ratio, so a fold errs only by missing that share of its own spread.
-    misses = explained[:, scores.argmax()] - scores.max() * spreads
+    misses = explained[:, redone.argmax()] - redone.max() * spreads
     error = float(misses.std(ddof=1) * np.sqrt(folds))
-    return Path([*order.tolist(), *rankings[-1, size:].tolist()], gains, scores, error)
+    return Path([*order.tolist(), *rankings[-1, size:].tolist()], gains, scores, redone, error)
 
 
 def _order(gram: Floats, widths: Indices, nominal: Mask, forced: int) -> tuple[list[int], Floats]:

@@ -13,19 +13,20 @@ _BELOW = re.compile(
     r"|fins)\b|以下|以内|不足|少于|小于"
 )
 _ABOVE = re.compile(
-    r"^[>≥]|#\D*(\+|<=?$|-$)|\b(over|above|more|older|plus|mas|más|més|mayor)\b|以上|超过|大于"
+    r"^[>≥]|#\D*(\+|<=?$|-$)|#more|\b(over|above|more|older|plus|mas|más|més|mayor)\b|以上|超过|大于"
 )
 _BETWEEN = re.compile(r"#\D{0,8}?(-|–|~|,|至|到|\b(to|a|y|i|and)\b)\D{0,8}#")
 _NOTHING = re.compile(r"none|never|no( \w+)?|(did|do) not \w+|ningun[oa]|nunca|cap|mai|无")
 _YEARS = range(1800, 2100)
-FEWEST, FEWEST_WITH_NUMBERS = 3, 6
+FEWEST, FEWEST_COUNTS = 3, 6
 """A short list such as 0, 1, 2, 3+ is as well left as it is written."""
 
 
 def in_bands(labels: Collection[str]) -> dict[str, float] | None:
     """Each label's place, from the lowest. A plain number or a word for none may be a band too."""
     spans = {label: span for label in labels if (span := _span(label.casefold().strip("'\" ")))}
-    fewest = FEWEST_WITH_NUMBERS if any(map(str.isdigit, labels)) else FEWEST
+    is_count = all(label.removesuffix("+").isdigit() for label in labels) and "1" in labels
+    fewest = FEWEST_COUNTS if is_count else FEWEST
     if len(spans) < max(len(labels), fewest):
         return None
     ordered = sorted(spans, key=spans.__getitem__)
@@ -35,7 +36,7 @@ def in_bands(labels: Collection[str]) -> dict[str, float] | None:
         for one, other in pairwise(ordered)
     )
     are_dates = all(low in _YEARS for low, _ in spans.values())
-    has_stretch = any(low < high for low, high in spans.values())
+    has_stretch = any(low < high or high == math.inf for low, high in spans.values())
     if overlap or are_dates or not (has_stretch or all(map(_SPELT.search, labels))):
         return None
     return {label: float(place) for place, label in enumerate(ordered)}
@@ -44,6 +45,8 @@ def in_bands(labels: Collection[str]) -> dict[str, float] | None:
 def _span(label: str) -> tuple[float, float] | None:
     if _NOTHING.fullmatch(label):
         return -math.inf, -math.inf
+    if label == "more":
+        return math.inf, math.inf
     label = _SPELT.sub(lambda word: str(_NUMBERS.index(word[0])), label.replace("_", " "))
     shape = _FIGURE.sub("#", label)
     match [_amount(figure) for figure in _FIGURE.findall(label)]:

@@ -242,7 +242,8 @@ def few_values(column: WholeNumbers) -> bool:
 def lone_year(column: WholeNumbers) -> bool:
     name = column.name
     are_years = column.are_years or 50 <= column.low < column.high <= 99
-    return are_years and name.calendar_part == "year" and name.is_calendar_part_alone
+    is_named = name.calendar_part == "year" and name.is_calendar_part_alone
+    return are_years and (is_named or (name.words == "season" and column.are_years))
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 """The role that a column's name and values suggest, with the reason."""
 
+import heapq
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -19,7 +20,7 @@ Role = Literal[
     "measure", "flag", "category", "id", "constant", "empty", "date", "text", "target", "excluded",
     "leak", "sparse", "repeat",
 ]  # fmt: skip
-FEW_KINDS = 6
+FEW_KINDS, COMMON_LABELS, MOST_LABELS = 6, 20, 5000
 
 
 @dataclass(frozen=True)
@@ -77,8 +78,10 @@ def number_roles(
     return columns
 
 
-def text_role(name: str, labels: Sequence[str], filled: int, rows: int, is_date: bool) -> Column:
-    distinct = len(labels)
+def text_role(
+    name: str, labels: Sequence[str], counts: Collection[int], rows: int, is_date: bool
+) -> Column:
+    distinct, filled = len(labels), sum(counts)
     are_marks = all(len(label) <= 5 and label.islower() for label in labels)
     if is_unnamed(name) and 0 < filled < rows * (0.9 if are_marks else 0.5):
         return Column(name, "text", "no name and often empty, like footnote marks")
@@ -95,9 +98,20 @@ def text_role(name: str, labels: Sequence[str], filled: int, rows: int, is_date:
     length = sum(map(len, labels[:1000])) / len(labels[:1000])
     if distinct >= 0.9 * filled and filled >= max(6, rows / 2) and length <= 50:
         return Column(name, "id", "a different label in nearly every row")
-    if distinct <= 12 or distinct <= min(filled / 2, max(100, filled / 20), 1000):
+    if (
+        distinct <= 12
+        or distinct <= min(filled / 2, max(100, filled / 20), 1000)
+        or _has_common(counts)
+    ):
         return Column(name, "category", f"{distinct:,} labels")
     return Column(name, "text", f"{distinct:,} different texts, too many for categories")
+
+
+def _has_common(counts: Collection[int]) -> bool:
+    """A few brands may hold most rows, beside thousands of small ones. One default is no list."""
+    first, *others = heapq.nlargest(COMMON_LABELS, counts)
+    is_most = first + sum(others) > sum(counts) / 2 and sum(others) > sum(counts) / 3
+    return is_most and len(counts) <= MOST_LABELS and others[-1] >= 5
 
 
 def _few_values(name: str, distinct: int) -> Column:

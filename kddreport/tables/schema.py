@@ -20,7 +20,14 @@ from kddreport.tables.labels import respelt, spellings
 from kddreport.tables.names import find_column, likely_targets, quoted
 from kddreport.tables.numbers import Mark, number_text, read_number
 from kddreport.tables.ratings import Ratings, is_answered, worded_ratings
-from kddreport.tables.roles import Column, NumberSummaries, Role, number_roles, text_role
+from kddreport.tables.roles import (
+    MOST_LABELS,
+    Column,
+    NumberSummaries,
+    Role,
+    number_roles,
+    text_role,
+)
 from kddreport.tables.source import Source
 from kddreport.tables.vocabulary import Name
 
@@ -150,10 +157,10 @@ def infer_schema(rows: pd.DataFrame, source: Source, options: Options) -> Schema
     for name in rows.columns[~is_number]:
         counted = pa.array(rows[name]).drop_null().value_counts()
         counts = dict(zip(counted.field(0).to_pylist(), counted.field(1).to_pylist(), strict=True))
-        labels[name] = tuple(spellings(counts) if len(counts) <= 5000 else counts)
+        labels[name] = tuple(spellings(counts) if len(counts) <= MOST_LABELS else counts)
         tallies[name] = counts
         is_date = styles.columns[name].kind == "date"
-        found[name] = text_role(name, labels[name], sum(counts.values()), len(rows), is_date)
+        found[name] = text_role(name, labels[name], counts.values(), len(rows), is_date)
 
     task = None
     if target is not None:
@@ -234,13 +241,25 @@ def _target(
         raise InputError(f"The target '{name}' holds no {held} another column with --target.")
     distinct = len(labels[name]) if place is None else int(numbers.distinct[place])
     is_named = Name(name).is_kind or Name(name).matches("label|etiqueta|类别|标签")
-    most = MOST_CODES if is_named else MOST_NUMBERED_CLASSES
+    most = (
+        MOST_CODES
+        if is_named or (place is not None and _is_dealt(numbers, place))
+        else MOST_NUMBERED_CLASSES
+    )
     is_classes = place is None or (numbers.whole[place] and distinct <= most)
     task = asked or ("classification" if is_classes else "regression")
     what = (
         f"{distinct:,} classes" if task == "classification" else f"a number, {distinct:,} different"
     )
     return task, Column(name, "target", f"the target: {what}")
+
+
+def _is_dealt(numbers: NumberSummaries, place: int) -> bool:
+    """Only a design gives each value the same count of rows."""
+    if numbers.distinct[place] > MOST_CODES:
+        return False
+    counts = np.unique(numbers.ordered[place, : numbers.filled[place]], return_counts=True)[1]
+    return bool(counts.min() >= 10 and np.ptp(counts) <= 1)
 
 
 def _apply_choices(

@@ -234,11 +234,12 @@ class Name:
 
     @property
     def is_surely_kind(self) -> bool:
-        return self.has(rf"\b({_SURE_KINDS})\b") and not self.is_quantity
+        is_count = self.is_plural and self.words.count(" ") > 1  # As `category two defects` is.
+        return self.has(rf"\b({_SURE_KINDS})\b") and not (self.is_quantity or is_count)
 
     @cached_property
     def is_kind(self) -> bool:
-        is_group = self.matches(rf"(({_KINDS}|blood) ?)?({_GROUPS})")
+        is_group = self.matches(rf"(({_KINDS}|blood) ?)?({_GROUPS})|\w*[^\ds] no")
         says_so = is_group or self._is_headed_by(f"{_KINDS}|{_GLUED_KINDS}")
         is_musical = self.words in ("key", "time signature")
         return self.is_surely_kind or is_musical or (says_so and not self.is_quantity)
@@ -251,7 +252,7 @@ class Name:
 
     @cached_property
     def is_quantity(self) -> bool:
-        return self.has(_QUANTITY) or self.matches(_HOW_MANY)
+        return "%" in self.text or self.has(_QUANTITY) or self.matches(_HOW_MANY)
 
     @property
     def is_rating(self) -> bool:

@@ -312,3 +312,12 @@ def test_a_name_that_opens_in_hebrew_is_lettered_from_the_right():
 
     assert outlines("אב גד 12") == outlines("12") + outlines("גד") + outlines("אב")
     assert outlines("kg אב") == outlines("kg") + outlines("ב") + outlines("א")
+
+
+def test_a_long_tail_is_coloured_by_its_logarithm():
+    values = np.random.default_rng(0).lognormal(3, 3, 2000)
+    colouring = ByNumber("price", values, write)
+    low, middle = (colouring.colours[np.argsort(values)[at]] for at in (200, 1000))
+    assert np.abs(low - middle).sum() > 0.3
+    canvas = scatter(np.random.default_rng(1).normal(size=(2000, 2)), colouring).draw(88, 55)
+    assert {"10", "100"} <= {label.text for label in canvas.labels}

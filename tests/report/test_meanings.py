@@ -111,3 +111,9 @@ def test_an_unreadable_target_is_counted_once():
     procedure = paragraphs(kddreport.build(frame, "y"))["Procedure."]
     assert "5 rows had no usable target" in procedure
     assert "unreadable" not in procedure
+
+
+def test_the_class_that_lies_farthest_out_is_named():
+    frame = table(["a", "b", "c"])
+    frame["y"] = np.where(frame[["a", "b", "c"]].mean(axis=1) < -1, "faulty", "sound")
+    assert "PC1 separates most, with class faulty lowest" in reading(frame)

@@ -293,7 +293,7 @@ def test_the_route_counts_candidates_and_says_which_of_them_pca_takes():
     table = factor_table(labels=True).assign(row_id=range(300), idle=RNG(0).normal(size=300))
     text = page(kddreport.build(table, "y"))
     assert "9 candidate predictors of y" in text
-    assert "of the 7 quantitative candidates supplements it" in text
+    assert re.search(r"of all but the categorical \w+ and \w+ supplements it", text)
     assert "same candidates" not in text and "was run on" not in text
 
 

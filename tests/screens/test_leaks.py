@@ -571,3 +571,8 @@ def test_the_same_figure_averaged_or_adjusted_otherwise(rng, score):
 def test_a_unit_price_goes_and_the_area_stays(rng):
     area, unit = rng.uniform(40, 200, ROWS).round(2), rng.integers(9000, 50000, ROWS)
     assert leaks((area * unit).round(), target="总价", 单价=unit, 面积=area) == {"单价": "total"}
+
+
+def test_a_sensor_that_is_sometimes_on_in_the_other_class_is_honest(rng, score):
+    in_use = rng.random(ROWS) < 0.4
+    assert leaks(in_use, light=np.where(in_use | (rng.random(ROWS) < 0.03), score, 0)) == {}

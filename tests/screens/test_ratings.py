@@ -47,6 +47,8 @@ AGREEMENT = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agre
         "One|Two|Three|Nine or more",
         "0+|50+|1,000+|10,000,000+",
         "No Income|Below Rs.10000|10001 to 25000|More than 25000",
+        "2|3|4|5more",
+        "2|4|more",
         "0-35|35-55|55<=",
         "<=20|20-50|>50",
         "'Less than 5 hours'|'5-6 hours'|'7-8 hours'|'More than 8 hours'",

@@ -211,6 +211,7 @@ CELLS = {
     "an extreme target": (extreme, {}),
     "a joint pair": (exclusive_or, {}),
     "nothing related": (lambda: noise(100, 4).assign(y=noise(100, 1, 7)["x0"]), {}),
+    "a lucky search": (lambda: wide(100, 75), {}),
     "a shortlist": (lambda: wide(100, 155), {"keep": 2}),
 }
 
@@ -268,3 +269,33 @@ def test_the_spark_cell_keeps_the_same_columns(case, spark):
     frame = spark.createDataFrame(rows.to_numpy().tolist(), list(rows)).cache()
     known |= {"F": functions, "candidates": frame}
     assert_repeats(STEP.spark(run), known, run.analysis.selection)
+
+
+def test_each_score_is_that_of_the_columns_named_so_far():
+    known, run = notebook("tiny")
+    search = run.analysis.selection.search
+    assert not search.is_redone
+    for count, score in enumerate(search.scores, 1):
+        z = scale(known["candidates"][list(search.order[:count])]).clip(-3, 3)
+        folds = PredefinedSplit(known["folds"])
+        guess = cross_val_predict(Ridge(), np.hstack([z, z * z / 3]), known["y"], cv=folds)
+        assert score == round(r2_score(known["y"], guess), 3)
+
+
+def test_a_search_that_luck_would_prolong_is_cut_by_orders_found_without_each_fold():
+    report = kddreport.build(wide(100, 75), "y")
+    assert report.analysis.selection.search.is_redone
+    assert {"x70", "x71"} <= set(report.analysis.selection.kept)
+    assert len(report.analysis.selection.kept) <= 5
+    assert "belong to a count, not a name" in prose(report)
+
+
+def test_a_flattered_score_is_not_compared_with_all_columns_alone():
+    reports = (kddreport.build(factor_table(80, 8, 0, seed), "y") for seed in range(6))
+    flattered = 0
+    for report in reports:
+        search = report.analysis.selection.search
+        gap = search.scores[search.chosen - 1] - search.kept_score
+        flattered += (is_flattered := gap > 0.01)
+        assert (f"({search.kept_score:.3f} if chosen anew" in prose(report)) == is_flattered
+    assert flattered

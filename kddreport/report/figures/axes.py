@@ -52,6 +52,18 @@ def ticks_down(low: float, high: float, room: float, write: Format, least: float
     )
 
 
+def powers_of_ten(low: float, high: float, offset: float, room: float, write: Format) -> Ticks:
+    """For a scale of log10(value + offset). Where there is room, three times each power too."""
+    steps = (1, 3) if room / (high - low) > 3 * LINE_MM else (1,)
+    powers = range(math.floor(low), math.ceil(high) + 1)
+    ticks = {
+        math.log10(step * 10.0**power + offset): write(step * 10.0**power, max(-power, 0))
+        for power in powers
+        for step in steps
+    }
+    return {place: text for place, text in ticks.items() if low <= place <= high}
+
+
 def _round_values(
     low: float, high: float, write: Format, most: int
 ) -> Iterator[tuple[float, Ticks]]:

@@ -32,6 +32,8 @@ OTHERS_TINT = 0.62
 """How far towards white the classes without a line in the key are taken."""
 # Viridis without its palest yellow, which vanishes on paper.
 SHADES = ("#440154", "#443983", "#31688e", "#21918c", "#35b779", "#90d743", "#d8e219")
+LONG_TAIL = 0.1
+"""With the median below this share of the top, a plain scale would give most rows one colour."""
 SHADE_STEPS = 32
 KEY_MM, GAP_MM = 3.0, 2.6
 MOST_KEY_LINES, FEWEST_LISTED = 4, 4
@@ -172,24 +174,42 @@ class ByNumber:
     write: Format
 
     @cached_property
+    def _offset(self) -> float | None:
+        """What is added to the values of a long tail, whose logarithms are coloured."""
+        low, middle, high = np.quantile(self.values, [0.02, 0.5, 0.98])
+        if self.values.min() < 0 or not low < middle < LONG_TAIL * high:
+            return None
+        return 0.0 if self.values.min() > 0 else float(self.values[self.values > 0].min())
+
+    @cached_property
+    def _places(self) -> Floats:
+        return self.values if self._offset is None else np.log10(self.values + self._offset)
+
+    def _ticks(self, room: float) -> axes.Ticks:
+        if self._offset is not None:
+            return axes.powers_of_ten(*self.limits, self._offset, room, self.write)
+        is_whole = bool(np.all(self.values % 1 == 0))
+        return axes.ticks_down(*self.limits, room, self.write, least=is_whole)
+
+    @cached_property
     def limits(self) -> tuple[float, float]:
         """A few extreme values would otherwise leave every other row the same colour."""
-        low, high = np.quantile(self.values, [0.02, 0.98], method="nearest")
-        if high - low > np.ptp(self.values) * 0.6 or low == high:
-            low, high = self.values.min(), self.values.max()
+        low, high = np.quantile(self._places, [0.02, 0.98], method="nearest")
+        if high - low > np.ptp(self._places) * 0.6 or low == high:
+            low, high = self._places.min(), self._places.max()
         return float(low), float(high if high > low else low + 1)
 
     @property
     def markers(self) -> Indices:
-        return np.zeros(len(self.values), np.intp)
+        return np.zeros(len(self._places), np.intp)
 
     @property
     def colours(self) -> Floats:
-        return self._shades(Scale(*self.limits, 0, 1)(self.values))
+        return self._shades(Scale(*self.limits, 0, 1)(self._places))
 
     def _shades(self, shares: Floats) -> Floats:
         """Colours change fastest where the values are dense, so a skewed target uses them all."""
-        own = np.sort(np.clip(Scale(*self.limits, 0, 1)(self.values), 0, 1))
+        own = np.sort(np.clip(Scale(*self.limits, 0, 1)(self._places), 0, 1))
         steps = np.linspace(0, 1, 7)
         below = np.append(0, np.searchsorted(own, steps[1:], "right") / len(own))
         return blend(SHADES, np.interp(shares, steps, (steps + 2 * below) / 3))
@@ -197,14 +217,13 @@ class ByNumber:
     def draw_key(self, canvas: Canvas) -> Box:
         """A bar at the right, with a point at an end that values pass. Returns the room left."""
         top, bottom = 2.5, canvas.height - axes.X_AXIS_MM - 2
-        is_whole = bool(np.all(self.values % 1 == 0))
-        ticks = axes.ticks_down(*self.limits, bottom - top, self.write, least=is_whole)
+        ticks = self._ticks(bottom - top)
         right = canvas.width - axes.y_axis_room(ticks)
         bar = Box(right - 2.2, top, right, bottom)
         draw_colour_bar(canvas, bar, self._shades)
         for is_passed, y, outwards, colour in (
-            (self.values.min() < self.limits[0], bottom, 2, SHADES[0]),
-            (self.values.max() > self.limits[1], top, -2, SHADES[-1]),
+            (self._places.min() < self.limits[0], bottom, 2, SHADES[0]),
+            (self._places.max() > self.limits[1], top, -2, SHADES[-1]),
         ):
             point = np.array([(bar.left, y), (right - 1.1, y + outwards), (right, y)])
             canvas.fill([point] if is_passed else [], colour)

@@ -17,6 +17,7 @@ from kddreport.report.statements.terms import rivals
 from kddreport.results import Components
 from kddreport.stats.axes import COMPRESSIBLE
 from kddreport.stats.factors import Factors
+from kddreport.steps.encode.famd import POOL
 
 passage = passages_of("reduction")
 CLOSE_PAIR = 0.5
@@ -117,6 +118,8 @@ def collinearity(run: Run) -> Statements:
     closest, values = abs(pair.strength) if pair else 0, {}
     if pair:
         strength = say(".strength", by=pair.kind, value=pair.strength)
+        if any(f"{name}={POOL}" in pca.columns for name in (pair.column, pair.other)):
+            strength = say(".pooled", strength=strength)
         values = {"column": Name(pair.column), "other": Name(pair.other), "strength": strength}
     is_real = closest**2 * prepared.rows >= BEYOND_CHANCE
     is_local = pca.collinearity == "little" and closest >= CLOSE_PAIR and is_real

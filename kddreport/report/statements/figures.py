@@ -1,7 +1,5 @@
 """Captions, alternative texts, and the words inside the figures."""
 
-import numpy as np
-
 from kddreport.report.statement import (
     Level,
     Name,
@@ -16,8 +14,6 @@ from kddreport.report.statement import (
 from kddreport.report.statements.terms import title_of
 
 passage = passages_of("figures")
-VISIBLE_DIP = 0.005
-"""In R². A kept column that seems to lower the score by so much needs a word."""
 
 
 @passage
@@ -57,11 +53,9 @@ def ranking_caption(run: Run, shown: int) -> Statement:
 
 
 @passage
-def path_caption(run: Run, shown: int) -> Statements:
-    yield say(".rule")
+def path_caption(run: Run, shown: int) -> Statement:
     search = run.analysis.selection and run.analysis.selection.search
-    if search and (np.diff(search.scores[: search.chosen]) < -VISIBLE_DIP).any():
-        yield say(".dips")
+    return say(".redone" if search and search.is_redone else ".rule")
 
 
 @passage

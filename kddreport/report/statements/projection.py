@@ -73,12 +73,13 @@ def reading(run: Run) -> Statements:
         less=Share(other.carries),
     )
     is_apart = plane.picture in ("apart", "mostly-apart", "partly-apart")
-    direction = "highest" if main.highest else main.r and ("rising" if main.r > 0 else "falling")
+    end = "highest" if main.highest else main.lowest and "lowest"
+    direction = end or (main.r and ("rising" if main.r > 0 else "falling"))
     yield say(
         f".carrier.{plane.carried_by}",
         by=("jointly",) * is_apart + ((direction,) if direction else ()),
         main=leader,
-        label=Level(main.highest or ""),
+        label=Level(main.highest or main.lowest or ""),
         shares=shares,
     )
     if score and not (run.has_classes or plane.shuffled):

@@ -17,13 +17,15 @@ from kddreport.report.statements.terms import title_of
 from kddreport.results import Search, Selection
 
 passage = passages_of("reduction")
-SMALL_LOSS = 0.02
+SMALL_LOSS, FLATTERED = 0.02, 0.01
 PREDICTS = 0.05
 """Below this R², to predict as well as all the columns do is no merit."""
 UNSTEADY = 0.07
 """With this standard error of the score, other folds often place the cut elsewhere."""
 MOST_ROWS = 0.9
 """Of the training rows. A selection that used more goes unremarked."""
+FEW_LABELS = 3
+"""So few are named where they stay out of the components."""
 MOST_KEPT = 10
 """So few kept columns are named on the page even where the appendix names them all."""
 
@@ -41,6 +43,7 @@ def route(run: Run) -> Statements:
         yield say(".wide", rows=prepared.rows)
     if prepared.sampling:
         yield say(".sampled")
+    labels = prepared.flags + prepared.categories
     if not (chosen := analysis.selection):
         yield say(".build", by=pca.collinearity)
     elif run.options.route == "select":
@@ -48,12 +51,16 @@ def route(run: Run) -> Statements:
     elif not chosen.dropped:
         yield say(".none_dropped" if compresses(pca) else ".unreduced")
     else:
-        scope = say(".numeric" if takes_measures_only(run) else ".same", count=len(pca.columns))
+        scope = say(
+            ".numeric" if takes_measures_only(run) else ".same",
+            by="named" if 0 < len(labels) <= FEW_LABELS and not prepared.text else None,
+            count=len(pca.columns),
+            columns=every(labels),
+        )
         yield say(".both", by=_merit(chosen) or pca.collinearity, scope=scope)
         return
-    categories = len(prepared.flags + prepared.categories)
-    if takes_measures_only(run) and categories and run.brevity.detail:
-        yield say(".few_categories" if categories > 1 else ".one_category", count=categories)
+    if takes_measures_only(run) and labels and run.brevity.detail:
+        yield say(".few_categories" if len(labels) > 1 else ".one_category", count=len(labels))
 
 
 def _merit(chosen: Selection) -> str | None:
@@ -102,7 +109,7 @@ def selection(run: Run) -> Statements:
 def _stop(run: Run, chosen: Selection, search: Search) -> Statements:
     """The rule for the cut beside the numbers that placed it, as the figure prints them."""
     *fewer, whole = search.scores
-    best, score, error = max(search.scores), Number(search.kept_score, 3), Number(search.error, 3)
+    best, error = max(search.scores), Number(search.error, 3)
     if search.chosen > len(search.scores):
         yield say(".past_shortlist", kept=search.chosen)
         return
@@ -113,22 +120,27 @@ def _stop(run: Run, chosen: Selection, search: Search) -> Statements:
         by = "joint" if chosen.joint else None
         yield say(".baseless", by=by, folds=search.folds, best=Number(best, 3), error=error)
         return
+    score = search.scores[search.chosen - 1]
     if search.chosen == len(search.scores):
         others = say(".with_fewer", score=Number(max(fewer), 3))
     else:
+        # The kept columns were chosen on these rows, which must not win them the comparison.
+        is_flattered = score - search.kept_score > FLATTERED
+        has_best = chosen.cut and best not in (score, whole)
         others = say(
             ".with_both" if len(fewer) == 1 else ".with_all",
-            by="best" if chosen.cut and best not in (search.kept_score, whole) else None,
+            by="redone" if is_flattered else "best" if has_best else None,
             count=len(search.scores),
             score=Number(whole, 3),
             best=Number(best, 3),
+            redone=Number(search.kept_score, 3),
         )
     yield say(
         ".first" if run.options.keep else ".fewest",
         cut=Amount(chosen.cut or 0, 2),
         kept=len(chosen.kept),
         folds=search.folds,
-        score=score,
+        score=Number(score, 3),
         others=others,
     )
     if search.kept_score <= search.error:

@@ -34,9 +34,9 @@ _SUBGROUP = re.compile(
     r"child(ren)?|adults?|elderly|youth|(fe)?males?|women|girls|boys|urban|rural|under\d+|over\d+"
 )
 _DERIVED = (
-    r"(.* )?(per|rate|ratio|pct|perc\w*|prc\w*|share|\w*density|discount|diff\w*|change|profits?"
-    r"|\w*marg(in)?|avg|average|mean|unit price)( .*)?|\w+(rate|rte|pday|pc)|(perc|pct|prc|avg)\w+"
-    r"|.*(单价|均价|率)"
+    r"(.* )?(per|rate|ratio|pct|perc\w*|prc\w*|share|\w*density|discount|diff\w*|change|growth"
+    r"|profits?|\w*marg(in)?|avg|average|mean|unit price)( .*)?|\w+(rate|rte|pday|pc)"
+    r"|(perc|pct|prc|avg)\w+|.*(单价|均价|率)"
 )
 
 
@@ -103,7 +103,7 @@ def is_numerator(name: str, target: str) -> bool:
 
 def is_derived(name: str) -> bool:
     """It is named as a rate, share or difference."""
-    return "%" in name or Name(name).matches(_DERIVED)
+    return "%" in name or " / " in name or Name(name).matches(_DERIVED)
 
 
 def is_follow_up(name: str, status: str) -> bool:

@@ -24,6 +24,7 @@ from kddreport.tables.vocabulary import Name
 SAME_CURVE = 0.9999  # R²; series that merely trend together stay below it
 TRENDING = 0.8
 FEW = 0.1
+EXCLUSIVE = 0.98
 FEW_GRADES = 8
 MOST_CHANGES = 300
 SAME_CHANGE = 0.03  # the relative error that rounding may leave
@@ -150,7 +151,9 @@ def zeros(column: Variable, target: Variable, context: Context) -> float:
     if not (column.is_measure and target.is_flag):
         return 0.0
     column, target = where_filled(column, target)
-    return marks(column.values != 0, target.codes)
+    # A room's light is on whenever it is in use, and now and then when it is not.
+    is_exclusive = only_in_one(column.values != 0, target) >= EXCLUSIVE
+    return marks(column.values != 0, target.codes) if is_exclusive else 0.0
 
 
 def non_zero_for_one(column: Variable, target: Variable, context: Context) -> float:

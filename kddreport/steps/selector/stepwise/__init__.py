@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from kddreport.core.arrays import Indices
+from kddreport.core.arrays import Floats, Indices
 from kddreport.core.options import Options
 from kddreport.errors import InputError
 from kddreport.results import Search, Selection
@@ -21,6 +21,7 @@ MOST_ROWS = 10_000
 MOST_CELLS = 2_000_000
 ROWS_IF_WIDE = 2_000
 LUCKY_ONE_IN = 50  # columns may pass a test by chance
+FLATTERY = 0.04  # in R²
 TOLERANCES = 0.002, 0.01  # the least and the most R² that is given up for fewer columns
 
 
@@ -50,17 +51,21 @@ class Stepwise(Selector):
         columns, nominal = candidates.values[folds.rows], candidates.nominal
         start = [names.index(name) for name in forced]
         path = forward_selection(columns, nominal, target, folds.fold, start)
-        count, tolerance = (options.keep, None) if options.keep else _cut(path, candidates, folds)
+        tolerance = _tolerance(path, folds)
+        has_ground = _has_ground(path, tolerance, candidates)
+        is_redone = not has_ground or _flatters(path, tolerance)
+        curve = path.redone if is_redone else path.scores
+        count = options.keep or (_fewest(curve, tolerance) if has_ground else 0)
         chosen, is_grouped = max(count, len(forced)), candidates.groups is not None
         pairs, first = () if options.keep else candidates.relevance.pairs, path.order[:chosen]
         paired = interacting(columns, nominal, target, first, pairs, folds.fold, is_grouped)
         joint = [at for at in paired if at not in first]
-        is_weak, scores = not count and not joint, path.scores.tolist()
+        is_weak, scores = not count and not joint, curve.tolist()
         kept = list(range(len(names))) if is_weak else first + joint
         return replace(
             selection_of(self, candidates, (names[at] for at in kept), path.gains),
             rows=len(columns),
-            cut=tolerance,
+            cut=None if options.keep else tolerance,
             joint=tuple(names[at] for at in joint),
             partners=tuple(names[at] for at in paired if at in first),
             nothing_related=is_weak and (is_grouped or not _tests_find_relations(candidates)),
@@ -69,7 +74,8 @@ class Stepwise(Selector):
                 order=tuple(names[at] for at in path.order[: len(scores)]),
                 scores=tuple(scores),
                 chosen=chosen,
-                kept_score=scores[:chosen][-1] if chosen else 0.0,
+                is_redone=is_redone,
+                kept_score=float(path.redone[:chosen][-1]) if chosen else 0.0,
                 error=path.error,
                 folds=int(folds.fold.max()) + 1,
                 on_ranks=on_ranks,
@@ -90,19 +96,29 @@ def _folds(candidates: Candidates, options: Options) -> Folds | None:
     return Folds.stratified(candidates.target, options.seed, candidates.groups, rows)
 
 
-def _cut(path: Path, candidates: Candidates, folds: Folds) -> tuple[int, float]:
-    """How many columns to keep, or 0 if the scores are no ground to choose; and the tolerance."""
-    best = path.scores.max()
-    luck = (1 - best) / len(folds.rows)  # what one useless term adds
-    tolerance = round(float(np.clip(luck, *TOLERANCES)), DECIMALS)
-    # Some set nearly always scores by luck, so its margin or a test must vouch for it.
+def _tolerance(path: Path, folds: Folds) -> float:
+    luck = (1 - path.redone.max()) / len(folds.rows)  # what one useless term adds
+    return round(float(np.clip(luck, *TOLERANCES)), DECIMALS)
+
+
+def _fewest(scores: Floats, tolerance: float) -> int:
+    return 1 + int(np.argmax((scores.max() - scores).round(DECIMALS) <= tolerance))
+
+
+def _flatters(path: Path, tolerance: float) -> bool:
+    """Among many columns and few rows, some go on raising their own score by luck."""
+    at = _fewest(path.scores, tolerance) - 1
+    is_longer = at >= _fewest(path.redone, tolerance)
+    return is_longer and bool(path.scores[at] - path.redone[at] > max(FLATTERY, path.error))
+
+
+def _has_ground(path: Path, tolerance: float, candidates: Candidates) -> bool:
+    """Some set nearly always scores by luck, so its margin or a test must vouch for it."""
+    best, errors = path.redone.max(), 2
     # Tests count a subject's rows as independent, and so vouch for less among groups.
-    errors = 2
     if best <= errors * path.error and _tests_find_relations(candidates):
         errors = int(candidates.groups is not None)
-    if best <= max(tolerance, errors * path.error):
-        return 0, tolerance
-    return 1 + int(np.argmax((best - path.scores).round(DECIMALS) <= tolerance)), tolerance
+    return bool(best > max(tolerance, errors * path.error))
 
 
 def _tests_find_relations(candidates: Candidates) -> bool:

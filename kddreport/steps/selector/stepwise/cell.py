@@ -13,7 +13,7 @@ TEXT = (
     "Forward selection adds one column at a time, each time the one that gives the best adjusted "
     f"R². A number enters standardised, capped at ±{FARTHEST} and with its square, so that a curve "
     "counts too; a category enters as a 0/1 term a level. Cross-validation says how many to keep: "
-    "each fold scores a ridge regression on the columns in an order that was found without it."
+    "each fold scores a ridge regression on the first column, the first two and so on."
 )
 
 
@@ -131,7 +131,9 @@ def _searched(run: FittedRun) -> tuple[Selection, Search]:
 
 def _search(run: FittedRun, selection: Selection, correlations: str) -> str:
     """It needs only `terms`, `outputs` and `products`."""
+    assert selection.search
     forced, keep, code = selection.forced, run.options.keep, ""
+    redone = "forward(fold)  # found again, or luck among so many columns would flatter them"
     pool = "sorted(terms, key=lambda name: name not in forced)" if forced else "list(terms)"
     best = "min(waiting, key=unexplained.get)"
     if selection.shortlist:
@@ -182,7 +184,7 @@ def _search(run: FittedRun, selection: Selection, correlations: str) -> str:
         scores = forward(0)
         r2 = np.ones(len(scores))  # cross-validated, with one column, two and so on
         for fold in range(1, 6):
-            gains, used = forward(fold), []
+            used, gains = [], {redone if selection.search.is_redone else "scores"}
             for count, name in enumerate(gains):
                 if not used or gains[name] > {TINY} or sum(gains.values()) > {EXACT}:  # not a copy
                     used = list(gains)[: count + 1]
@@ -190,7 +192,6 @@ def _search(run: FittedRun, selection: Selection, correlations: str) -> str:
         r2 = r2.round({DECIMALS})
         print("Cross-validated R² as columns are added:", r2)
     """)
-    assert selection.search
     if selection.search.too_weak:
         return code + "kept = list(terms)  # These scores are too weak to choose by."
     count = str(selection.search.chosen)

@@ -1,0 +1,27 @@
+"""Roles that one word of a name, or a count of values, would get wrong."""
+
+import numpy as np
+import pytest
+from samples import factor_table
+
+import kddreport
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "role"),
+    [
+        ("brand", [f"b{at % 20}" if at < 240 else f"own {at}" for at in range(400)], "category"),
+        ("Dryer_No", [7, 8, 9, 10] * 100, "category"),
+        ("Category.Two.Defects", [at % 7 * (at % 3) for at in range(400)], "measure"),
+        ("Sales outside region%", [at % 97 for at in range(400)], "measure"),
+    ],
+)
+def test_the_whole_name_and_the_values_decide(name, values, role):
+    frame = factor_table(400).assign(**{name: np.random.default_rng(0).permutation(values)})
+    columns = kddreport.build(frame, "y").analysis.data.columns
+    assert {one.name: one.role for one in columns}[name] == role
+
+
+def test_numbers_in_equal_shares_are_classes():
+    frame = factor_table(270).assign(y=np.arange(270) % 9 + 1)
+    assert kddreport.build(frame, "y").analysis.data.task == "classification"
