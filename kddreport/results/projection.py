@@ -86,8 +86,9 @@ class SecondPlane:
     """It separates the target much better, or it leaves out an axis of noise or of far rows."""
     score: Score
     new_axis: int
+    """Of two, the one that explains more of the target."""
     column: str
-    """Of the columns that follow a new axis, the one that brings it most of the target."""
+    """Of the columns that follow it, the one that brings it most of the target."""
     r: float
 
 

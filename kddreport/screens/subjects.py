@@ -129,6 +129,7 @@ def subjects(fields: Fields) -> list[Subject]:
         key=lambda one: (
             one.field.levels < FEWEST_SUBJECTS,
             not one.field.said.is_person,
+            not one.field.said.is_id,
             [*SIGNS, REPLICATES, MOMENT].index(one.sign),
             one.field.role == "measure",
             -one.field.levels,

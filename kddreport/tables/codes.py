@@ -31,7 +31,16 @@ def missing_codes(
     # A code that is plain in one column needs less proof in the others.
     known = {code for column in columns.values() for code in _codes(*column, set())}
     found = {name: _codes(*column, known) for name, column in columns.items()}
+    for place in places_of((ordered[:, 0] == 0) & (highest <= 10)):
+        if "rating" in names[place].lower() and _marks_unrated(ordered[place]):
+            found[names[place]] = (0.0,)
     return {name: codes for name, codes in found.items() if codes}
+
+
+def _marks_unrated(ratings: Floats) -> bool:
+    """A mean of stars cannot be 0, and comes nowhere near it."""
+    rated = ratings[ratings > 0]
+    return bool(len(rated) and rated[0] >= 1 and (rated % 1 > 0).mean() > 0.3)
 
 
 def _codes(values: Floats, counts: Indices, known: set[float]) -> tuple[float, ...]:

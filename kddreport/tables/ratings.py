@@ -85,6 +85,7 @@ _SCALES: dict[str, dict[str, float]] = {
     },
 }  # fmt: skip
 _PLACES = {scale: _by_phrase(places) for scale, places in _SCALES.items()}
+_GRADES = ["F", *(letter + sign for letter in "EDCBA" for sign in ("-", "", "+"))]
 _MIDDLE = re.compile(r"neither\b.*|ni .* ni .*|.* nor .*|既不.*也不.*")
 _NEGATION = re.compile(r"(?:not |no |dis|un|in|im|des|不)(.+)")
 _NO_ANSWER = re.compile(
@@ -127,6 +128,8 @@ def _on_one_scale(labels: Collection[str]) -> tuple[str, dict[str, float]] | Non
     phrases = {label: one for label, one in phrases.items() if not _NO_ANSWER.fullmatch(one)}
     if bands := in_bands(phrases):
         return "bands", bands
+    if grades := _letter_grades(phrases):
+        return "letters", grades
     if len(labels) > MOST_STEPS + 2:
         return None
     # Any adjective makes a scale if the labels grade it, as in `not at all anxious`.
@@ -138,6 +141,13 @@ def _on_one_scale(labels: Collection[str]) -> tuple[str, dict[str, float]] | Non
         if len(known) == len(values) and len(set(known.values())) >= 3:
             return scale, known
     return None
+
+
+def _letter_grades(labels: Collection[str]) -> dict[str, float] | None:
+    """Plain letters may be any kinds, so some need a sign. A withdrawal is no grade."""
+    graded = set(labels) - {"W", "WU", "I"}
+    is_scale = graded <= set(_GRADES) and any(len(label) > 1 for label in graded)
+    return {label: _GRADES.index(label) for label in graded} if is_scale else None
 
 
 def _phrase(label: str) -> str:

@@ -59,7 +59,7 @@ _KINDS = (
     "|marst|geno?|cultivar|crop|habitat|substrate|genus|taxon|spp|continent|procedure|therapy"
     "|regimen|protocol|assay|experiment|expt|stimulus|task|form|version|style|platform|provider"
     "|contract|segment|scenario|route|sport|discipline|faculty|topic|coder|reader|examiner"
-    "|instr|instructor|hukou|political|ownership|game"
+    "|instr|instructor|promotion|orientation|hukou|political|ownership|game"
     "|estado|estat|marca|especie|tratamiento|tractament|motivo|motiu|idioma|origen"
     "|estacion|estacio|profesion"
 )

@@ -12,6 +12,8 @@ FEWEST_VALUES = 15
 RARE = 0.2
 NEARLY_ALL = 0.9
 LUCK = 0.001
+MOST_SUSPECTS = 10
+"""More columns than this are rates or counts of rare things, such as words."""
 
 
 def suspicious_zeros(numbers: Floats) -> Mask:
@@ -50,4 +52,5 @@ def suspicious_zeros(numbers: Floats) -> Mask:
     rare = is_zero[:, is_rare]
     together = rare.T.astype(float) @ is_zero >= NEARLY_ALL * rare.sum(axis=0)[:, None]
     suspect[suspect] = is_rare | together[rare.sum(axis=0) >= 5].any(axis=0)
+    suspect &= suspect.sum() <= MOST_SUSPECTS
     return suspect

@@ -117,3 +117,11 @@ def test_the_class_that_lies_farthest_out_is_named():
     frame = table(["a", "b", "c"])
     frame["y"] = np.where(frame[["a", "b", "c"]].mean(axis=1) < -1, "faulty", "sound")
     assert "PC1 separates most, with class faulty lowest" in reading(frame)
+
+
+def test_a_fit_that_is_too_good_states_what_it_assumes():
+    frame = table(["a", "b"])
+    noise = np.random.default_rng(1).normal(size=300)
+    for size, is_said in ((0.2, True), (1, False)):
+        report = kddreport.build(frame.assign(y=frame["a"] + frame["p"] + size * noise), "y")
+        assert ("known before the target" in paragraphs(report)["Selection."]) == is_said

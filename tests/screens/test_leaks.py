@@ -576,3 +576,11 @@ def test_a_unit_price_goes_and_the_area_stays(rng):
 def test_a_sensor_that_is_sometimes_on_in_the_other_class_is_honest(rng, score):
     in_use = rng.random(ROWS) < 0.4
     assert leaks(in_use, light=np.where(in_use | (rng.random(ROWS) < 0.03), score, 0)) == {}
+
+
+def test_a_rate_computed_from_a_leak_is_one_too(rng):
+    has_card, income = rng.random(ROWS) < 0.7, rng.uniform(20, 90, ROWS).round(1)
+    spent = np.where(has_card & (rng.random(ROWS) < 0.98), rng.lognormal(5, 1, ROWS), 0)
+    share = (spent + 0.1 * (spent == 0)) / income
+    found = leaks(has_card, spent=spent, share=share, income=income)
+    assert found.keys() == {"spent", "share"}

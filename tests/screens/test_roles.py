@@ -25,3 +25,10 @@ def test_the_whole_name_and_the_values_decide(name, values, role):
 def test_numbers_in_equal_shares_are_classes():
     frame = factor_table(270).assign(y=np.arange(270) % 9 + 1)
     assert kddreport.build(frame, "y").analysis.data.task == "classification"
+
+
+def test_a_mean_rating_of_zero_is_no_rating():
+    stars = np.random.default_rng(0).uniform(1.8, 4.9, 300).round(1) * (np.arange(300) >= 60)
+    frame = factor_table().drop(columns="y")
+    assert kddreport.build(frame.assign(rating=stars), "rating").analysis.data.rows == 240
+    assert kddreport.build(frame.assign(dose=stars), "dose").analysis.data.rows == 300

@@ -287,7 +287,7 @@ def test_a_search_that_luck_would_prolong_is_cut_by_orders_found_without_each_fo
     assert report.analysis.selection.search.is_redone
     assert {"x70", "x71"} <= set(report.analysis.selection.kept)
     assert len(report.analysis.selection.kept) <= 5
-    assert "belong to a count, not a name" in prose(report)
+    assert "for that many columns, chosen anew" in prose(report)
 
 
 def test_a_flattered_score_is_not_compared_with_all_columns_alone():

@@ -112,5 +112,5 @@ def draw_y_axes(
 
 def centred(canvas: Canvas, text: str, x: float, y: float) -> Label:
     """As near to `x` as the canvas's sides allow."""
-    half = text_width([text]) / 2
+    half = text_width([text]) / 2 + 0.2
     return Label(text, min(max(x, half), canvas.width - half), y, "centre")

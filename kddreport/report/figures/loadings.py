@@ -185,7 +185,7 @@ class LoadingsChart:
         canvas.write(Label(left_out, end, foot, "right", MUTED))
         canvas.write_where_free([title])
         if any(is_category):
-            note = Label(self.grey_note, width, foot + NOTE_MM, "right", MUTED)
+            note = Label(self.grey_note, width - 0.2, foot + NOTE_MM, "right", MUTED)
             canvas.fill(
                 [Box(-3.8, -0.9, -0.8, 0.9).corners + np.array([note.box.left, note.y])], GREY
             )

@@ -20,7 +20,7 @@ from kddreport.report.statement import (
     passages_of,
     say,
 )
-from kddreport.report.statements.column_lists import every, is_listed_after
+from kddreport.report.statements.column_lists import every, is_listed_after, outcomes
 from kddreport.report.statements.terms import left_out
 from kddreport.steps.encode.famd import POOL
 from kddreport.tables.vocabulary import is_postcode
@@ -62,7 +62,6 @@ def about_columns(run: Run) -> Statements:
     ]
     # A year that predicts is used as any number is, and most ids need no more said than that.
     decisions = [one for one in decisions if (one.topic, one.sign) not in SELF_EVIDENT]
-    decisions = [one for one in decisions if one.sign != "few-values" or run.brevity.detail]
     explained = {name for one in decisions if _sets_aside(one) for name in one.columns}
     plain: dict[str, list[str]] = {}
     for role, columns in unused.items():
@@ -118,7 +117,7 @@ def _about_columns(
         others.append(Decision("repeat", "several", repeated))
     aside += [_item(run, one, listed(one.columns)) for one in others]
     if len(aside) > run.brevity.reasons and is_listed_after(run) and run.brevity.names < FEW_NAMED:
-        count = sum(map(len, (*plain.values(), *(one.columns for one in others))))
+        count = len(outcomes(run.analysis)["aside"]) - sum(len(one.columns) for one in leaks)
         yield say("decisions.aside_listed", count=count)
     elif aside:
         yield say("decisions.aside", items=listing(aside))

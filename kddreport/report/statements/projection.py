@@ -13,7 +13,7 @@ from kddreport.report.statement import (
     passages_of,
     say,
 )
-from kddreport.results import Projection, Tree
+from kddreport.results import Projection, SecondPlane, Tree
 from kddreport.stats.axes import CLOSE, LOOSE
 from kddreport.stats.separability import CLEAR_CLASSES, CLEAR_NUMBER, PARTIAL, PURE, Score
 
@@ -24,6 +24,8 @@ CURVED = 0.15
 """So does a plane whose R² exceeds the sum of its axes' by this much."""
 VISIBLE = 0.1
 """From this R² a gradient can be seen in the plot."""
+MINOR = 0.75
+"""Of the largest loading, below which a column does not speak for its axis."""
 MOST_OVERLAPPING = 3
 """Among more classes, one list would not tell which overlaps which."""
 
@@ -92,15 +94,16 @@ def reading(run: Run) -> Statements:
     yield say("axes.meanings")
     if second_plane := run.analysis.second_plane:
         across, up = (say("terms.axis", number) for number in second_plane.axes)
-        leaders = [link.column for link in run.analysis.pca.leaders(second_plane.new_axis)]
+        top = run.analysis.pca.leaders(second_plane.new_axis)[0]
+        is_minor = abs(second_plane.r) < MINOR * abs(top.r)
         is_faint = round(abs(second_plane.r), 2) < LOOSE
         yield say(
             f".second.{second_plane.reason}",
             by=task,
             link=say(
                 ".link",
-                by="faint" if is_faint else None if second_plane.column in leaders else "minor",
-                leader=Name(leaders[0]),
+                by="faint" if is_faint else "minor" if is_minor else None,
+                leader=Name(top.column),
                 axis=say("terms.axis", second_plane.new_axis),
                 column=Name(second_plane.column),
                 r=second_plane.r,
@@ -157,11 +160,13 @@ def _tree(run: Run, tree: Tree) -> Statements:
         score=say("terms.score", tree.score),
         ceiling=Share(2 / max(classes, 2)),
     )
-    link = _link_to_better_plane(run, tree.column)
-    if link and tree.verdict != "agree" and tree.score.value > max(2 * tree.score.error, VISIBLE):
-        second = run.analysis.second_plane
-        by = "said" if second and second.column == tree.column else None
-        yield say(".second", by=by, axis=say("terms.axis", link[0]), r=link[1])
+    second = run.analysis.second_plane
+    if second and tree.verdict != "agree" and (r := _link_to(second, tree, run)):
+        by = "said" if second.column == tree.column else None
+        yield say(".second", by=by, axis=say("terms.axis", second.new_axis), r=r)
+        return
+    if tree.verdict == "agree" and run.analysis.projection.carried_by == "neither":
+        yield say(".agree_axisless")
         return
     yield say(
         f".{tree.verdict}",
@@ -172,14 +177,9 @@ def _tree(run: Run, tree: Tree) -> Statements:
     )
 
 
-def _link_to_better_plane(run: Run, column: str) -> tuple[int, float] | None:
-    """The new axis that follows the column, and how closely."""
-    second, shown = run.analysis.second_plane, run.analysis.projection.numbers
-    if not second or second.reason != "better":
+def _link_to(second: SecondPlane, tree: Tree, run: Run) -> float | None:
+    """How closely a tree that finds something follows the axis that makes a plane better."""
+    if second.reason != "better" or tree.score.value <= max(2 * tree.score.error, VISIBLE):
         return None
-    if second.column == column and round(abs(second.r), 2) >= LOOSE:
-        return second.new_axis, second.r
-    new = (axis for axis in second.axes if axis not in shown)
-    links = ((axis, run.analysis.pca.by_candidate(axis).get(column, 0.0)) for axis in new)
-    closest = max(links, key=lambda link: abs(link[1]))
-    return closest if abs(closest[1]) >= CLOSE else None
+    r = run.analysis.pca.by_candidate(second.new_axis).get(tree.column, 0.0)
+    return r if round(abs(r), 2) >= (LOOSE if second.column == tree.column else CLOSE) else None

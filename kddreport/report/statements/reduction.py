@@ -18,6 +18,7 @@ from kddreport.results import Search, Selection
 
 passage = passages_of("reduction")
 SMALL_LOSS, FLATTERED = 0.02, 0.01
+TOO_GOOD = 0.95
 PREDICTS = 0.05
 """Below this R², to predict as well as all the columns do is no merit."""
 UNSTEADY = 0.07
@@ -51,9 +52,10 @@ def route(run: Run) -> Statements:
     elif not chosen.dropped:
         yield say(".none_dropped" if compresses(pca) else ".unreduced")
     else:
+        are_few = len(labels) <= FEW_LABELS and not prepared.text
         scope = say(
             ".numeric" if takes_measures_only(run) else ".same",
-            by="named" if 0 < len(labels) <= FEW_LABELS and not prepared.text else None,
+            by=("named" if prepared.categories else "flags") if are_few else None,
             count=len(pca.columns),
             columns=every(labels),
         )
@@ -100,10 +102,16 @@ def selection(run: Run) -> Statements:
         columns=every(chosen.kept if is_named else ()),
         figure=str(figure),
     )
-    if not is_wide:
-        yield from _dropped(chosen)
-    if is_wide:
-        yield say(".listed_after")
+    yield from (say(".listed_after"),) if is_wide else _dropped(chosen)
+    if (search := chosen.search) and _is_too_good(run, search):
+        yield say(".too_good", columns=every(search.order[: min(search.chosen, 2)]))
+
+
+def _is_too_good(run: Run, search: Search) -> bool:
+    """Two columns all but give a number, and no doubt about a leak has been voiced."""
+    is_doubted = any(one.topic == "leak" and not one.taken for one in run.analysis.decisions)
+    is_close = search.chosen > 0 and search.scores[: search.chosen][:2][-1] >= TOO_GOOD
+    return is_close and not (run.has_classes or is_doubted)
 
 
 def _stop(run: Run, chosen: Selection, search: Search) -> Statements:

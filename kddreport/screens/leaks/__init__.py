@@ -111,6 +111,7 @@ def find_leaks(rows: pd.DataFrame, names: Names, target: str, context: Context) 
         is_finer = name in _named(leaks, "recoded") and columns[name].levels > outcome.levels
         signs: tuple[Test, ...] = (single.transform, by_name.namesake)
         signs += (single.banded,) * (name in _named(leaks, "cut"))
+        signs += (by_name.rate,) * (name in _named(leaks, "zeros"))
         leaks += _twins(waiting, columns[name], (single.recoded,) if is_finer else signs, context)
     for name in _named(leaks, "follow-up"):
         leaks += _single((Sign("afterwards", single.censored, 1),), waiting, columns[name], context)

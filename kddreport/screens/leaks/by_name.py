@@ -11,6 +11,7 @@ from kddreport.screens.leaks.variables import Context, Variable, agreement
 from kddreport.tables.identifiers import MOST_CODES
 from kddreport.tables.vocabulary import Name
 
+CLOSE = 0.8
 MANY_SECONDS = 200  # different values, which a term in months or days does not have
 
 
@@ -23,6 +24,11 @@ def variant(column: Variable, target: Variable, context: Context) -> float:
     """It is the same figure in another form. An adjusted price may drift far from the plain one."""
     found = _follows(column, target, context, names.is_variant)
     return 1.0 if found and "adj" in f"{column.name} {target.name}".lower() else found
+
+
+def rate(column: Variable, leak: Variable, context: Context) -> float:
+    """It is named as a rate, and follows a leak, as a share of income does what was spent."""
+    return float(_follows(column, leak, context, lambda name, _: names.is_derived(name)) >= CLOSE)
 
 
 def often_equal(column: Variable, target: Variable, context: Context) -> float:
