@@ -76,9 +76,13 @@ def _described(fit: Fit, axes: tuple[int, int], reason: Reason, score: Score) ->
     relevance = pd.Series(explained).groupby(np.array(components.sources)).sum().to_dict()
     new = [axis for axis in axes if axis not in fit.training.options.plane_axes]
     carried = target.explained(fit.validation_scores[:, [axis - 1 for axis in new]])
-    axis = new[int(carried.round(9).argmax())]
-    links = components.by_candidate(axis)
-    least = min(LOOSE, LEADING * max(map(abs, links.values())))
-    close = (name for name, r in links.items() if abs(r) >= least)
-    column = max(close, key=lambda name: round(links[name] ** 2 * relevance[name], 9))
-    return SecondPlane(axes, reason, score, axis, column, links[column])
+    links = [
+        (axis, column, r)
+        for axis, share in zip(new, carried, strict=True)
+        if share >= carried.max() / 2
+        for column, r in components.by_candidate(axis).items()
+    ]
+    least = min(LOOSE, LEADING * max(abs(r) for _, _, r in links))
+    close = (link for link in links if abs(link[2]) >= least)
+    best = max(close, key=lambda link: round(link[2] ** 2 * relevance[link[1]], 9))
+    return SecondPlane(axes, reason, score, *best)

@@ -86,7 +86,7 @@ class SecondPlane:
     """It separates the target much better, or it leaves out an axis of noise or of far rows."""
     score: Score
     new_axis: int
-    """Of two, the one that explains more of the target."""
+    """Of two, not one that explains under half as much of the target as the other."""
     column: str
     """Of the columns that follow it, the one that brings it most of the target."""
     r: float
