@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -16,6 +18,8 @@ SAMPLE_ROWS = 20_000
 SAMPLE_CELLS = 5_000_000
 FEWEST_SAMPLE_ROWS = 2_000
 UNUSUAL_ROWS = 500
+SPARE = 1.5
+"""So many times the sample is foreseen, which allows for a third of the rows being copies."""
 _LARGEST_KEY = ~np.uint64(0)
 
 
@@ -39,7 +43,7 @@ class Sample:
     def held(self) -> int:
         return sum(map(len, self.parts))
 
-    @property
+    @cached_property
     def frame(self) -> pd.DataFrame:
         whole = pd.concat(self.parts) if len(self.parts) > 1 else self.parts[0]
         return decoded(whole.take(self.rows).reset_index(drop=True))
@@ -62,6 +66,19 @@ class Sampler:
     keys_of: Callable[[pd.DataFrame], Keys]
     _largest: np.uint64 = _LARGEST_KEY
     """No larger key can be among them. Knowing that saves copying, and changes no result."""
+
+    @classmethod
+    def expecting(cls, rows: float, size: int, keys_of: Callable[[pd.DataFrame], Keys]) -> Self:
+        """Keys are uniform, so the number of rows tells how small the kept ones will be."""
+        share = SPARE * size / rows
+        return cls(size, keys_of, np.uint64(share * 2**64) if share < 1 else _LARGEST_KEY)
+
+    def completed(self, sample: Sample, rows: Rows) -> Sample:
+        """Drawn again, if there were fewer distinct rows than expected."""
+        if len(sample.keys) == self.size or self._largest == _LARGEST_KEY:
+            return sample
+        self._largest = _LARGEST_KEY
+        return rows.fold_coded(self.summarise, self.merge)
 
     def summarise(self, frame: pd.DataFrame) -> Sample:
         keys, rows = self.keys_of(frame), np.arange(len(frame))
@@ -102,10 +119,11 @@ class Survey:
 
 
 def survey(rows: Rows) -> Survey:
-    sampler = Sampler(
-        sample_size(rows.table.census.columns), lambda frame: reseeded(block_keys(frame), 0)
+    census = rows.table.census
+    sampler = Sampler.expecting(
+        census.rows, sample_size(census.columns), lambda frame: reseeded(block_keys(frame), 0)
     )
-    sample = rows.fold_coded(sampler.summarise, sampler.merge)
+    sample = sampler.completed(rows.fold_coded(sampler.summarise, sampler.merge), rows)
     return Survey(_with_rare_values(sample.frame, rows), sample.checksum)
 
 

@@ -36,14 +36,16 @@ def summarise(
     """A uniform sample, the tally of every row, and further rows of any rare classes."""
     size = SampleSize.of(schema, options)
     # Not the split's seed, or the sample would be the rows next to the cut.
-    sampler = Sampler(
-        size.distinct, lambda frame: reseeded(content_keys(frame, schema), options.seed + 1)
+    sampler = Sampler.expecting(
+        rows.table.census.rows * (1 - options.test_size),
+        size.distinct,
+        lambda frame: reseeded(content_keys(frame, schema), options.seed + 1),
     )
     sample, tally = rows.fold_coded(
         lambda frame: (sampler.summarise(frame), Tally.of(frame, schema)),
         lambda one, other: (sampler.merge(one[0], other[0]), one[1].merge(other[1])),
     )
-    rare = None
+    sample, rare = sampler.completed(sample, rows), None
     if tally.classes and schema.target:
         rare = _rare_rows(rows, sample, tally, sampler, schema.target)
     frame = sample.with_repeats(size.with_copies, options.seed)
