@@ -49,6 +49,7 @@ class Smote(Balancing):
         self, training: Training, preparation: Preparation, matrix: Floats
     ) -> tuple[pd.DataFrame, Floats]:
         """The real rows, then made-up ones, which have no ids."""
+        _refuse_large_classes(training)
         from imblearn.over_sampling import SMOTE, SMOTEN, SMOTENC
         from sklearn import config_context
 
@@ -68,7 +69,6 @@ class Smote(Balancing):
             sampler = SMOTENC(list(range(measures, features.shape[1])), **settings)
         else:
             sampler = SMOTEN(**settings)
-        _refuse_large_classes(type(sampler).__name__, training)
         # Labels would be sorted again at every step, and far more slowly than their codes.
         classes, names = pd.factorize(real[target], sort=True)
         with config_context(working_memory=DISTANCES_MB):
@@ -118,11 +118,13 @@ def _dense_decoder() -> Any:
     return DenseDecoder(handle_unknown="ignore")
 
 
-def _refuse_large_classes(variant: str, training: Training) -> None:
+def _refuse_large_classes(training: Training) -> None:
     """Not before a row is wanted, since the page needs none."""
+    if not training.labels:
+        return
     sizes = training.tally.classes
     enlarged = max((size for size in sizes.values() if size < max(sizes.values())), default=0)
-    if enlarged > (most := LARGEST_CLASS.get(variant, enlarged)):
+    if enlarged > (most := LARGEST_CLASS["SMOTENC" if training.measures else "SMOTEN"]):
         raise InputError(
             f"With these flags and categories, SMOTE can add to a class of at most {most:,} rows, "
             f"and one has {enlarged:,}. Use --balance over, or add --sample."
