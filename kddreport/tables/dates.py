@@ -49,6 +49,7 @@ _FORMS = (
     r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)t(?P<hour>\d\d)(?P<minute>\d\d)(?P<second>\d\d)z?",
 )
 _TIME_OF_DAY = rf"(?=.*:|\d\d\.\d\d\.\d\d$){_CLOCK}"
+_ISO_CLOCK = r"^(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d$"
 _DAY_AND_TIME = r"^(?P<day>\d+[-/.]\w+[-/.]\d+)[T ](?P<clock>\d\d?:[\d:.]+(?: ?[AP]M)?)Z?$"
 
 
@@ -73,7 +74,9 @@ def read_dates(cells: pa.Array, day_first: bool) -> pa.Array:
         found = (read_date(text, day_first) for text in coded.dictionary.to_pylist())
         return pa.array(found, cells.type).take(coded.indices)
 
-    days, clocks = map(read, pc.extract_regex(cells, _DAY_AND_TIME).flatten())
+    days, clocks = pc.extract_regex(cells, _DAY_AND_TIME).flatten()
+    is_iso = pc.match_substring_regex(clocks, _ISO_CLOCK)
+    days, clocks = read(days), pc.if_else(is_iso, clocks, read(pc.if_else(is_iso, None, clocks)))
     days = pc.if_else(pc.match_substring(days, "-"), days, None)  # 12.30.15 alone is a time.
     moments = pc.binary_join_element_wise(days, clocks, pa.scalar(" ", cells.type))
     moments = pc.if_else(pc.equal(clocks, "00:00:00"), days, moments)

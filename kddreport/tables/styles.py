@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
@@ -223,7 +224,7 @@ class _CellForms:
         if kind != "date" and (found := _number_style(counts, insist=kind == "number")):
             return found
         # The last rows matter too: a file in date order may start with days up to 12.
-        dates = list(dict.fromkeys(self._texts(np.unique(codes), 150)))
+        dates = list(dict.fromkeys(self._texts(np.sort(pd.unique(codes)), 150)))
         if orders := date_orders(dates):
             doubt = dates[0] if len(orders) > 1 else ""
             return ColumnStyle("date", day_first=orders[0], doubt=doubt), None
