@@ -1,13 +1,15 @@
 """Work on several cores, in bounded memory."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
+from functools import lru_cache
 from typing import TypeVar
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 WORKERS = min(os.cpu_count() or 1, 8)
 THREADED_COLUMNS = 1_000
@@ -23,8 +25,14 @@ def threads_for(columns: int) -> AbstractContextManager[object]:
 
 def one_thread() -> AbstractContextManager[object]:
     """It binds only the libraries that are loaded, so import scikit-learn's parts first."""
-    limits: AbstractContextManager[object] = threadpool_limits(1)
+    limits: AbstractContextManager[object] = _libraries(len(sys.modules)).limit(limits=1)
     return limits
+
+
+@lru_cache(maxsize=1)
+def _libraries(modules: int) -> ThreadpoolController:
+    """Finding them takes milliseconds, and only an import adds one."""
+    return ThreadpoolController()
 
 
 def spread(work: Callable[[Item], Result], items: Iterable[Item], count: int) -> Iterator[Result]:
