@@ -1,6 +1,6 @@
 """The kinds of array that pass between stages, and how to work on large ones in little memory."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +28,12 @@ def side_by_side(parts: Iterable[Floats], rows: int, columns: int) -> Floats:
     return matrix
 
 
+def columnwise(summary: Callable[[Floats], Floats]) -> Callable[[Floats], Floats]:
+    """Summarise a few columns at a time, so that the copies made on the way stay in the cache."""
+    return lambda matrix: np.concatenate([summary(matrix[:, some]) for some in blocks(matrix.T)])
+
+
+@columnwise
 def medians(values: Floats) -> Floats:
     """Of each column. This equals `nanmedian`, which loops over the columns in Python."""
     ordered = np.sort(values, axis=0)

@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 from scipy.special import chdtrc, gammaln, xlogy
 
-from kddreport.stats.correlation import adjusted, unit_rows
+from kddreport.stats.correlation import adjusted, unit_blocks, unit_rows
 from kddreport.stats.target import Target
 
 _GRID_STEP = 0.02
@@ -28,14 +28,16 @@ def trend_test(variables: np.ndarray, target: Target) -> Association:
     On ranks this is Spearman's or Kruskal and Wallis's test.
     """
     rows = variables.shape[1]
-    unit = unit_rows(variables)
-    skew = _skew(unit)[:, None]
-    if target.classes is not None:
-        return _compare_groups(target.class_sums(unit), target.present()[1], skew, rows)
     number = unit_rows(target.values)
-    r = unit @ number
-    statistic = _skew_corrected(r * np.sqrt(rows - 1), skew[:, 0] * _skew(number) / np.sqrt(rows))
-    return Association(chdtrc(1, statistic), adjusted(r**2, 1, rows))
+    found = (
+        (unit @ number if target.classes is None else target.class_sums(unit), _skew(unit))
+        for unit in unit_blocks(variables)
+    )
+    sums, skew = map(np.concatenate, zip(*found, strict=True))
+    if target.classes is not None:
+        return _compare_groups(sums, target.present()[1], skew[:, None], rows)
+    statistic = _skew_corrected(sums * np.sqrt(rows - 1), skew * _skew(number) / np.sqrt(rows))
+    return Association(chdtrc(1, statistic), adjusted(sums**2, 1, rows))
 
 
 def means_test(bins: np.ndarray, width: int, number: np.ndarray) -> Association:

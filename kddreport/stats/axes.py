@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from kddreport.core.arrays import Floats, Indices
+from kddreport.core.arrays import Floats, Indices, columnwise
 
 Shape = Literal["single", "level", "contrast", "tied", "empty"]
 Collinearity = Literal["strong", "moderate", "little"]
@@ -99,6 +99,7 @@ class Overlap:
         return round(self.dimensions - share * (self.dimensions - 1), 1)
 
 
+@columnwise
 def skewness(columns: Floats) -> Floats:
     """Of each column's cells that are not missing."""
     gaps = np.isnan(columns)

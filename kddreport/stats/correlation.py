@@ -1,6 +1,10 @@
 """Vectors whose dot products are Pearson correlations."""
 
+from collections.abc import Iterator
+
 import numpy as np
+
+from kddreport.core.arrays import blocks
 
 
 def unit_rows(values: np.ndarray) -> np.ndarray:
@@ -11,6 +15,11 @@ def unit_rows(values: np.ndarray) -> np.ndarray:
     length = np.sqrt(np.einsum("...i,...i->...", centred, centred))[..., None]
     centred /= np.where(length > 0, length, 1.0)
     return centred
+
+
+def unit_blocks(variables: np.ndarray) -> Iterator[np.ndarray]:
+    """`unit_rows` of a few at a time, which stay in the cache."""
+    return (unit_rows(variables[some]) for some in blocks(variables))
 
 
 def adjusted(share: np.ndarray, terms: np.ndarray | int, rows: int) -> np.ndarray:

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from kddreport.core.arrays import blocks
-from kddreport.stats.correlation import unit_rows
+from kddreport.stats.correlation import unit_blocks, unit_rows
 
 FEW_CLASSES = 20  # up to here, dense indicators multiply faster than sparse ones
 
@@ -25,6 +23,10 @@ class Target:
 
     def present(self) -> tuple[np.ndarray, np.ndarray]:
         """Class codes renumbered to skip the classes with no row, and each class's size."""
+        return self._present
+
+    @cached_property
+    def _present(self) -> tuple[np.ndarray, np.ndarray]:
         _, codes, sizes = np.unique(self.values, return_inverse=True, return_counts=True)
         return codes, sizes
 
@@ -32,7 +34,7 @@ class Target:
         """Per column: η² with the classes, or R² with the number. Constants give 0."""
         if self.classes is None:
             return np.asarray(_pearson(columns, self.values) ** 2)
-        sums = np.vstack([self.class_sums(unit) for unit in _unit_blocks(columns)])
+        sums = np.vstack([self.class_sums(unit) for unit in unit_blocks(columns.T)])
         return np.asarray(np.minimum((sums**2 / self.present()[1]).sum(axis=1), 1.0))
 
     def balanced_explained(self, columns: np.ndarray) -> np.ndarray:
@@ -66,9 +68,5 @@ def membership(codes: np.ndarray, groups: int) -> csr_array:
 
 def _pearson(columns: np.ndarray, values: np.ndarray) -> np.ndarray:
     number = unit_rows(values)
-    r = np.concatenate([unit @ number for unit in _unit_blocks(columns)])
+    r = np.concatenate([unit @ number for unit in unit_blocks(columns.T)])
     return np.asarray(np.clip(r, -1.0, 1.0))
-
-
-def _unit_blocks(columns: np.ndarray) -> Iterator[np.ndarray]:
-    return (unit_rows(columns.T[some]) for some in blocks(columns.T))

@@ -29,7 +29,8 @@ class Candidates:
 
     @classmethod
     def of(cls, levels: Levels, names: Names, numeric: Floats) -> "Candidates":
-        values = np.column_stack([numeric, *(codes for codes, _ in levels.values())])
+        coded = [codes for codes, _ in levels.values()]
+        values = np.column_stack([numeric, *coded]) if coded else numeric
         nominal = np.arange(values.shape[1]) >= len(names)
         return cls(names + tuple(levels), values, nominal)
 
