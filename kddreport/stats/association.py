@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from scipy.special import chdtrc, gammaln, xlogy
+from scipy.special import chdtrc, erfc, gammaln, xlogy
 
 from kddreport.stats.correlation import adjusted, unit_blocks, unit_rows
 from kddreport.stats.target import Target
@@ -37,7 +37,7 @@ def trend_test(variables: np.ndarray, target: Target) -> Association:
     if target.classes is not None:
         return _compare_groups(sums, target.present()[1], skew[:, None], rows)
     statistic = _skew_corrected(sums * np.sqrt(rows - 1), skew * _skew(number) / np.sqrt(rows))
-    return Association(chdtrc(1, statistic), adjusted(sums**2, 1, rows))
+    return Association(_tail(1, statistic), adjusted(sums**2, 1, rows))
 
 
 def means_test(bins: np.ndarray, width: int, number: np.ndarray) -> Association:
@@ -83,7 +83,7 @@ def table_test(counts: np.ndarray) -> Association:
 
 def kruskal_wallis(share: np.ndarray, freedom: int, rows: int) -> np.ndarray:
     """The textbook p-value, ties allowed for, from the share of the ranks' variance explained."""
-    return np.asarray(chdtrc(freedom, (rows - 1) * share))
+    return _tail(freedom, (rows - 1) * share)
 
 
 def pearson_chi_square(counts: np.ndarray) -> np.ndarray:
@@ -115,7 +115,12 @@ def _compare_groups(
     spread = np.sqrt(sizes * rest)
     squares = _skew_corrected(sums * np.sqrt(rows - 1) / spread, skew * (2 * rest - 1) / spread)
     share = (sums**2 / sizes).sum(axis=1)
-    return Association(chdtrc(terms, (rest * squares).sum(axis=1)), adjusted(share, terms, rows))
+    return Association(_tail(terms, (rest * squares).sum(axis=1)), adjusted(share, terms, rows))
+
+
+def _tail(freedom: int, statistic: np.ndarray) -> np.ndarray:
+    """Of χ². With one degree of freedom it is the normal's, which is fifty times as quick."""
+    return np.asarray(erfc(np.sqrt(statistic / 2)) if freedom == 1 else chdtrc(freedom, statistic))
 
 
 def _skew(unit: np.ndarray) -> np.ndarray:
