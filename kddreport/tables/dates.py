@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta
+from functools import lru_cache
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -53,6 +54,7 @@ _ISO_CLOCK = r"^(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d$"
 _DAY_AND_TIME = r"^(?P<day>\d+[-/.]\w+[-/.]\d+)[T ](?P<clock>\d\d?:[\d:.]+(?: ?[AP]M)?)Z?$"
 
 
+@lru_cache(maxsize=2**14)  # The same days recur in every block and column.
 def read_date(cell: str, day_first: bool) -> str | None:
     cell = cell.lower()
     for form in (_TIME_OF_DAY, *_FORMS):

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from kddreport.core.arrays import Floats
+from kddreport.core.arrays import Floats, blocks
 from kddreport.tables.identifiers import rule_for
 from kddreport.tables.names import is_unnamed
 from kddreport.tables.raw import Hint
@@ -43,7 +43,9 @@ class NumberSummaries:
         self.distinct = (self.ordered[:, 1:] > self.ordered[:, :-1]).sum(axis=1) + (self.filled > 0)
         self.distinct[only_rounding(values, self.distinct)] = 1
         self.highest = np.fmax.reduce(values, axis=1, initial=-np.inf)
-        self.fractions = (np.floor(values) < values).sum(axis=1)
+        self.fractions = np.concatenate(
+            [(np.floor(values[some]) < values[some]).sum(axis=1) for some in blocks(values)]
+        )
         self.whole = self.fractions == 0
 
 
