@@ -7,6 +7,7 @@ from functools import reduce
 import numpy as np
 
 from kddreport.core.arrays import CELLS_IN_PRODUCT, Floats, blocks
+from kddreport.core.threads import THREADED_COLUMNS, spread
 
 
 @dataclass(frozen=True)
@@ -19,8 +20,16 @@ class Moments:
     @classmethod
     def of(cls, matrix: Floats) -> "Moments":
         mean = matrix.sum(axis=0) / max(len(matrix), 1)
-        centred = (matrix[rows] - mean for rows in blocks(matrix, CELLS_IN_PRODUCT))
-        return cls(len(matrix), mean, reduce(operator.iadd, (part.T @ part for part in centred)))
+
+        def products(rows: slice) -> Floats:
+            centred = matrix[rows] - mean
+            return np.asarray(centred.T @ centred)
+
+        parts = blocks(matrix, CELLS_IN_PRODUCT)
+        # A wide matrix's products are too large to hold several, and use every core as it is.
+        is_wide = matrix.shape[1] >= THREADED_COLUMNS
+        found = map(products, parts) if is_wide else spread(products, parts, len(parts))
+        return cls(len(matrix), mean, reduce(operator.iadd, found))
 
     def merge(self, other: "Moments") -> "Moments":
         rows = self.rows + other.rows

@@ -8,7 +8,6 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.spatial import KDTree
 
-from kddreport.core.threads import WORKERS
 from kddreport.stats.association import trend_test
 from kddreport.stats.correlation import unit_rows
 from kddreport.stats.stump import Stump, best_stump
@@ -24,7 +23,6 @@ PARTIAL = 0.2
 PURE = 0.45  # below this a rare class lies within a common one's cloud...
 UNMISTAKABLE = 0.9  # ...unless the value is this high
 MUCH_BETTER = 0.15  # the gain in value that makes another plane worth a mention
-MANY_POINTS = 2000  # from here, threads repay their start
 RIVAL_LEVEL = 0.01  # shared among the components that might replace a plotted one
 
 
@@ -95,8 +93,6 @@ def _score(plane: np.ndarray, folds: Folds) -> Score:
     values = folds.target.values
     classes = len(folds.target.classes or ())
 
-    workers = WORKERS if len(points) > MANY_POINTS else 1
-
     # Rows that coincide vote together, or a few of them picked by chance would speak for all.
     places = points[:, 0] + 1j * points[:, -1]
     _, first, spots = np.unique(places, return_index=True, return_inverse=True)
@@ -107,7 +103,7 @@ def _score(plane: np.ndarray, folds: Folds) -> Score:
         taken, members, sizes = np.unique(spots[train], return_inverse=True, return_counts=True)
         sums = membership(members, len(taken)) @ outputs[train]
         tree, reach = KDTree(points[first[taken]]), min(count, len(taken))
-        near = tree.query(points[held], reach, workers=workers)[1].reshape(len(held), reach)
+        near = tree.query(points[held], reach)[1].reshape(len(held), reach)
         closeness = np.maximum(count - (sizes[near].cumsum(axis=1) - sizes[near]), 0)
         starts = np.arange(len(held) + 1) * reach
         weights = csr_array((closeness.ravel(), near.ravel(), starts), (len(held), len(taken)))

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kddreport.core.threads import spread
 from kddreport.stats.target import Target
 
 FOLDS = 5
 MIN_ROWS = 10
 MAX_ROWS = 3000  # more would move a score by about 0.01
+MANY_ROWS = 2000  # from here, threads repay their start
 MAX_CLASSES = 100
 SCORED_SHARE = 0.9  # of the rows, that the classes which are scored should hold
 MIXED = 0.15  # two classes overlap when this share of their rows is taken for the other
@@ -79,9 +81,14 @@ class Folds:
         """`predict` learns from the first positions in `rows` and answers for the second."""
         truth, folds = self.target.values, int(self.fold.max()) + 1
         guess = np.empty(len(truth))
-        for fold in range(folds):
-            held = self.fold == fold
-            guess[held] = predict(np.flatnonzero(~held), np.flatnonzero(held))
+
+        def answer(held: np.ndarray) -> np.ndarray:
+            return predict(np.flatnonzero(~held), np.flatnonzero(held))
+
+        masks = [self.fold == fold for fold in range(folds)]
+        answers = spread(answer, masks, folds) if len(truth) > MANY_ROWS else map(answer, masks)
+        for held, answered in zip(masks, answers, strict=True):
+            guess[held] = answered
         if self.target.classes is None:
             return _r_squared(truth, guess, folds)
         return _balanced_accuracy(truth, guess, self.target.classes, self.sizes, folds)
@@ -127,8 +134,8 @@ def _balanced_accuracy(
 
 
 def _r_squared(truth: np.ndarray, guess: np.ndarray, folds: int) -> Score:
-    missed, spread = (truth - guess) ** 2, (truth - truth.mean()) ** 2
-    missed, spread = missed / spread.mean(), spread / spread.mean()
+    missed, squares = (truth - guess) ** 2, (truth - truth.mean()) ** 2
+    missed, squares = missed / squares.mean(), squares / squares.mean()
     raw = float(1 - missed.mean())
-    error = float(np.std(missed - (1 - raw) * spread) / np.sqrt(len(truth)))
+    error = float(np.std(missed - (1 - raw) * squares) / np.sqrt(len(truth)))
     return Score(max(0.0, raw), raw, 0.0, folds, error)

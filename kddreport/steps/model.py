@@ -8,6 +8,7 @@ import pandas as pd
 
 from kddreport.core.arrays import CELLS_IN_PRODUCT, Floats, Indices, blocks, side_by_side
 from kddreport.core.options import Names
+from kddreport.core.threads import spread
 from kddreport.steps.encode import Encoding
 from kddreport.steps.measures import Measures
 from kddreport.steps.topics import Topics
@@ -76,8 +77,12 @@ class Projector:
 
     def transform(self, matrix: Floats) -> Floats:
         weights, scores = self.weights / self.scale, np.empty((len(self.weights), len(matrix)))
-        for rows in blocks(matrix, CELLS_IN_PRODUCT):
+
+        def project(rows: slice) -> None:
             np.matmul(weights, (matrix[rows] - self.centre).T, out=scores[:, rows])
+
+        parts = blocks(matrix, CELLS_IN_PRODUCT)
+        list(spread(project, parts, len(parts)))
         return scores.T
 
 
