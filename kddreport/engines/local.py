@@ -20,6 +20,7 @@ from kddreport.tables.source import Block, Data, Source, open_source
 
 BYTES_IN_MEMORY = 96 * 2**20
 ALIGNMENT = 64
+SMALL_ARRAY = 2**16
 
 _Prepared = tuple["pd.Index[int]", pd.DataFrame | None]
 """A block's index, and its rows if the operation changed them."""
@@ -99,7 +100,14 @@ class _SpillingList(Generic[Item]):
 
     def add(self, item: Item) -> None:
         arrays: list[pickle.PickleBuffer] = []
-        pickled = pickle.dumps(item, protocol=5, buffer_callback=arrays.append)
+
+        def stays_inside(array: pickle.PickleBuffer) -> bool:
+            """The columns' names outlive their block, and would keep all of it mapped."""
+            if not (is_small := array.raw().nbytes < SMALL_ARRAY):
+                arrays.append(array)
+            return is_small
+
+        pickled = pickle.dumps(item, protocol=5, buffer_callback=stays_inside)
         parts = [memoryview(pickled), *(array.raw() for array in arrays)]
         if self._bytes < BYTES_IN_MEMORY:
             self._held.append(item)
