@@ -31,9 +31,11 @@ def by_place(fields: Fields) -> Iterator[Decision]:
         return
     if length := _constant_runs(fields):
         yield Decision("subject", "equal-runs", (), {"rows_each": length}, overrule=plain)
-    if rows >= FEWEST_IN_ORDER and drifts(fields):
+    numbers = first_numbers(fields)
+    is_smooth = rows >= FEWEST_IN_ORDER and numbers.shape[1] >= 2 and are_alike(numbers)
+    if is_smooth and drifts(fields):
         yield Decision("series", "undated", (), overrule=plain)
-    if rows >= FEWEST_ALIKE and _are_neighbours_alike(numbers := first_numbers(fields)):
+    if is_smooth and rows >= FEWEST_ALIKE and numbers.shape[1] >= 3 and _wander(numbers):
         length = _replicate_runs(numbers) or rows // FEWEST_RUNS
         yield Decision("subject", "like-neighbours", (), {"rows_each": length}, overrule=plain)
     if rows >= FEWEST_ALIKE and (usual := _uneven_runs(fields)):
@@ -95,10 +97,8 @@ def _is_trait(field: Field, length: int) -> bool:
     return not any((turns[lag:] == turns[:-lag]).all() for lag in range(1, len(turns) // 2 + 1))
 
 
-def _are_neighbours_alike(numbers: pd.DataFrame) -> bool:
+def _wander(numbers: pd.DataFrame) -> bool:
     """Measures that mostly rise, or mostly fall, follow a column by which the rows are sorted."""
-    if numbers.shape[1] < 3 or not are_alike(numbers):
-        return False
     return bool(np.sign(numbers.diff()).mean().abs().median() < 0.2)
 
 

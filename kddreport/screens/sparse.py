@@ -1,5 +1,6 @@
 """Columns with too little in them: mostly empty, or all but constant."""
 
+from kddreport.core.arrays import medians
 from kddreport.core.decision import Decision
 from kddreport.training import Training
 
@@ -30,8 +31,8 @@ def find_constant(training: Training) -> list[Decision]:
     if most and not training.stream:
         values = training.frame[list(training.measures)]
         # Only a column that starts out flat need be counted.
-        first = values[: 2 * FEW_ROWS + 1]
-        for name in values.columns[(first == first.median()).sum() > FEW_ROWS]:
+        first = values[: 2 * FEW_ROWS + 1].to_numpy(float)
+        for name in values.columns[(first == medians(first)).sum(axis=0) > FEW_ROWS]:
             odd[name] = int(values[name].count() - values[name].value_counts().max())
     return [
         Decision("constant", "few-rows", (name,), {"rows": count}, True, {"keep_column": (name,)})
