@@ -207,6 +207,8 @@ def main() -> None:
     # and again at exit, would be a sixth of a usual run.
     gc.set_threshold(1_500_000)
     atexit.register(gc.freeze)
+    # Once glibc has freed a block this large, it reuses smaller ones and stops mapping each anew.
+    bytes(31 * 2**20)
     # Idle linear-algebra threads otherwise spin, and take the processor from the one at work.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
     if isinstance(sys.stdout, io.TextIOWrapper):  # On Windows, a pipe cannot take every character.
