@@ -7,7 +7,11 @@ from samples import prose
 from streaming import large_table, small_limits, training_rows
 
 import kddreport
+from kddreport.engines.local import LocalTable
+from kddreport.engines.rows import Rows
+from kddreport.engines.sample import Sampler
 from kddreport.tables import delimited
+from kddreport.tables.hashing import reseeded, row_keys
 
 
 @pytest.fixture(autouse=True)
@@ -143,3 +147,15 @@ def test_coded_text_gives_what_plain_text_gives(options, tmp_path, monkeypatch):
     pd.testing.assert_frame_equal(coded.outcome.training.frame, plain.outcome.training.frame)
     assert coded.outcome.training.tally.labels == plain.outcome.training.tally.labels
     assert coded.analysis.pca.eigenvalues == pytest.approx(plain.analysis.pca.eigenvalues)
+
+
+@pytest.mark.parametrize("distinct", [3, 600, 6000])
+def test_the_sample_is_the_same_however_many_rows_were_expected(distinct):
+    rows = Rows(LocalTable.of(pd.DataFrame({"x": np.arange(6000.0) % distinct})))
+    sampler = Sampler(500, lambda frame: reseeded(row_keys(frame), 0))
+    expected = rows.fold_coded(sampler.summarise, sampler.merge)
+    sampler = Sampler.expecting(6000, 500, sampler.keys_of)
+    found = sampler.completed(rows.fold_coded(sampler.summarise, sampler.merge), rows)
+    assert len(found.frame) == min(distinct, 500)
+    assert found.frame.equals(expected.frame)
+    assert found.copies.tolist() == expected.copies.tolist()
