@@ -166,8 +166,9 @@ def _counts_rows(field: Field) -> bool:
 
 
 def _tells_time(field: Field) -> bool:
-    is_pulse = field.said.words == "hr" and field.numbers is not None and field.lowest > 24
-    if field.said.is_life_event or is_pulse:
+    # These also name a temperature and a heart rate, which lie well above zero and in no order.
+    is_reading = field.said.words in ("t", "hr") and field.role == "measure" and field.lowest > 24
+    if field.said.is_life_event or (is_reading and not field.is_sorted):
         return False
     is_named = field.said.is_occasion or field.role == "date" or _is_index_of_years(field)
     return is_named and field.levels > 1 and (field.role == "date" or _is_readable(field))

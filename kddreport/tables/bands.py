@@ -16,6 +16,10 @@ _ABOVE = re.compile(
     r"^[>≥]|#\D*(\+|<=?$|-$)|#more|\b(over|above|more|older|plus|mas|más|més|mayor)\b|以上|超过|大于"
 )
 _BETWEEN = re.compile(r"#\D{0,8}?(-|–|~|,|至|到|\b(to|a|y|i|and)\b)\D{0,8}#")
+_UNIT = re.compile(
+    r"(?<![a-z])(sec|min|hour|day|week|month|year|hora|día|semana|mes|año|setmana|k?m|k?g|[kmgt]b"
+    r"|[万千亿天周月年])(?:ond|ute|e)?s?(?![a-z])(?<!\d[km])"
+)
 _NOTHING = re.compile(r"none|never|no( \w+)?|(did|do) not \w+|ningun[oa]|nunca|cap|mai|无")
 _YEARS = range(1800, 2100)
 FEWEST, FEWEST_COUNTS = 3, 6
@@ -37,7 +41,13 @@ def in_bands(labels: Collection[str]) -> dict[str, float] | None:
     )
     are_dates = all(low in _YEARS for low, _ in spans.values())
     has_stretch = any(low < high or high == math.inf for low, high in spans.values())
-    if overlap or are_dates or not (has_stretch or all(map(_SPELT.search, labels))):
+    units = {unit for label in labels for unit in _UNIT.findall(label.casefold())}
+    if (
+        overlap
+        or are_dates
+        or len(units) > 1
+        or not (has_stretch or all(map(_SPELT.search, labels)))
+    ):
         return None
     return {label: float(place) for place, label in enumerate(ordered)}
 
@@ -48,6 +58,7 @@ def _span(label: str) -> tuple[float, float] | None:
     if label == "more":
         return math.inf, math.inf
     label = _SPELT.sub(lambda word: str(_NUMBERS.index(word[0])), label.replace("_", " "))
+    label = re.sub(r"(\d+)([km])\b", lambda one: one[1] + "000" * (1 + (one[2] == "m")), label)
     shape = _FIGURE.sub("#", label)
     match [_amount(figure) for figure in _FIGURE.findall(label)]:
         case [low, high] if low < high and _BETWEEN.search(shape):

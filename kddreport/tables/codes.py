@@ -6,6 +6,7 @@ import numpy as np
 
 from kddreport.core.arrays import Floats, Indices
 from kddreport.tables.cells import places_of
+from kddreport.tables.names import words_of
 
 _NINES = [10.0**digits - 1 for digits in range(2, 11)]
 # Surveys tell kinds of missing apart: 97 refused, 98 does not know, 99 no answer.
@@ -32,7 +33,7 @@ def missing_codes(
     known = {code for column in columns.values() for code in _codes(*column, set())}
     found = {name: _codes(*column, known) for name, column in columns.items()}
     for place in places_of((ordered[:, 0] == 0) & (highest <= 10)):
-        if "rating" in names[place].lower() and _marks_unrated(ordered[place]):
+        if "rating" in words_of(names[place]) and _marks_unrated(ordered[place]):
             found[names[place]] = (0.0,)
     return {name: codes for name, codes in found.items() if codes}
 

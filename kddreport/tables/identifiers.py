@@ -231,6 +231,12 @@ def named_as_kind(column: WholeNumbers) -> bool:
     return is_kind and (column.is_even or (is_list and not column.is_like_count))
 
 
+def numbered_kind(column: WholeNumbers) -> bool:
+    """`Dryer_No` deals rows evenly among a few machines, while `children_no` counts from 0."""
+    is_named = column.name.matches(r"\w+ no") and not column.name.is_ordered
+    return is_named and column.low > 0 and column.distinct <= 12 and column.is_even
+
+
 def few_values(column: WholeNumbers) -> bool:
     in_a_row = column.low in (0, 1) and column.density == 1
     if in_a_row and column.distinct <= 4 and column.rows >= 30:
@@ -284,6 +290,7 @@ RULES = (
     Rule(calendar_cycle, "category", "calendar", "cycle", "a recurring part of the calendar"),
     Rule(coded_place, "category", "code", "named", "numbers that stand for places or kinds"),
     Rule(named_as_kind, "category", "code", "named", "named as a kind, with few whole numbers"),
+    Rule(numbered_kind, "category", "code", "named", "named as a number, with few even values"),
     Rule(lone_year, "measure", "calendar", "lone-year", "a year, which may only date the rows"),
     Rule(few_values, "measure", "code", "few-values", "they may be codes"),
 )  # fmt: skip

@@ -89,7 +89,9 @@ _GRADES = ["F", *(letter + sign for letter in "EDCBA" for sign in ("-", "", "+")
 _MIDDLE = re.compile(r"neither\b.*|ni .* ni .*|.* nor .*|既不.*也不.*")
 _NEGATION = re.compile(r"(?:not |no |dis|un|in|im|des|不)(.+)")
 _NO_ANSWER = re.compile(
-    r"(i )?(don t|do not|dont) know|no (opinion|answer|data)|not applicable|n a|na|unknown|refused"
+    r"(i )?(don t|do not|dont) know|not applicable|n a|na|unknown|refused"
+    r"|no (opinion|answer|data|response|reply|information|comment)"
+    r"|(did|do) not (answer|respond|reply|say|know|wish|want|remember).*"
     r"|prefer not to \w+|ns ?nc|no (lo )?(se|sabe|sap|contesta)\b.*"
     r"|no ho se|no aplica|不知道|不适用"
 )

@@ -14,7 +14,8 @@ THEMES = {
     "build": r"bmi|imc|waist\w*|hips?|body ?fat|skin ?(thickness|fold)|abdomen|thigh|biceps"
     r"|obesity|adiposity|overweight|cintura|腰围|体脂",
     "sleep": r"sleep\w*|sueno|睡眠",
-    "distress": r"stress(?! (test|mpa))|anxiety|anxious|depressed|ansiedad|ansietat|焦虑|抑郁",
+    "distress": r"^stress$|stress (level|score)|(work|financial|perceived) stress"
+    r"|anxiety|anxious|depressed|ansiedad|ansietat|焦虑|抑郁",
     "smoking": r"smok(er|es|ing)|cigs|cigarettes?|tobacco|fumador|tabaco?|吸烟",
     "drinking": r"[dw]alc|drinks|drinking|alcohol (use|consumption|intake)|饮酒",
     "activity": r"steps|active (minutes|distance)|exercise|physical activity|运动",
@@ -36,7 +37,8 @@ THEMES = {
     "ratings": r"ratings?|review scores?|valoracion?|评分",
     "popularity": r"likes|views|followers|comments|retweets|subscribers|streams|playlists|reviews"
     r"|popularity|seguidores|点赞|播放量|粉丝",
-    "spending": r"spen[dt]\w*(?! (time|alone|on (app|web)))(?<!time spent)|expend\w*|mnt"
+    "time": r"(time|hours|minutes|days) spent",
+    "spending": r"spen[dt]\w*(?! (time|alone))|expend\w*|mnt"
     r"|expenses?|purchases?|gastos?|despes(a|es)|支出|消费",
     "borrowing": r"loan (amount|amnt|amt)|debt|instal+ment|credit amount|bill amt|funded amnt"
     r"|deuda|deute|负债|贷款",

@@ -239,7 +239,7 @@ class Name:
 
     @cached_property
     def is_kind(self) -> bool:
-        is_group = self.matches(rf"(({_KINDS}|blood) ?)?({_GROUPS})|\w*[^\ds] no")
+        is_group = self.matches(rf"(({_KINDS}|blood) ?)?({_GROUPS})")
         says_so = is_group or self._is_headed_by(f"{_KINDS}|{_GLUED_KINDS}")
         is_musical = self.words in ("key", "time signature")
         return self.is_surely_kind or is_musical or (says_so and not self.is_quantity)

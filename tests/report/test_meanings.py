@@ -37,6 +37,7 @@ def reading(frame, **options):
         (["体重", "身高", "翅膀长度"], "PC1 mainly reflects size"),
         (["sysBP", "diaBP", "bmi", "waist"], "PC1 combines b"),
         (["hp", "cylinders", "-city_mpg", "-highway_mpg"], "PC1 contrasts "),
+        (["hours_spent_reading", "hours_spent_online", "days spent away"], "reflects time spent"),
         (["length", "a", "b"], "PC1 rises"),
         (["length", "-width", "a"], "PC1 rises"),
         (["account length", "length of stay", "history length"], "PC1 rises"),
@@ -58,7 +59,7 @@ def test_every_theme_has_its_words(lang):
     assert {key[6:] for key in sentences if key.startswith("theme.")} == THEMES.keys()
 
 
-@pytest.mark.parametrize("name", ["page", "mileage", "Time Spent on Site", "wind dir", "latency"])
+@pytest.mark.parametrize("name", ["page", "mileage", "shear_stress", "wind dir", "latency"])
 def test_a_word_inside_another_or_in_another_sense_is_no_theme(name):
     assert theme_of(name) is None
 

@@ -43,6 +43,7 @@ CAUGHT = {
     "calendar-cycle": ("MoSold", among(1, 12)),
     "coded-place": ("inst", among(1, 19)),
     "named-as-kind": ("tipo de contrato", among(1, 4)),
+    "numbered-kind": ("Dryer_No", among(7, 10)),
     "lone-year": ("Year", among(1990, 2015)),
     "few-values": ("slope", among(0, 2)),
 }

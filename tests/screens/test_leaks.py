@@ -553,6 +553,11 @@ def test_classes_that_lie_apart_in_many_measures_are_cut_from_none(rng):
     assert leaks(level.astype(str), use0=uses["use0"]) == {"use0": "cut"}
 
 
+def test_a_final_mark_is_a_leak_among_many_close_exams(rng, score):
+    exams = {f"exam{at}": score + rng.normal(0, 1, ROWS) for at in range(6)}
+    assert leaks(score >= 65, final=score, **exams)["final"] == "cut"
+
+
 def test_the_factors_whose_combinations_are_the_classes(rng):
     factors = {name: rng.choice(["x", "y"], ROWS) for name in ("genotype", "drug", "diet")}
     arms = pd.DataFrame(factors).sum(axis=1)
@@ -562,10 +567,11 @@ def test_the_factors_whose_combinations_are_the_classes(rng):
 
 def test_the_same_figure_averaged_or_adjusted_otherwise(rng, score):
     close = score + rng.normal(0, 4, ROWS)
-    assert leaks(score, target="AVG_VALUE", MED_VALUE=close) == {"MED_VALUE": "namesake"}
+    assert leaks(score, target="AVG_VALUE", MED_VALUE=close) == {"MED_VALUE": "variant"}
     assert leaks(score, target="AVG_VALUE", MED_RENT=close) == {}
     drifting = score * np.linspace(0.2, 1, ROWS)
-    assert leaks(score, target="Close", AdjClose=drifting) == {"AdjClose": "namesake"}
+    assert leaks(score, target="Close", AdjClose=drifting) == {"AdjClose": "adjusted"}
+    assert leaks(score, target="temp", adj_temp=rng.normal(size=ROWS)) == {}
 
 
 def test_a_unit_price_goes_and_the_area_stays(rng):

@@ -50,6 +50,7 @@ AGREEMENT = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agre
         "2|3|4|5more",
         "2|4|more",
         "F|D|C+|B-|B|A-|A+",
+        "500+|1K+|10K+|1M+",
         "0-35|35-55|55<=",
         "<=20|20-50|>50",
         "'Less than 5 hours'|'5-6 hours'|'7-8 hours'|'More than 8 hours'",
@@ -77,6 +78,9 @@ def test_scales_are_put_in_order(scale):
         "Good|High|Often",
         "Fair|Good|Very Good|Premium|Ideal",
         "1|2|3+",
+        "One year|Two years|Three months|Six months",
+        "1-2 times a week|3-4 times a month|5-6 times a year",
+        "1-2万|3-5千|6-9千",
         "A|B|C|D",
         "A+|A-|B+|O+|AB-",
         "1-1|1-2|1-3|2-3",
@@ -133,3 +137,10 @@ def test_a_common_unknown_keeps_the_labels_as_kinds(unknown, role):
     words = survey()[1]
     words.loc[:unknown, "Q0"] = "unknown"
     assert "Q0" in structure(words).schema.named(role)
+
+
+@pytest.mark.parametrize("silence", ["No response", "Did not answer", "Do not wish to say"])
+def test_no_answer_is_not_the_lowest_band(silence):
+    assert list(worded_ratings({"q": [silence, "18-24", "25-34", "35+"]})["q"]) == [
+        "18-24", "25-34", "35+",
+    ]  # fmt: skip

@@ -12,6 +12,7 @@ import kddreport
     [
         ("brand", [f"b{at % 20}" if at < 240 else f"own {at}" for at in range(400)], "category"),
         ("Dryer_No", [7, 8, 9, 10] * 100, "category"),
+        ("children_no", [0, 1, 2, 3, 4] * 80, "measure"),
         ("Category.Two.Defects", [at % 7 * (at % 3) for at in range(400)], "measure"),
         ("Sales outside region%", [at % 97 for at in range(400)], "measure"),
     ],
@@ -31,4 +32,4 @@ def test_a_mean_rating_of_zero_is_no_rating():
     stars = np.random.default_rng(0).uniform(1.8, 4.9, 300).round(1) * (np.arange(300) >= 60)
     frame = factor_table().drop(columns="y")
     assert kddreport.build(frame.assign(rating=stars), "rating").analysis.data.rows == 240
-    assert kddreport.build(frame.assign(dose=stars), "dose").analysis.data.rows == 300
+    assert kddreport.build(frame.assign(operating=stars), "operating").analysis.data.rows == 300

@@ -32,7 +32,7 @@ OTHERS_TINT = 0.62
 """How far towards white the classes without a line in the key are taken."""
 # Viridis without its palest yellow, which vanishes on paper.
 SHADES = ("#440154", "#443983", "#31688e", "#21918c", "#35b779", "#90d743", "#d8e219")
-LONG_TAIL = 0.1
+LOW_MEDIAN = 0.1
 """With the median below this share of the top, a plain scale would give most rows one colour."""
 SHADE_STEPS = 32
 KEY_MM, GAP_MM = 3.0, 2.6
@@ -177,7 +177,7 @@ class ByNumber:
     def _offset(self) -> float | None:
         """What is added to the values of a long tail, whose logarithms are coloured."""
         low, middle, high = np.quantile(self.values, [0.02, 0.5, 0.98])
-        if self.values.min() < 0 or not low < middle < LONG_TAIL * high:
+        if self.values.min() < 0 or not low < middle < LOW_MEDIAN * high:
             return None
         return 0.0 if self.values.min() > 0 else float(self.values[self.values > 0].min())
 

@@ -141,7 +141,8 @@ def _about_columns(
             key, columns = f"decisions.doubt.{one.topic}", _most(run, one.columns)
             by = (f"{one.sign}_{run.analysis.data.task}", one.sign)
             # A row on the wrong side of a cut may push another over it.
-            least = Share(math.floor(200 * float(one.evidence.get("agreement", 1)) - 100) / 100, 0)
+            sorted_right = math.floor(200 * float(one.evidence.get("agreement", 1)) - 100)
+            least = Share(min(sorted_right, 99) / 100, 0)
             yield say(key, by=by, columns=columns, reason=_reason(run, one), least=least)
 
 

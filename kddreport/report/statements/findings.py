@@ -69,7 +69,9 @@ def noise_column(run: Run, noise: usefulness.NoiseColumn) -> Statements:
         subject = say(".level", by=by, column=column, level=level)
     else:
         subject = say(".column", by=relation if is_whole else None, column=column, **link)
-    is_harmless = not noise.is_prominent and noise.component > pca.retained
+    leaders = {one.column for axis in run.analysis.plotted_axes for one in pca.leaders(axis)}
+    is_seen = noise.is_prominent or noise.columns[0] in leaders
+    is_harmless = not is_seen and noise.component > pca.retained
     yield say(
         ".loading" if pca.factors else ".alone" if is_alone else ".weighs",
         by="unkept" if is_harmless and run.options.route != "select" else None,

@@ -61,7 +61,8 @@ NAMED = (
     Sign("estimate", by_name.estimate, 0.5),
     Sign("rank", by_name.rank, 0.9),
     Sign("namesake", by_name.namesake, 0.95),
-    Sign("namesake", by_name.variant, 0.7),
+    Sign("adjusted", by_name.adjusted, 1.0),
+    Sign("variant", by_name.variant, 0.7),
     Sign("namesake", by_name.often_equal, 0.5),
     Sign("part", by_name.part, 0.95),
     Sign("total", by_name.whole, 0.95),
@@ -137,10 +138,14 @@ def _signs(columns: dict[str, Variable], target: Variable) -> tuple[Sign, ...]:
     if target.is_measure:
         return LEAKS
     pairs = (comparing.where_filled(one, target) for one in columns.values() if one.is_measure)
-    fits = (comparing.in_bands(one, classes)[0] for one, classes in pairs if classes.telling)
+    fits = [comparing.in_bands(one, classes)[0] for one, classes in pairs if classes.telling]
     if sum(fit >= SORTS for fit in fits) < CROWD:
         return LEAKS
-    return tuple(sign for sign in LEAKS if sign.name not in ("cut", "zeros"))
+    # A final mark stands out from the exams behind it by never failing.
+    least = EXACT if sum(fit >= EXACT for fit in fits) < CROWD / 2 else np.inf
+    return tuple(
+        replace(one, least=least) if one.name in ("cut", "zeros") else one for one in LEAKS
+    )
 
 
 def _outweighs(doubt: Decision, honest: dict[str, Variable], target: Variable) -> bool:

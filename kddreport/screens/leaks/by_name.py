@@ -21,9 +21,14 @@ def namesake(column: Variable, target: Variable, context: Context) -> float:
 
 
 def variant(column: Variable, target: Variable, context: Context) -> float:
-    """It is the same figure in another form. An adjusted price may drift far from the plain one."""
-    found = _follows(column, target, context, names.is_variant)
-    return 1.0 if found and "adj" in f"{column.name} {target.name}".lower() else found
+    """It is named as the same figure in another form, and follows it."""
+    return _follows(column, target, context, names.is_variant)
+
+
+def adjusted(column: Variable, target: Variable, context: Context) -> float:
+    """After a split of the shares, an adjusted price no longer even follows the plain one."""
+    is_named = Name(column.name).has(r"\badjusted\b|^adj close$")
+    return float(is_named and column.is_measure and names.is_variant(column.name, target.name))
 
 
 def rate(column: Variable, leak: Variable, context: Context) -> float:
