@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/run.py
 
-It takes about four minutes, and keeps its tables in build/bench. Peak memory comes from `wait4`,
+It takes about eight minutes, and keeps its tables in build/bench. Peak memory comes from `wait4`,
 so this needs Linux. Each run's cost goes to standard error.
 """
 
@@ -132,7 +132,7 @@ def against_the_script() -> Iterator[Row]:
         "200 × 20,000": table("numeric", 200, 20_000),
         "5,000 rows, 10 measures and 80 categories": table("categorical", 5_000, 80, 5),
     }.items():
-        yield row(work, *alternating(build(data), plain(data), runs=3))
+        yield row(work, *alternating(build(data), plain(data), runs=5))
 
 
 def seconds_a_report(data: Path) -> float:
@@ -158,6 +158,7 @@ def against_the_default() -> Iterator[Row]:
         ("5,000 rows, 100 categories", table("categorical", 5_000, 100, 20), "--appendix", 1),
         ("100 × 50,000", table("numeric", 100, 50_000), "--appendix --export exported", 1),
         ("150,000 × 15", table("mixed", 150_000), "--balance smote --export exported", 1),
+        ("200,000 × 14", table("numeric", 200_000, 14), "--polynomial 3", 3),
         ("2,000 × 500", table("numeric", 2_000, 500), "--method fa", 1),
     ):
         name = option.replace(" exported", "")

@@ -74,3 +74,9 @@ def pdf_pages(path):
 def whole(table, target="y", **options):
     """Train on every row, so that results can be checked by hand."""
     return kddreport.build(table, target, test=table, **options)
+
+
+def all_scores(report):
+    """The training rows on every axis."""
+    fit = report.outcome.fit
+    return fit.projector.transform(fit.matrix)

@@ -75,7 +75,7 @@ def diagnose(fit: Fit) -> Diagnostics:
     moments = fit.moments
     adequate = adequacy(moments.correlation, moments.rows) if moments else None
     divisor = Scaling.chosen(fit.training.options).variance_divisor(fit.training.tally.rows)
-    scores = cross_validate(fit)
+    scores, varying = cross_validate(fit), np.flatnonzero(components.axis_shares > 0).tolist()
     return Diagnostics(
         correlations=_correlations(fit, moments),
         adequacy=adequate,
@@ -84,7 +84,7 @@ def diagnose(fit: Fit) -> Diagnostics:
         singular_values=np.sqrt(components.eigenvalues * divisor),
         stability=_stability(fit),
         reconstruction=_reconstruction(fit),
-        relevance=target.explained(fit.scores[:, components.axis_shares > 0]) if target else None,
+        relevance=target.explained(fit.scores_on(varying)) if target else None,
         scores=scores if isinstance(scores, Scores) else None,
         no_scores=None if isinstance(scores, Scores) else scores,
     )
@@ -139,7 +139,7 @@ def _reconstruction(fit: Fit) -> tuple[Reconstruction, ...]:
     residual = _scaled(fit, fit.matrix)
     total, done, steps = np.vdot(residual, residual), 0, []
     for axes in sorted(count for count in wanted if count <= len(components.axis_shares)):
-        residual -= fit.scores[:, done:axes] @ components.axis_weights[done:axes]
+        residual -= fit.scores_on(range(done, axes)) @ components.axis_weights[done:axes]
         error, done = np.vdot(residual, residual), axes
         error *= error > 1e-20 * total  # Rounding error, which would be shown to four digits.
         steps.append(

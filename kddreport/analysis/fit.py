@@ -1,5 +1,6 @@
 """Fit every step on the training rows, in order."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,7 +15,7 @@ from kddreport.stats.moments import Moments
 from kddreport.stats.retention import Scree
 from kddreport.steps.balance import Balancing
 from kddreport.steps.encode import Encoder
-from kddreport.steps.model import Model, Preparation
+from kddreport.steps.model import Model, Preparation, Projector
 from kddreport.steps.selector import Selector
 from kddreport.training import Training
 from kddreport.training.candidates import Candidates
@@ -36,11 +37,18 @@ class Fit:
     """Of every training row."""
     matrix: Floats
     """Of `training.frame`."""
+    projector: Projector
+    """Onto every axis."""
     scores: Floats
-    """Of those rows, on every axis."""
+    """Of those rows, on the axes up to the last that is kept or plotted."""
     validation: ValidationRows | None
     """`None` without a target."""
     validation_scores: Floats
+    """On every axis."""
+
+    def scores_on(self, axes: Iterable[int]) -> Floats:
+        """By index. Late axes are seldom wanted, and would cost most of a long table's time."""
+        return self.projector.onto(axes).transform(self.matrix)
 
     @cached_property
     def balanced(self) -> tuple[pd.DataFrame, Floats]:
@@ -68,11 +76,9 @@ def fit(training: Training) -> Fit:
 
     decomposed = decompose(training, preparation, encoder, matrix, moments)
     components, projector = decomposed.components, decomposed.projector
-    scores = validation_scores = projector.transform(matrix)
-    if validation and validation.matrix is not matrix:
-        validation_scores = projector.transform(validation.matrix)
-
     kept = projector.leading(max(components.retained, 2))
+    scores = projector.leading(max(components.retained, *options.plane_axes)).transform(matrix)
+    validation_scores = projector.transform(validation.matrix) if validation else scores
     return Fit(
         training=training,
         model=Model(preparation, kept, components.retained, selection.kept if selection else None),
@@ -83,6 +89,7 @@ def fit(training: Training) -> Fit:
         candidates=candidates,
         moments=moments,
         matrix=matrix,
+        projector=projector,
         scores=scores,
         validation=validation,
         validation_scores=validation_scores,

@@ -57,9 +57,10 @@ def _spoilt_axes(fit: Fit, findings: Sequence[Finding]) -> dict[int, Reason]:
     components, spoilt = fit.components, dict[int, Reason]()
     for found in findings:
         if isinstance(found, Outliers) and found.share > MOSTLY:
-            for at in range(min(fit.scores.shape[1], found.component + FURTHER_AXES)):
-                if far_rows(fit.scores[:, at])[1] > MOSTLY:
-                    spoilt.setdefault(at + 1, "outliers")
+            count = min(len(components.axis_shares), found.component + FURTHER_AXES)
+            for number, scores in enumerate(fit.scores_on(range(count)).T, 1):
+                if far_rows(scores)[1] > MOSTLY:
+                    spoilt.setdefault(number, "outliers")
         elif isinstance(found, NoiseColumn):
             squares = components.axis_weights**2
             of_noise = squares[:, np.isin(components.sources, found.columns)].sum(axis=1)

@@ -16,6 +16,7 @@ from kddreport.core.threads import one_thread
 from kddreport.stats.sampling import thinned
 from kddreport.stats.target import Target
 from kddreport.steps.embed import Embedder
+from kddreport.steps.model import Projector
 
 PLOTTED_ROWS = 5_000
 EMBEDDED_ROWS = 1_000
@@ -32,24 +33,34 @@ class Points:
     names: pd.Series | None = None
     """The values of a column that identifies the rows."""
 
+
+@dataclass(frozen=True)
+class Cloud:
+    """Prepared rows, of which only those that are plotted get projected."""
+
+    matrix: Floats
+    projector: Projector
+    colour: Target
+    names: pd.Series | None
+
     @classmethod
-    def by_target(cls, fit: Fit) -> "Points | None":
+    def by_target(cls, fit: Fit) -> "Cloud | None":
         """A stream's validation rows show its rare classes, which its uniform sample may lack."""
-        training, validation = fit.training, fit.validation
-        if validation and training.rare is not None:
-            return cls(fit.validation_scores, validation.target, _names(validation.frame, fit))
+        training, rows = fit.training, fit.validation
+        if rows and training.rare is not None:
+            return cls(rows.matrix, fit.projector, rows.target, _names(rows.frame, fit))
         return cls.by(training.target, fit) if training.target else None
 
     @classmethod
-    def by(cls, colour: Target, fit: Fit) -> "Points":
-        return cls(fit.scores, colour, _names(fit.training.frame, fit))
+    def by(cls, colour: Target, fit: Fit) -> "Cloud":
+        return cls(fit.matrix, fit.projector, colour, _names(fit.training.frame, fit))
 
-    def sample(self, most: int, axes: Iterable[int], seed: int) -> "Points":
+    def sample(self, most: int, axes: Iterable[int], seed: int) -> Points:
         """At most so many rows, on those axes, numbered from 1."""
-        rows, classes = thinned(np.arange(len(self.scores)), most, seed), self.colour.classes
-        if classes is not None and len(rows) < len(self.scores):
+        rows, classes = thinned(np.arange(len(self.matrix)), most, seed), self.colour.classes
+        if classes is not None and len(rows) < len(self.matrix):
             rows = _with_rare_classes(rows, self.colour.values, len(classes))
-        scores = self.scores[np.ix_(rows, np.fromiter(axes, int) - 1)]
+        scores = self.projector.onto(number - 1 for number in axes).transform(self.matrix[rows])
         names = None if self.names is None else self.names.take(rows)
         return Points(scores, self.colour.take(rows), names)
 

@@ -10,7 +10,14 @@ from kddreport.analysis.fit import Fit, fit
 from kddreport.analysis.handover import Handover
 from kddreport.analysis.loading import Loaded, load
 from kddreport.analysis.planes import refuse_absent_axes, second_plane
-from kddreport.analysis.points import EMBEDDED_AXES, EMBEDDED_ROWS, PLOTTED_ROWS, Embedding, Points
+from kddreport.analysis.points import (
+    EMBEDDED_AXES,
+    EMBEDDED_ROWS,
+    PLOTTED_ROWS,
+    Cloud,
+    Embedding,
+    Points,
+)
 from kddreport.analysis.projecting import original_columns, read_plane, read_segmented_plane
 from kddreport.analysis.segmenting import segment
 from kddreport.analysis.summary import prepared
@@ -70,7 +77,7 @@ class Outcome:
 
     def plane(self, axes: tuple[int, int]) -> Points:
         """The rows to plot on any two axes, numbered from 1, coloured by the target."""
-        points = Points.by_target(self.fit)
+        points = Cloud.by_target(self.fit)
         assert points is not None
         return points.sample(PLOTTED_ROWS, axes, self.options.seed)
 
@@ -132,15 +139,15 @@ def _analysed(loaded: Loaded, options: Options, progress: Progress) -> Outcome:
         decisions=loaded.decisions + decisions,
         second_plane=second_plane(fitted, projection, findings),
     )
-    by_target = Points.by_target(fitted)
-    by_segment = Points.by(members, fitted) if members else None
+    by_target = Cloud.by_target(fitted)
+    by_segment = Cloud.by(members, fitted) if members else None
     target_points, segment_points = (
         points.sample(PLOTTED_ROWS, projection.numbers, options.seed) if points else None
         for points in (by_target, by_segment)
     )
     embedding = None
     if options.embed and (points := by_target or by_segment):
-        axes = range(1, min(points.scores.shape[1], EMBEDDED_AXES) + 1)
+        axes = range(1, min(len(fitted.projector.weights), EMBEDDED_AXES) + 1)
         embedding = Embedding(points.sample(EMBEDDED_ROWS, axes, options.seed), options)
     return Outcome(analysis, loaded, fitted, target_points, segment_points, embedding)
 
@@ -179,6 +186,7 @@ def _evidence(fitted: Fit, projection: Projection, decisions: tuple[Decision, ..
         selection=fitted.selection,
         matrix=fitted.matrix,
         scores=fitted.scores,
+        scores_on=fitted.scores_on,
         sources=preparation.sources,
         measures=training.frame[list(training.measures)],
         repeats=training.repeats,

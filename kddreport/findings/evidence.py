@@ -1,6 +1,6 @@
 """What a check may look at. All of it comes from the training rows."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 import pandas as pd
@@ -35,6 +35,8 @@ class Evidence:
     selection: Selection | None
     matrix: Floats
     scores: Floats
+    """On the axes up to the last that is shown."""
+    scores_on: Callable[[Iterable[int]], Floats]
     sources: Names
     measures: pd.DataFrame
     """As they were read. They are also the first columns of the matrix."""

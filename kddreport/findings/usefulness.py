@@ -137,15 +137,16 @@ def hidden_signal(evidence: Evidence) -> HiddenSignal | None:
     )
     if at is None:
         return None
-    explained = supervised.as_scored(supervised.target).explained(evidence.scores)
+    scores = evidence.scores_on([*range(components.retained), at])
+    *kept, hidden = supervised.as_scored(supervised.target).explained(scores).tolist()
     size = np.abs(components.weights[at])
     heaviest = np.argsort(-size, kind="stable")[: min((size >= size.max() / 2).sum(), 10)]
     return HiddenSignal(
         columns=tuple(components.columns[column] for column in heaviest),
         component=int(at) + 1,
         share=float(components.shares[at]),
-        explained=float(explained[at]),
-        best_kept=float(explained[: components.retained].max()),
+        explained=hidden,
+        best_kept=max(kept),
     )
 
 

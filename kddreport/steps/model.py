@@ -1,6 +1,6 @@
 """Everything that was learnt from the training rows, and how it applies to any rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -72,8 +72,12 @@ class Projector:
     weights: Floats
     """Each row is an axis."""
 
+    def onto(self, axes: Iterable[int]) -> "Projector":
+        """Only those, by index."""
+        return Projector(self.centre, self.scale, self.weights[list(axes)])
+
     def leading(self, axes: int) -> "Projector":
-        return Projector(self.centre, self.scale, self.weights[:axes])
+        return self.onto(range(min(axes, len(self.weights))))
 
     def transform(self, matrix: Floats) -> Floats:
         weights, scores = self.weights / self.scale, np.empty((len(self.weights), len(matrix)))

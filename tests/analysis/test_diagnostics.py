@@ -30,7 +30,7 @@ def test_the_worked_example():
 @pytest.mark.parametrize("shape", [(80, 6), (20, 45)])
 def test_loadings_are_correlations_with_the_scores(scaling, shape):
     fit, found = run(factor_table(*shape), scale=scaling, components=3)
-    correlations = np.corrcoef(fit.scores[:, :3].T, fit.matrix.T)[:3, 3:]
+    correlations = np.corrcoef(fit.scores_on(range(3)).T, fit.matrix.T)[:3, 3:]
     assert found.loadings.values == pytest.approx(correlations)
     assert found.loadings.extraction == pytest.approx((correlations**2).sum(axis=0))
     shown = fit.training.frame[list(found.correlations.columns)]

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from imblearn.over_sampling import SMOTE, RandomOverSampler
 from imblearn.under_sampling import RandomUnderSampler
-from samples import factor_table, prose, whole
+from samples import all_scores, factor_table, prose, whole
 from scipy.stats import skew
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA, FactorAnalysis, TruncatedSVD
@@ -109,7 +109,7 @@ def test_factor_analysis():
     scores = analysis.fit_transform(scale(features(table)))
     factors = report.analysis.pca.factors
     assert np.abs(factors.loadings) == pytest.approx(np.abs(analysis.components_), abs=2e-3)
-    assert np.abs(report.outcome.fit.scores) == pytest.approx(np.abs(scores), abs=0.02)
+    assert np.abs(all_scores(report)) == pytest.approx(np.abs(scores), abs=0.02)
     assert "PC1" not in prose(report)
     assert "PCA" not in prose(report)
 
@@ -119,7 +119,7 @@ def test_svd_does_not_centre():
     table[features(table).columns] += 30
     report = whole(table, method="svd", scale="none", components=3)
     svd = TruncatedSVD(3, algorithm="arpack", random_state=0)
-    assert report.outcome.fit.scores[:, :3] == pytest.approx(svd.fit_transform(features(table)))
+    assert all_scores(report)[:, :3] == pytest.approx(svd.fit_transform(features(table)))
     total = (features(table) ** 2).to_numpy().sum()
     assert report.analysis.pca.shares[:3] == pytest.approx(svd.singular_values_**2 / total)
     assert "of the sum of squares" in prose(report)
@@ -246,7 +246,7 @@ def test_segments_need_no_target():
 def test_tsne():
     report = whole(factor_table(rows=60), embed="tsne")
     expected = TSNE(perplexity=19, max_iter=400, angle=0.8, random_state=42).fit_transform(
-        report.outcome.fit.scores
+        all_scores(report)
     )
     assert report.outcome.embedding.plane.scores == pytest.approx(expected)
     assert "their sizes mean little" in prose(report)
@@ -258,7 +258,7 @@ def test_umap():
     from umap import UMAP
 
     report = whole(factor_table(rows=80), embed="umap")
-    expected = UMAP(random_state=42, init="pca").fit_transform(report.outcome.fit.scores)
+    expected = UMAP(random_state=42, init="pca").fit_transform(all_scores(report))
     assert report.outcome.embedding.plane.scores == pytest.approx(expected)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import prince
 import pytest
-from samples import factor_table, whole
+from samples import all_scores, factor_table, whole
 from sklearn.preprocessing import OneHotEncoder
 
 import kddreport
@@ -26,7 +26,7 @@ def test_famd_agrees_with_prince(seed):
     assert pca.shares == pytest.approx(theirs.percentage_of_variance_ / 100)
     assert pca.eigenvalues.sum() == pytest.approx(len(pca.shares)) == 3 + 1 + 2 + 3
     scores = theirs.row_coordinates(columns).to_numpy()
-    assert np.abs(report.outcome.fit.scores) == pytest.approx(np.abs(scores), abs=1e-8)
+    assert np.abs(all_scores(report)) == pytest.approx(np.abs(scores), abs=1e-8)
 
 
 def test_without_measures_it_is_mca():
@@ -41,7 +41,7 @@ def test_without_measures_it_is_mca():
 def test_a_category_follows_an_axis_by_its_correlation_ratio(encode):
     table = mixed_table(1)
     report = whole(table, encode=encode)
-    scores = pd.Series(report.outcome.fit.scores[:, 1])
+    scores = pd.Series(all_scores(report)[:, 1])
     links = report.analysis.pca.by_candidate(2)
     between = scores.groupby(table["colour"]).transform("mean")
     assert links["colour"] == pytest.approx(between.std() / scores.std())

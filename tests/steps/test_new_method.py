@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 import pytest
-from samples import factor_table, prose
+from samples import all_scores, factor_table, prose
 
 import kddreport
 
@@ -70,7 +70,7 @@ def test_a_new_transform_is_fitted_saved_and_applied(add_method, tmp_path):
         np.cbrt(table["x0"] - table["x0"].mean())
     )
     scores = kddreport.load_model(tmp_path / "out" / "model.json").apply(table)
-    assert scores["PC1"].to_numpy() == pytest.approx(report.outcome.fit.scores[:, 0])
+    assert scores["PC1"].to_numpy() == pytest.approx(all_scores(report)[:, 0])
     assert "∛" in prose(report)
     assert "transform=toy" in prose(report)
 
@@ -79,7 +79,7 @@ def test_a_new_transform_is_fitted_saved_and_applied(add_method, tmp_path):
 def test_a_new_decomposition_gets_a_page_in_its_own_terms(add_method, lang):
     add_method("method", WHITENED)
     report = kddreport.build(factor_table(), "y", method="toy", lang=lang, appendix=lang == "en")
-    assert report.outcome.fit.scores.std(axis=0) == pytest.approx(1)
+    assert all_scores(report).std(axis=0) == pytest.approx(1)
     text = prose(report)
     assert "WPCA" in text
     assert "W1" in text
