@@ -1,13 +1,14 @@
 """The numbers of the appendix. All come from the training rows, and none is a data row."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
 
 from kddreport.analysis.fit import Fit
 from kddreport.analysis.scoring import Scores, Unscored, cross_validate
-from kddreport.core.arrays import Floats
+from kddreport.core.arrays import CELLS_IN_PRODUCT, Floats, blocks
 from kddreport.core.options import Names
 from kddreport.core.sklearn_config import plain_arrays
 from kddreport.errors import InputError
@@ -136,13 +137,18 @@ def _reconstruction(fit: Fit) -> tuple[Reconstruction, ...]:
     components, kept = fit.components, fit.components.retained
     # Rotated factors are not nested: the first few of them are no solution with fewer factors.
     wanted = {kept} if components.factors else {*REBUILT_FROM, kept, kept + 1}
-    residual = _scaled(fit, fit.matrix)
-    total, done, steps = np.vdot(residual, residual), 0, []
-    for axes in sorted(count for count in wanted if count <= len(components.axis_shares)):
-        residual -= fit.scores_on(range(done, axes)) @ components.axis_weights[done:axes]
-        error, done = np.vdot(residual, residual), axes
+    counts = [0, *sorted(count for count in wanted if count <= len(components.axis_shares))]
+    errors, steps = np.zeros(len(counts)), []
+    project = fit.projector.leading(counts[-1]).transform
+    for rows in blocks(fit.matrix, CELLS_IN_PRODUCT):
+        residual, scores = _scaled(fit, fit.matrix[rows]), project(fit.matrix[rows])
+        for at, (done, axes) in enumerate(pairwise([0, *counts])):
+            residual -= scores[:, done:axes] @ components.axis_weights[done:axes]
+            errors[at] += np.einsum("ij,ij->", residual, residual)
+    total = errors[0]
+    for axes, error in zip(counts[1:], errors[1:], strict=True):
         error *= error > 1e-20 * total  # Rounding error, which would be shown to four digits.
         steps.append(
-            Reconstruction(axes, float(np.sqrt(error / residual.size)), float(error / total))
+            Reconstruction(axes, float(np.sqrt(error / fit.matrix.size)), float(error / total))
         )
     return tuple(steps)

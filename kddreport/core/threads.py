@@ -5,17 +5,21 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import lru_cache
+from threading import RLock
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
-WORKERS = min(os.cpu_count() or 1, 8)
+_CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+WORKERS = min(_CORES or 1, 8)
 THREADED_COLUMNS = 1_000
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_LOCK, _BLAS_LIMITS, _holders = RLock(), ExitStack(), 0
 
 
 def threads_for(columns: int) -> AbstractContextManager[object]:
@@ -23,10 +27,23 @@ def threads_for(columns: int) -> AbstractContextManager[object]:
     return one_thread() if columns < THREADED_COLUMNS else nullcontext()
 
 
-def one_thread() -> AbstractContextManager[object]:
+@contextmanager
+def one_thread() -> Iterator[None]:
     """It binds only the libraries that are loaded, so import scikit-learn's parts first."""
-    limits: AbstractContextManager[object] = _libraries(len(sys.modules)).limit(limits=1)
-    return limits
+    global _holders
+    libraries = _libraries(len(sys.modules))
+    # OpenMP's limit is each thread's own. That of BLAS is shared, so the last to leave lifts it.
+    with _LOCK:
+        _BLAS_LIMITS.enter_context(libraries.select(user_api="blas").limit(limits=1))
+        _holders += 1
+    try:
+        with libraries.select(user_api="openmp").limit(limits=1):
+            yield
+    finally:
+        with _LOCK:
+            _holders -= 1
+            if not _holders:
+                _BLAS_LIMITS.close()
 
 
 @lru_cache(maxsize=1)

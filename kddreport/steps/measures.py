@@ -71,6 +71,7 @@ class Measures:
                     column[:] = transform.apply(column, *self.parameters[name])
         if not self.products:
             return values
+        values = np.asfortranarray(values)
         terms = (_product(values, term)[:, None] for term in self.products)
         width = values.shape[1] + len(self.products)
         return side_by_side(chain([values], terms), len(values), width)
@@ -133,7 +134,8 @@ def _products(values: Floats, degree: int) -> tuple[tuple[int, ...], ...]:
     # The order is that of `PolynomialFeatures`.
     sizes = range(2, degree + 1)
     terms = chain(*(combinations_with_replacement(range(columns), size) for size in sizes))
-    return tuple(term for term in terms if np.ptp(_product(values, term)) > 0)
+    tried = values[:100], values  # The first rows nearly always show that a product varies.
+    return tuple(term for term in terms if any(np.ptp(_product(rows, term)) for rows in tried))
 
 
 def _product(values: Floats, term: tuple[int, ...]) -> Floats:

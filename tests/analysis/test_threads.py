@@ -1,11 +1,14 @@
 """No result may depend on how rounding falls, which the number of threads changes."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pandas as pd
 import pytest
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import kddreport
+from kddreport.core.threads import one_thread
 from kddreport.stats.decomposition import Spectrum
 
 
@@ -45,3 +48,17 @@ def test_tied_and_empty_axes_are_the_same_under_any_rounding(seed):
     np.testing.assert_allclose(other.weights, one.weights, atol=1e-9)
     np.testing.assert_allclose(one.weights.T * one.eigenvalues @ one.weights, products, atol=1e-12)
     np.testing.assert_allclose(one.weights @ one.weights.T, np.diag([1] * 6 + [0] * 2), atol=1e-12)
+
+
+def test_overlapping_runs_give_back_the_threads_that_they_found():
+    with threadpool_limits(2):
+        before = threadpool_info()
+        first, second = one_thread(), one_thread()
+        with ThreadPoolExecutor(1) as other:
+            first.__enter__()
+            other.submit(second.__enter__).result()
+            first.__exit__(None, None, None)
+            shared = [one for one in threadpool_info() if one["user_api"] == "blas"]
+            assert {one["num_threads"] for one in shared} == {1}
+            other.submit(second.__exit__, None, None, None).result()
+        assert threadpool_info() == before
