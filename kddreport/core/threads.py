@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import lru_cache
-from threading import RLock
+from threading import Lock
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -19,7 +19,7 @@ THREADED_COLUMNS = 1_000
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_LOCK, _BLAS_LIMITS, _holders = RLock(), ExitStack(), 0
+_LIMITING_BLAS = Lock()
 
 
 def threads_for(columns: int) -> AbstractContextManager[object]:
@@ -30,20 +30,14 @@ def threads_for(columns: int) -> AbstractContextManager[object]:
 @contextmanager
 def one_thread() -> Iterator[None]:
     """It binds only the libraries that are loaded, so import scikit-learn's parts first."""
-    global _holders
     libraries = _libraries(len(sys.modules))
-    # OpenMP's limit is each thread's own. That of BLAS is shared, so the last to leave lifts it.
-    with _LOCK:
-        _BLAS_LIMITS.enter_context(libraries.select(user_api="blas").limit(limits=1))
-        _holders += 1
-    try:
-        with libraries.select(user_api="openmp").limit(limits=1):
-            yield
-    finally:
-        with _LOCK:
-            _holders -= 1
-            if not _holders:
-                _BLAS_LIMITS.close()
+    with ExitStack() as limits:
+        limits.enter_context(libraries.select(user_api="openmp").limit(limits=1))
+        # That limit is each thread's own. This one is shared: a second run would restore it to 1.
+        if _LIMITING_BLAS.acquire(blocking=False):
+            limits.callback(_LIMITING_BLAS.release)
+            limits.enter_context(libraries.select(user_api="blas").limit(limits=1))
+        yield
 
 
 @lru_cache(maxsize=1)
