@@ -1,6 +1,7 @@
 """No result may depend on how rounding falls, which the number of threads changes."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import numpy as np
 import pandas as pd
@@ -51,9 +52,9 @@ def test_tied_and_empty_axes_are_the_same_under_any_rounding(seed):
 
 
 def test_overlapping_runs_give_back_the_threads_that_they_found():
-    before, first, second = threadpool_info(), one_thread(), one_thread()
+    before, second = threadpool_info(), ExitStack()
     with ThreadPoolExecutor(1) as other:
-        with first:
-            other.submit(second.__enter__).result()
-        other.submit(second.__exit__, None, None, None).result()
+        with one_thread():
+            other.submit(lambda: second.enter_context(one_thread())).result()
+        other.submit(second.close).result()
     assert threadpool_info() == before
