@@ -18,6 +18,7 @@ NEARLY_ALL = 0.9
 MOST_COLUMNS = 60
 MOST_OMITTED = 8
 PROBES = 80
+PASTED = 12
 FEWEST_RARE = 10
 MOST_NEIGHBOURS = 5_000
 
@@ -164,6 +165,22 @@ EXCUSES: dict[str, Callable[[EqualRows], bool]] = {
 }
 
 
+def _are_pasted(rows: EqualRows) -> bool:
+    """A long stretch of rows comes again in its order."""
+    follows = rows.is_repeat[1:] & (np.diff(rows.numbers) == 1)
+    return bool((np.convolve(follows, np.ones(PASTED), "valid") == PASTED).any())
+
+
+def _share_ids(rows: EqualRows, ids: pd.DataFrame) -> bool:
+    """Most repeats have their twin's id too, though ids otherwise tell the rows apart."""
+    repeats = rows.is_repeat.sum()
+    fine = (
+        cells for _, cells in ids.items() if cells.nunique() >= NEARLY_ALL * (len(ids) - repeats)
+    )
+    pairs = (pd.DataFrame({0: rows.numbers, 1: cells.array}).dropna() for cells in fine)
+    return any(one.duplicated().sum() > repeats / 2 for one in pairs)
+
+
 def judge_copies(frame: pd.DataFrame, schema: Schema) -> Decision | None:
     """`None` if no two rows are equal. The frame is conformed."""
     numbers, distinct = pd.factorize(content_keys(frame, schema))
@@ -173,6 +190,8 @@ def judge_copies(frame: pd.DataFrame, schema: Schema) -> Decision | None:
     worded = [name for name in ids if ids[name][:PROBES].str.contains(r"\d").mean() < 0.5]
     rows = EqualRows(frame.drop(columns=schema.row_labels), numbers, ids[worded])
     evidence = {"repeats": len(frame) - len(distinct)}
-    if excuse := next((sign for sign, holds in EXCUSES.items() if holds(rows)), None):
+    are_copies = _are_pasted(rows) or _share_ids(rows, frame[schema.row_labels])
+    excuses = () if are_copies else (sign for sign, holds in EXCUSES.items() if holds(rows))
+    if excuse := next(iter(excuses), None):
         return Decision("copies", excuse, (), evidence, False, {"split": "distinct"})
     return Decision("copies", "beyond-chance", (), evidence, True, {"split": "plain"})

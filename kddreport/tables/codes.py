@@ -8,6 +8,8 @@ from kddreport.core.arrays import Floats, Indices
 from kddreport.tables.cells import places_of
 from kddreport.tables.names import words_of
 
+FEWEST_MARKED = 3
+FIRST_YEAR, LAST_YEAR = 1500, 2100
 _NINES = [10.0**digits - 1 for digits in range(2, 11)]
 # Surveys tell kinds of missing apart: 97 refused, 98 does not know, 99 no answer.
 _HIGH = np.array(
@@ -32,16 +34,29 @@ def missing_codes(
     # A code that is plain in one column needs less proof in the others.
     known = {code for column in columns.values() for code in _codes(*column, set())}
     found = {name: _codes(*column, known) for name, column in columns.items()}
-    for place in places_of((ordered[:, 0] == 0) & (highest <= 10)):
-        if "rating" in words_of(names[place]) and _marks_unrated(ordered[place]):
+    marked = [name for name, column in columns.items() if _is_marked_by_minus_one(*column)]
+    for name in marked if len(marked) >= FEWEST_MARKED else ():
+        found[name] = tuple(dict.fromkeys((-1.0, *found[name])))
+    for place in places_of((ordered[:, 0] == 0) & (highest <= LAST_YEAR)):
+        if _cannot_be_zero(names[place], ordered[place]):
             found[names[place]] = (0.0,)
     return {name: codes for name, codes in found.items() if codes}
 
 
-def _marks_unrated(ratings: Floats) -> bool:
-    """A mean of stars cannot be 0, and comes nowhere near it."""
-    rated = ratings[ratings > 0]
-    return bool(len(rated) and rated[0] >= 1 and (rated % 1 > 0).mean() > 0.3)
+def _is_marked_by_minus_one(values: Floats, counts: Indices) -> bool:
+    """It is the only negative value, and no step of a scale that runs on through 0 and 1."""
+    is_apart = len(values) > 10 and (values[1] > 1 or (values[1] >= 0 and values[2] > 1))
+    return bool(values[0] == -1 and counts[0] > 1 and is_apart)
+
+
+def _cannot_be_zero(name: str, ordered: Floats) -> bool:
+    """As a year cannot, nor a mean of stars."""
+    words = words_of(name)
+    if not {"year", "rating"}.intersection(words) or not len(rest := ordered[ordered > 0]):
+        return False
+    are_means = rest[0] >= 1 and rest[-1] <= 10 and (rest % 1 > 0).mean() > 0.3
+    are_years = rest[0] > FIRST_YEAR and len(rest) > 9 * (ordered == 0).sum()
+    return bool(are_means if "rating" in words else are_years)
 
 
 def _codes(values: Floats, counts: Indices, known: set[float]) -> tuple[float, ...]:
@@ -90,5 +105,6 @@ def _stand_above(codes: Floats, count: int, rest: Floats, rows: int, known: set[
         return bool(apart > 1.5)
     if code < 100:
         whole = (rest % 1 == 0).all() or codes[-1] % 1 > 0
-        return bool(apart > 3 and (count > 4 or (count > 1 and whole and codes[-1] >= 99)))
+        is_far = apart > 3 or (apart > 1.5 and count >= 10 and len(rest) >= 20)
+        return bool(is_far and (count > 4 or (count > 1 and whole and codes[-1] >= 99)))
     return bool(apart > 2 if count > 1 else apart > 6 and rows >= 10)

@@ -51,7 +51,8 @@ def test_tied_and_empty_axes_are_the_same_under_any_rounding(seed):
     np.testing.assert_allclose(one.weights @ one.weights.T, np.diag([1] * 6 + [0] * 2), atol=1e-12)
 
 
-def test_overlapping_runs_give_back_the_threads_that_they_found():
+def test_overlapping_runs_give_back_the_threads_that_they_found(request):
+    request.addfinalizer(threadpool_limits(2).restore_original_limits)
     before, second = threadpool_info(), ExitStack()
     with ThreadPoolExecutor(1) as other:
         with one_thread():

@@ -104,3 +104,14 @@ def test_copies_of_detailed_rows_are_found_among_many_rows_of_zeros():
 def test_equal_answers_are_no_copies_for_being_written_as_indicators():
     answers = pd.DataFrame(np.random.default_rng(1).integers(0, 5, (400, 4)).astype(str))
     assert decision(structure(pd.get_dummies(answers, dtype=int)), "copies").sign == "by-chance"
+
+
+def test_a_pasted_stretch_or_a_shared_id_shows_copies_among_rows_that_chance_repeats():
+    rng = np.random.default_rng(1)
+    table = pd.DataFrame(rng.integers(0, 2, (400, 9))).add_prefix("q").rename(columns={"q0": "y"})
+    assert not decision(structure(table), "copies").taken
+    pasted = pd.concat([table, table.drop_duplicates()[:20]], ignore_index=True)
+    assert decision(structure(pasted), "copies").taken
+    named = table.assign(record_id=range(400))
+    again = pd.concat([named, named.sample(200, random_state=0)]).sample(frac=1, random_state=0)
+    assert decision(structure(again.reset_index(drop=True)), "copies").taken

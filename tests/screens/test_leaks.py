@@ -590,3 +590,10 @@ def test_a_rate_computed_from_a_leak_is_one_too(rng):
     share = (spent + 0.1 * (spent == 0)) / income
     found = leaks(has_card, spent=spent, share=share, income=income)
     assert found.keys() == {"spent", "share"}
+
+
+def test_items_that_all_but_add_up_to_the_target(rng):
+    items = {f"from_{one}": rng.lognormal(6, 1, ROWS).round() for one in ("home", "tags", "search")}
+    total = sum(items.values()) * rng.uniform(1, 1.06, ROWS)
+    assert leaks(total.round(), **items).keys() == items.keys()
+    assert leaks((total + rng.lognormal(7, 1, ROWS)).round(), **items) == {}

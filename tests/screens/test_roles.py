@@ -33,3 +33,17 @@ def test_a_mean_rating_of_zero_is_no_rating():
     frame = factor_table().drop(columns="y")
     assert kddreport.build(frame.assign(rating=stars), "rating").analysis.data.rows == 240
     assert kddreport.build(frame.assign(operating=stars), "operating").analysis.data.rows == 300
+
+
+@pytest.mark.parametrize(("columns", "is_code"), [(3, True), (1, False)])
+def test_minus_one_is_missing_where_several_columns_use_it(columns, is_code):
+    scores = np.random.default_rng(0).integers(100, 900, (300, columns))
+    scores[::4] = -1
+    frame = factor_table().assign(**{f"test{at}": scores[:, at] for at in range(columns)})
+    assert ("test0" in kddreport.build(frame, "y").analysis.data.missing_codes) == is_code
+
+
+def test_a_year_of_zero_is_missing():
+    years = np.random.default_rng(0).integers(1990, 2020, 300) * (np.arange(300) > 0)
+    codes = kddreport.build(factor_table().assign(GraduationYear=years), "y").analysis.data
+    assert codes.missing_codes == {"GraduationYear": (0,)}

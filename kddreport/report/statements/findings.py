@@ -56,8 +56,11 @@ def noise_column(run: Run, noise: usefulness.NoiseColumn) -> Statements:
         "label": Level([*(prepared.classes or [""])][-1]),
         "explained": Share(noise.explained),
     }
+    # The test that found something was not of r, if that is within a standard error of 0.
+    is_bent = is_alone and noise.r is not None and noise.r**2 * prepared.checked_rows < 1
     yield say(
         ".faint" if not clear else ".tentative" if noise.is_tentative else ".clear",
+        by="bent" if is_bent else None,
         columns=listing(map(Name, clear or named), MOST_NOISE, gives_way=True),
         goal=say(".target", by=relation if is_alone else None, **link),
         others=say(".numeric" if leaves_out_labels(run) else ".others", r=max(noise.closest, 0.01)),

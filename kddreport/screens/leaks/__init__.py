@@ -83,6 +83,7 @@ SEVERAL: tuple[tuple[str, Callable[[list[Variable], Variable], Together | None]]
     ("chosen", several.chosen),
     ("matched", several.matched),
     ("formula", several.summed),
+    ("items", several.itemised),
     ("formula", several.multiplied),
     ("formula", several.shared),
     ("formula", several.grown),

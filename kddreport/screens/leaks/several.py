@@ -14,6 +14,7 @@ from kddreport.screens.leaks.names import is_derived
 from kddreport.screens.leaks.variables import EXACT, FEWEST_TELLING, Context, Variable, agreement
 from kddreport.stats.correlation import unit_rows
 from kddreport.stats.identities import MOSTLY, Identity, product, resolution, surface, weighted_sum
+from kddreport.tables.names import words_of
 
 RARE = 0.25  # a class this small is an event, which flags may be kinds of
 FEWEST_EXPECTED = 5  # rows that two flags would share by chance, for none to be remarkable
@@ -57,6 +58,19 @@ def summed(columns: list[Variable], target: Variable) -> Together | None:
     if not is_part:
         return _together(columns, found, np.ones_like(adds))
     return _together(columns, found, _named_as_derived(columns, found, target, adds))
+
+
+def itemised(columns: list[Variable], target: Variable) -> Together | None:
+    """Columns whose names open alike, as `from_home` and `from_ads` do, all but add up to it."""
+    groups = defaultdict(list)
+    for one in columns if target.is_measure else ():
+        if one.is_measure and len(words := words_of(one.name)) > 1:
+            groups[words[0]].append(one)
+    for items in (items for items in groups.values() if len(items) > 2):
+        missed = np.abs(np.nansum([one.values for one in items], axis=0) - target.values)
+        if (found := 1 - missed.sum() / np.abs(target.values - target.values.mean()).sum()) > 0.9:
+            return Together(tuple(one.name for one in items), float(found))
+    return None
 
 
 def multiplied(columns: list[Variable], target: Variable) -> Together | None:
