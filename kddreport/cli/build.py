@@ -65,11 +65,14 @@ class BuildJob:
 
     def run(self) -> None:
         with progress_bar() as progress:
+            from kddreport.engines.ahead import read_ahead
+
+            data = read_ahead(self.data, Options.of(self.options), progress)
             from kddreport.api import build
             from kddreport.cli.summary import show_findings, show_written
 
             with plain_warnings():
-                report = build(self.data, test=self.test, progress=progress, **self.options)
+                report = build(data, test=self.test, progress=progress, **self.options)
         written: list[Path] = []
         try:
             with progress_bar() as progress:

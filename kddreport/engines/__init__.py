@@ -9,6 +9,10 @@ def read_table(
     data: Data, options: Options, progress: Progress = no_progress, like: Source | None = None
 ) -> tuple[Source, ParsedTable]:
     """Parse a table on the chosen engine. `like` is the table that it holds more rows of."""
+    from kddreport.engines.ahead import ReadAhead
+
+    if isinstance(data, ReadAhead):
+        return data.take()
     if options.engine == "spark" or is_spark_frame(data):
         from kddreport.engines.spark import read
     else:

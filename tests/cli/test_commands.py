@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 import typer
@@ -253,3 +254,14 @@ def test_another_track_takes_the_folder_and_keeps_the_edited_notebook(run, tmp_p
     assert "Kept your own file as out/step4.yours-1.ipynb" in "".join(said).replace("\\", "/")
     assert (tmp_path / "out" / "step4.yours-1.ipynb").read_text() == "mine"
     assert not (tmp_path / "out" / "reproduce.py").exists()
+
+
+@pytest.mark.parametrize("ending", ["", '"never closed\n'])
+def test_a_file_that_is_read_ahead_gives_the_same_result_or_error(run, monkeypatch, ending):
+    with open("data.csv", "a", encoding="utf-8") as table:
+        table.write(ending)
+    line = "build data.csv --target health_goal -o out.json"
+    expected = run(line), ending or Path("out.json").read_bytes()
+    monkeypatch.setattr("kddreport.engines.ahead.WORTHWHILE_BYTES", 0)
+    assert (run(line), ending or Path("out.json").read_bytes()) == expected
+    assert bool(expected[0][0]) == bool(ending)
