@@ -158,7 +158,7 @@ def against_the_default() -> Iterator[Row]:
         ("5,000 rows, 100 categories", table("categorical", 5_000, 100, 20), "--appendix", 1),
         ("100 × 50,000", table("numeric", 100, 50_000), "--appendix --export exported", 1),
         ("150,000 × 15", table("mixed", 150_000), "--balance smote --export exported", 1),
-        ("200,000 × 14", table("numeric", 200_000, 14), "--polynomial 3", 3),
+        ("50,000 × 14", table("numeric", 50_000, 14), "--polynomial 3", 3),
         ("2,000 × 500", table("numeric", 2_000, 500), "--method fa", 1),
     ):
         name = option.replace(" exported", "")

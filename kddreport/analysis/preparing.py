@@ -58,6 +58,7 @@ def prepare(training: Training, encoder: Encoder) -> tuple[Preparation, Floats]:
     """The fitted steps, and the matrix of the training rows."""
     frame, options = training.frame, training.options
     numeric = Preparation(Measures.fit(frame, training.measures, options), _topics(training), ())
+    numeric.measures.refuse_size(training.tally.rows, options)
     encodings, encoded = encoder.fit_transform(training)
     preparation = replace(numeric, encodings=encodings)
     # Where screening leaves one column, the page can still say so, and why.

@@ -17,6 +17,7 @@ from kddreport.errors import InputError
 from kddreport.steps.notebook import Code, FittedRun
 from kddreport.steps.transform import Parameters, Transform
 
+MOST_WORK = 2e10
 MOST_TERMS = 1_000
 _FILLED = "A gap gets the median of the training rows."
 _MULTIPLIED = "Products of the measures are added, except any that are constant."
@@ -56,6 +57,16 @@ class Measures:
     @property
     def names(self) -> Names:
         return self.columns + tuple(map(self._term_name, self.products))
+
+    def refuse_size(self, rows: int, options: Options) -> None:
+        """The components' cost grows with the rows, and with the square of the columns."""
+        most = int(MOST_WORK / max(len(self.columns) + len(self.products), 1) ** 2) // 1000 * 1000
+        if self.products and rows > most and options.engine != "spark":
+            raise InputError(
+                f"--polynomial {options.polynomial} makes {len(self.names):,} columns, for which "
+                f"it takes up to {most:,} training rows, not {rows:,}. Add --sample {most}, or "
+                "choose measures with --include."
+            )
 
     def filled(self, frame: pd.DataFrame) -> Floats:
         values = frame[list(self.columns)].to_numpy(float)

@@ -270,3 +270,11 @@ def test_a_category_named_by_text_is_used_once():
     assert analysis.preparation.categories == ()
     assert "review" not in analysis.selection.ranking
     assert len(analysis.pca.columns) == 6 + analysis.preparation.text.topics
+
+
+def test_too_many_rows_for_so_many_products_name_the_sample_that_fits(monkeypatch):
+    monkeypatch.setattr("kddreport.steps.measures.MOST_WORK", 1000 * 27**2)
+    table = factor_table(rows=2000)
+    with pytest.raises(kddreport.InputError, match="up to 1,000 training rows, not 1,600"):
+        kddreport.build(table, "y", polynomial=2)
+    assert kddreport.build(table, "y", polynomial=2, sample=1000).analysis.preparation.products

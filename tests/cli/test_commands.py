@@ -258,7 +258,7 @@ def test_another_track_takes_the_folder_and_keeps_the_edited_notebook(run, tmp_p
 
 @pytest.mark.parametrize("ending", ["", '"never closed\n'])
 def test_a_file_that_is_read_ahead_gives_the_same_result_or_error(run, monkeypatch, ending):
-    with open("data.csv", "a", encoding="utf-8") as table:
+    with Path("data.csv").open("a", encoding="utf-8") as table:
         table.write(ending)
     line = "build data.csv --target health_goal -o out.json"
     expected = run(line), ending or Path("out.json").read_bytes()
