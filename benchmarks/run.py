@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/run.py
 
-It takes about eight minutes, and keeps its tables in build/bench. Peak memory comes from `wait4`,
+It takes about six minutes, and keeps its tables in build/bench. Peak memory comes from `wait4`,
 so this needs Linux. Each run's cost goes to standard error.
 """
 

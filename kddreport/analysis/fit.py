@@ -69,7 +69,8 @@ def fit(training: Training) -> Fit:
 
     validation = None
     if training.target:
-        validation = ValidationRows.of(training, matrix, preparation.transform)
+        count = len(preparation.numeric_names + training.labels)
+        validation = ValidationRows.of(training, matrix, preparation.transform, count)
     candidates = _candidates(training, preparation, matrix, validation, moments)
     selects = options.route != "pca" and (validation or not selector.needs_target)
     selection = selector.run(candidates, training) if selects else None

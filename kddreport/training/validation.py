@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from kddreport.core.arrays import Floats, Indices
-from kddreport.engines.sample import SAMPLE_ROWS
+from kddreport.engines.sample import sample_size
 from kddreport.stats.sampling import thinned
 from kddreport.stats.target import Target
 from kddreport.stats.terms import has_extremes, ranked
@@ -45,12 +45,16 @@ class ValidationRows:
 
     @classmethod
     def of(
-        cls, training: Training, matrix: Floats, prepare: Callable[[pd.DataFrame], Floats]
+        cls,
+        training: Training,
+        matrix: Floats,
+        prepare: Callable[[pd.DataFrame], Floats],
+        candidates: int,
     ) -> "ValidationRows":
         """`matrix` is that of `training.frame`, and `prepare` gives that of any other rows."""
         assert training.target is not None
         observed = training.observations
-        rows = thinned(observed, SAMPLE_ROWS, training.options.seed)
+        rows = thinned(observed, sample_size(candidates), training.options.seed)
         if training.classes and len(rows) < len(observed):
             shuffled = np.random.default_rng(training.options.seed).permutation(observed)
             turn = pd.Series(shuffled).groupby(training.target.values[shuffled]).cumcount()

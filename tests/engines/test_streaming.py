@@ -108,7 +108,8 @@ def test_counts_of_labels_cover_every_training_row():
 def test_a_rare_class_is_tested_and_drawn_but_skews_no_estimate(streamed, monkeypatch):
     if not streamed:
         monkeypatch.undo()
-        monkeypatch.setattr("kddreport.training.validation.SAMPLE_ROWS", 500)
+        monkeypatch.setattr("kddreport.engines.sample.SAMPLE_ROWS", 500)
+        monkeypatch.setattr("kddreport.engines.sample.FEWEST_SAMPLE_ROWS", 500)
     table = large_table()
     table["y"] = np.where(table["x0"].rank() <= 40, "fraud", "fine")
     report = kddreport.build(table, "y")
