@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from kddreport.core.decision import Decision
+from kddreport.stats.axes import LONG_TAIL
 from kddreport.steps.encode.famd import STEP as FAMD
 from kddreport.steps.transform.log import mended_tails
 from kddreport.training import Training
 
 CATEGORICAL_SHARE = 1 / 3
-LONG_TAIL = 2.0
 
 
 def settled(training: Training) -> tuple[Training, tuple[Decision, ...]]:

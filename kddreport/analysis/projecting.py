@@ -133,7 +133,7 @@ def _with_rare_classes(axes: tuple[Axis, Axis], plane: Floats, target: Target) -
     if target.classes is None or max(axis.explained for axis in axes) >= FAINT:
         return axes
     across, up = target.balanced_explained(plane).tolist()
-    sizes = target.present()[1]
+    sizes = target.present[1]
     if sizes.min() < FEWEST_TO_WEIGH or sizes.max() < RARE * sizes.min() or max(across, up) < FAINT:
         return axes
     return replace(axes[0], balanced=across), replace(axes[1], balanced=up)

@@ -50,9 +50,8 @@ def lines(frame: pd.DataFrame) -> bytes:
 
 def pieces(frame: pd.DataFrame) -> Iterator[bytes]:
     yield header_line(frame.columns)
-    frame = (
-        frame.copy() if frame.shape[1] > len(frame) else frame
-    )  # That joins its columns' arrays.
+    if frame.shape[1] > len(frame):
+        frame = frame.copy()  # That joins its columns' arrays.
     step = max(BLOCK_CELLS // frame.shape[1], FEWEST_BLOCK_ROWS)
     blocks = [frame.iloc[start : start + step] for start in range(0, len(frame), step)]
     yield from spread(lines, blocks, len(blocks))

@@ -8,12 +8,11 @@ import numpy as np
 from kddreport.core.options import Names
 from kddreport.findings.evidence import Evidence
 from kddreport.results import Analysis, Finding
-from kddreport.stats.axes import skewness
+from kddreport.stats.axes import LONG_TAIL, skewness
 from kddreport.stats.correlation import unit_rows
 from kddreport.tables.vocabulary import Name
 from kddreport.tables.zeros import suspicious_zeros
 
-LONG_TAIL = 2.0
 STEERS_AXIS = 0.4
 EXTREME_SKEW = 4
 

@@ -191,7 +191,7 @@ def judge_copies(frame: pd.DataFrame, schema: Schema) -> Decision | None:
     rows = EqualRows(frame.drop(columns=schema.row_labels), numbers, ids[worded])
     evidence = {"repeats": len(frame) - len(distinct)}
     are_copies = _are_pasted(rows) or _share_ids(rows, frame[schema.row_labels])
-    excuses = () if are_copies else (sign for sign, holds in EXCUSES.items() if holds(rows))
-    if excuse := next(iter(excuses), None):
+    excuses = (sign for sign, holds in EXCUSES.items() if holds(rows))
+    if not are_copies and (excuse := next(excuses, None)):
         return Decision("copies", excuse, (), evidence, False, {"split": "distinct"})
     return Decision("copies", "beyond-chance", (), evidence, True, {"split": "plain"})

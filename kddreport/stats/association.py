@@ -35,7 +35,7 @@ def trend_test(variables: np.ndarray, target: Target) -> Association:
     )
     sums, skew = map(np.concatenate, zip(*found, strict=True))
     if target.classes is not None:
-        return _compare_groups(sums, target.present()[1], skew[:, None], rows)
+        return _compare_groups(sums, target.present[1], skew[:, None], rows)
     statistic = _skew_corrected(sums * np.sqrt(rows - 1), skew * _skew(number) / np.sqrt(rows))
     return Association(_tail(1, statistic), adjusted(sums**2, 1, rows))
 

@@ -8,6 +8,8 @@ import numpy as np
 from kddreport.core.arrays import Floats, Indices, columnwise
 
 Shape = Literal["single", "level", "contrast", "tied", "empty"]
+LONG_TAIL = 2.0
+"""The skewness beyond which a column or a target has one."""
 Collinearity = Literal["strong", "moderate", "little"]
 
 MODERATE, STRONG = 0.2, 0.65

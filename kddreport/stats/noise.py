@@ -52,7 +52,7 @@ def textbook_p(
     """
     sizes = np.bincount(owners)[owners]
     weights = np.where(sizes > 1, 1 - level_shares, 1)
-    freedom = np.maximum(sizes - 1, 1) * (len(target.present()[1]) - 1 if target.classes else 1)
+    freedom = np.maximum(sizes - 1, 1) * (len(target.present[1]) - 1 if target.classes else 1)
     ranked = target if target.classes else Target(_ranks(target.values[:, None])[:, 0], None)
     shares = (target.explained(columns), ranked.explained(_ranks(columns)))
     best = np.max([np.bincount(owners, share * weights)[owners] for share in shares], axis=0)

@@ -106,7 +106,7 @@ def _too_few(columns: int, target: Target) -> TooFew | None:
         return "rows-for-columns"
     if rows < MIN_ROWS:
         return "rows"
-    return "minority" if rows - target.present()[1].max() < MIN_MINORITY else None
+    return "minority" if rows - target.present[1].max() < MIN_MINORITY else None
 
 
 def _level(rows: int, p: np.ndarray, share: np.ndarray) -> float:
@@ -134,7 +134,7 @@ class _TargetForms:
     def of(cls, target: Target) -> "_TargetForms":
         if target.classes is not None:
             pooled = commonest(target.values, JOINT_CLASSES)
-            return cls(target, target, target, target.present()[0], pooled)
+            return cls(target, target, target, target.present[0], pooled)
         ranks = Ranks.of(target.values[None])
         return cls(
             target,

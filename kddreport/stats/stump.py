@@ -76,7 +76,7 @@ def _fit(
     if target.classes is None:
         weights, outputs = np.full(len(rows), 1 / len(rows)), target.values[None]
     else:
-        codes, sizes = target.present()
+        codes, sizes = target.present
         weights, outputs = 1 / (sizes[codes] * len(sizes)), np.eye(len(sizes))[:, codes]
         outputs = outputs[: max(1, len(sizes) - (len(sizes) == 2))]  # two indicators mirror
     outputs = weights * (outputs - (outputs @ weights)[:, None])

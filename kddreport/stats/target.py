@@ -21,12 +21,9 @@ class Target:
     def take(self, rows: np.ndarray | slice) -> Target:
         return Target(self.values[rows], self.classes)
 
+    @cached_property
     def present(self) -> tuple[np.ndarray, np.ndarray]:
         """Class codes renumbered to skip the classes with no row, and each class's size."""
-        return self._present
-
-    @cached_property
-    def _present(self) -> tuple[np.ndarray, np.ndarray]:
         _, codes, sizes = np.unique(self.values, return_inverse=True, return_counts=True)
         return codes, sizes
 
@@ -35,11 +32,11 @@ class Target:
         if self.classes is None:
             return np.asarray(_pearson(columns, self.values) ** 2)
         sums = np.vstack([self.class_sums(unit) for unit in unit_blocks(columns.T)])
-        return np.asarray(np.minimum((sums**2 / self.present()[1]).sum(axis=1), 1.0))
+        return np.asarray(np.minimum((sums**2 / self.present[1]).sum(axis=1), 1.0))
 
     def balanced_explained(self, columns: np.ndarray) -> np.ndarray:
         """Per column: η² as if the classes were equally large."""
-        unit, sizes = unit_rows(columns.T), self.present()[1]
+        unit, sizes = unit_rows(columns.T), self.present[1]
         means, squares = self.class_sums(unit) / sizes, self.class_sums(unit**2) / sizes
         total = squares.mean(axis=1) - means.mean(axis=1) ** 2
         return np.asarray(means.var(axis=1) / np.where(total > 0, total, np.inf))
@@ -50,7 +47,7 @@ class Target:
 
     @cached_property
     def _indicators(self) -> np.ndarray | csr_array:
-        codes, sizes = self.present()
+        codes, sizes = self.present
         indicators = membership(codes, len(sizes))
         return indicators if len(sizes) > FEW_CLASSES else indicators.toarray()
 

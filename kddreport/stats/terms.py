@@ -3,7 +3,7 @@
 import numpy as np
 
 from kddreport.core.arrays import Floats, Indices, Mask, blocks
-from kddreport.stats.axes import skewness
+from kddreport.stats.axes import LONG_TAIL, skewness
 from kddreport.stats.correlation import unit_rows
 from kddreport.stats.ranks import Ranks
 from kddreport.stats.target import Target
@@ -11,7 +11,6 @@ from kddreport.stats.target import Target
 FARTHEST = 3  # standard deviations; one wild value would otherwise ruin its fold's score
 LEAST_SHARE = 0.005  # of the rows, below which levels are pooled; so there are 200 at most
 EXTREME, DOMINANT = 4, 0.1  # a row so many standard deviations out, with this share of the variance
-LONG_TAIL = 2  # the skewness from which a measure would be logged
 BLOCK_CELLS = 50_000  # measures are expanded in blocks that fit the processor's cache
 
 

@@ -96,7 +96,7 @@ class Folds:
 
 def _scorable(target: Target, most_rows: int) -> np.ndarray:
     """Leave out the tiniest classes, whose luck would swing the score, and thin the largest."""
-    codes, sizes = target.present()
+    codes, sizes = target.present
     for least in (FOLDS, 3, 2):
         large = sizes >= least
         if large.sum() >= 2 and sizes[large].sum() >= SCORED_SHARE * len(codes):

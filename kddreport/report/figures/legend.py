@@ -201,7 +201,7 @@ class ByNumber:
 
     @property
     def markers(self) -> Indices:
-        return np.zeros(len(self._places), np.intp)
+        return np.zeros(len(self.values), np.intp)
 
     @property
     def colours(self) -> Floats:

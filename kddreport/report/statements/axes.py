@@ -65,7 +65,8 @@ def _themes(leaders: list[Link]) -> list[tuple[str, bool]]:
     total = sum(one.r**2 for one in leaders[:MOST_THEMED])
     for count, least in enumerate((ONE_THEME, TWO_THEMES), 1):
         heaviest = dict(weights.most_common(count))
-        if sum(heaviest.values()) >= least * total and len(dict(list(heaviest))) == count:
+        are_distinct = len({theme for theme, _ in heaviest}) == count
+        if are_distinct and sum(heaviest.values()) >= least * total:
             return list(heaviest)
     return []
 
