@@ -66,7 +66,15 @@ def numeric() -> pd.DataFrame:
     return customers().select_dtypes("float").dropna().assign(churn=customers()["churn"])
 
 
+def form() -> pd.DataFrame:
+    """With a checkbox, a question that many skipped, and one that a few did."""
+    answers = customers().drop(columns=["review", "day", "minutes", "calls"])
+    answers.loc[::4, "member"] = None
+    return answers.assign(agreed=np.where(answers["visits"] > 0, "x", None))
+
+
 KINDS = {
+    "form": (form, "churn"),
     "numeric": (numeric, "churn"),
     "mixed": (customers, "churn"),
     "panel": (panel, "churn"),

@@ -44,12 +44,14 @@ def _changes(fit: Fit) -> Changes:
     tally, measures, topics = training.tally, preparation.measures, preparation.topics
     gaps = dict(zip(training.schema.named("measure"), tally.gaps, strict=True))
     transform, encodings = Transform.named(measures.method), preparation.encodings
+    by_mode = {one.column for one in encodings} - set(preparation.gap_levels)
     text = None
     if topics:
         text = TextFeatures(topics.column, len(topics.terms), len(topics.names), topics.share)
     return Changes(
         filled_cells=int(sum(gaps[name] for name in measures.columns)),
-        filled_labels=sum(tally.rows - tally.labels[one.column].total() for one in encodings),
+        filled_labels=sum(tally.rows - tally.labels[name].total() for name in by_mode),
+        gap_levels=preparation.gap_levels,
         reshaped=_reshaped(fit),
         shifted=any(transform.shifts(*one) for one in measures.parameters.values()),
         products=len(measures.products),

@@ -138,6 +138,7 @@ class SavedModel:
     def _count(self, frame: pd.DataFrame, unreadable: Counter[str], mended: Mended) -> None:
         steps = self.model.preparation
         filled = [*steps.measures.columns, *(one.column for one in steps.encodings)]
+        filled = [name for name in filled if name not in steps.gap_levels]
         gaps = Counter(dict(zip(filled, frame[filled].isna().sum().tolist(), strict=True)))
         mended.rows += len(frame)
         mended.filled += gaps

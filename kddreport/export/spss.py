@@ -14,6 +14,7 @@ from kddreport.core.templating import render
 from kddreport.errors import InputError
 from kddreport.export.analysed import PARTITION, in_table_order
 from kddreport.export.sav import SavFile
+from kddreport.steps.encode import GAP
 from kddreport.steps.model import Preparation
 from kddreport.steps.transform import Transform
 
@@ -110,7 +111,9 @@ def _fill(sav: SavFile, partition: str, variables: dict[str, str], outcome: Outc
     }
     measures = {*schema.named("measure", "target")}
     for name, variable in variables.items():
-        if name in coded:
+        if name in preparation.gap_levels:
+            sav.add_coded(variable, name, table[name].fillna(GAP))
+        elif name in coded:
             sav.add_coded(variable, name, table[name])
         elif name in schema.ratings:
             sav.add(variable, name, table[name], "ordinal", schema.ratings[name])

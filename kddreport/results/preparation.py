@@ -58,6 +58,8 @@ class Changes:
 
     filled_cells: int
     filled_labels: int
+    gap_levels: Names
+    """Their gaps are a level, and so were not filled."""
     reshaped: tuple[Reshaped, ...]
     """The most skewed first."""
     shifted: bool

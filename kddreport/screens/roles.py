@@ -172,6 +172,8 @@ def _decisions_by_column(schema: Schema, rows: pd.DataFrame, source: Source) -> 
                 {"lowest": lowest, "highest": highest, "levels": len(steps)},
                 overrule={"role": (f"{name}=category",)},
             )
+        elif name in schema.checkboxes and column.role != "excluded":
+            yield Decision("checkbox", "one-value", (name,), overrule={"exclude": (name,)})
         elif column.role == "category" and source.raw.hints.get(name) == "code":
             yield role_decision(column, "code", "labelled", levels=len(schema.labels[name]))
 

@@ -9,7 +9,7 @@ import pandas as pd
 from kddreport.core.arrays import CELLS_IN_PRODUCT, Floats, Indices, blocks, side_by_side
 from kddreport.core.options import Names
 from kddreport.core.threads import spread
-from kddreport.steps.encode import Encoding
+from kddreport.steps.encode import GAP, Encoding
 from kddreport.steps.measures import Measures
 from kddreport.steps.topics import Topics
 
@@ -43,6 +43,11 @@ class Preparation:
         """Name the candidate for selection that each column of the matrix stands for."""
         encoded = tuple(one.column for one in self.encodings for _ in one.names)
         return self.numeric_names + encoded
+
+    @property
+    def gap_levels(self) -> Names:
+        """The columns whose gaps are a level, rather than filled."""
+        return tuple(one.column for one in self.encodings if one.commonest == GAP)
 
     @property
     def inputs(self) -> Names:

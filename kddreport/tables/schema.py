@@ -1,6 +1,6 @@
 """What each column is for, and bringing any block of the table into that form."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self, cast
@@ -13,7 +13,7 @@ from kddreport.core.arrays import Floats
 from kddreport.core.options import CHOOSABLE, Options, Task
 from kddreport.errors import InputError
 from kddreport.tables.cells import assemble, places_of
-from kddreport.tables.coded import as_column, with_labels
+from kddreport.tables.coded import as_column, decoded, with_labels
 from kddreport.tables.codes import missing_codes
 from kddreport.tables.identifiers import MOST_CODES
 from kddreport.tables.labels import respelt, spellings
@@ -25,6 +25,7 @@ from kddreport.tables.roles import (
     Column,
     NumberSummaries,
     Role,
+    is_checkbox,
     number_roles,
     text_role,
 )
@@ -36,6 +37,8 @@ __all__ = ["Column", "Role", "Schema", "infer_schema", "missing_target_error"]
 Codes = Mapping[str, tuple[float, ...]]
 
 MOST_NUMBERED_CLASSES = 5
+UNTICKED = "0"
+"""It sorts before any tick, which is thus the level that a flag stands for."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,8 @@ class Schema:
     """For flags, categories and classes that are text, the spelling of each label."""
     ratings: Ratings = field(default_factory=dict)
     """For measures that are written as words, the number of each label."""
+    checkboxes: tuple[str, ...] = ()
+    """The columns in which a blank means no."""
     subject: str | None = None
     """The column that says whose row it is, where subjects have several."""
     is_replicated: bool = False
@@ -72,7 +77,7 @@ class Schema:
 
     def conform(self, frame: pd.DataFrame, coded: bool = False) -> pd.DataFrame:
         """A block with its codes missing, and its flags, categories and classes as labels."""
-        frame = self._with_ratings_as_numbers(frame)
+        frame = self._with_blanks_unticked(self._with_ratings_as_numbers(frame))
         is_number = (frame.dtypes == "float64").to_numpy()
         names, labelled = frame.columns, frame.columns.isin(self._labelled)
         has_codes = names.isin([*self.missing_codes, *self.declared_missing])
@@ -109,6 +114,14 @@ class Schema:
                 values = [*(steps.get(label, np.nan) for label in known), np.nan]
                 numbers[name] = np.array(values)[codes]
         return _with_columns(frame, numbers)
+
+    def _with_blanks_unticked(self, frame: pd.DataFrame) -> pd.DataFrame:
+        filled = {
+            name: decoded(frame[[name]])[name].fillna(0 if frame[name].dtype == float else UNTICKED)
+            for name in self.checkboxes
+            if name in frame and frame[name].hasnans
+        }
+        return _with_columns(frame, filled)
 
     @cached_property
     def _labelled(self) -> list[str]:
@@ -166,6 +179,10 @@ def infer_schema(rows: pd.DataFrame, source: Source, options: Options) -> Schema
     if target is not None:
         place = numeric.index(target) if target in numeric else None
         task, found[target] = _target(found[target], numbers, place, labels, options.task)
+    boxes = tuple(_checkboxes(rows, found, codes))
+    for name in boxes:
+        found[name] = Column(name, "flag", "a checkbox: one value, or blank for no")
+    labels |= {name: (UNTICKED, *labels[name]) for name in boxes if name in labels}
     guessed = dict(found)
     _apply_choices(found, set(numeric), source, options, target)
     worded = [name for name in labels if found[name] is guessed[name]]
@@ -182,7 +199,7 @@ def infer_schema(rows: pd.DataFrame, source: Source, options: Options) -> Schema
         if found[name].role in ("flag", "category", "target")
     }
     columns = tuple(found[name] for name in names)
-    return Schema(columns, target, task, codes, declared, kept_labels, ratings)
+    return Schema(columns, target, task, codes, declared, kept_labels, ratings, boxes)
 
 
 def missing_target_error(rows: pd.DataFrame, source: Source) -> InputError:
@@ -190,6 +207,15 @@ def missing_target_error(rows: pd.DataFrame, source: Source) -> InputError:
         f"Name the column to predict with --target. {_target_advice(rows)} "
         f"The columns of {source.name} are {quoted(source.columns)}."
     )
+
+
+def _checkboxes(rows: pd.DataFrame, found: Mapping[str, Column], codes: Codes) -> Iterator[str]:
+    for name, column in found.items():
+        if column.role == "constant" and name not in codes:
+            cells = rows[name].dropna()
+            label = number_text(cells.iloc[0]) if cells.dtype == "float64" else cells.iloc[0]
+            if is_checkbox(label, len(cells), len(rows)):
+                yield name
 
 
 def _with_columns(frame: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFrame:

@@ -159,6 +159,7 @@ SIGNS = {
     "code": "named labelled unordered unordered-target balanced",
     "calendar": "cycle date-part year idle-year",
     "ordered": "worded-scale",
+    "checkbox": "one-value",
     "subject": "repeating-id replicates equal-runs like-neighbours",
     "series": "one-row-a-period few-subjects in-time-order drifting undated",
     "copies": "beyond-chance by-chance equal-in-gaps common-row named-apart",

@@ -73,3 +73,13 @@ def test_the_criteria_judge_against_the_free_columns():
 def test_it_is_a_pca_of_standardised_columns(options):
     with pytest.raises(kddreport.InputError, match="onehot"):
         whole(mixed_table(0), encode="famd", **options)
+
+
+@pytest.mark.parametrize(("gaps", "level"), [(20, None), (45, "(NA)")])
+def test_many_gaps_are_a_level_and_few_take_the_commonest(gaps, level):
+    table = mixed_table(0)
+    table.loc[table["x0"].nlargest(gaps).index, "colour"] = None
+    report = whole(table, encode="famd")
+    filled = table.fillna({"colour": level or table["colour"].mode()[0]})
+    assert report.analysis.pca.shares == pytest.approx(whole(filled, encode="famd").analysis.pca.shares)
+    assert report.analysis.preparation.filled_labels == (0 if level else gaps)

@@ -136,6 +136,8 @@ def _about_columns(
     elif items := [_item(run, one, listed(one.columns)) for one in codes]:
         yield say("decisions.categories", items=listing(items))
     yield from _ratings(run, [one for one in merged if one.topic == "ordered"])
+    if boxes := [name for one in merged if one.topic == "checkbox" for name in one.columns]:
+        yield say("decisions.checkboxes", columns=names(boxes, _most_named(run)))
     for one in merged:
         if not one.taken:
             key, columns = f"decisions.doubt.{one.topic}", _most(run, one.columns)

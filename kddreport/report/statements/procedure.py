@@ -28,6 +28,7 @@ from kddreport.report.statements.terms import (
     weighting,
 )
 from kddreport.results import Finding, Selection
+from kddreport.steps.encode import GAP
 
 passage = passages_of("projection")
 MANY_COPIES, MANY_EQUAL = 0.01, 0.05
@@ -45,7 +46,9 @@ def discipline(run: Run) -> Statements:
     if cells or labels:
         kind = "both" if cells and labels else "labels" if labels else None
         yield say(".filled", by=kind, count=cells + labels)
-    if labels >= MANY_GAPS * prepared.rows and analysis.projection.tree:
+    if prepared.gap_levels:
+        yield say(".own_level", columns=names(prepared.gap_levels, 3), level=Level(GAP, False))
+    elif labels >= MANY_GAPS * prepared.rows and analysis.projection.tree:
         yield say(".gap_level", by="selection" if analysis.selection else None)
     yield say(".scaled", by=weighting(analysis) or scale, title=title_of("scale", scale))
     if prepared.text:

@@ -17,6 +17,7 @@ from kddreport.training import Training
 
 FOLD_COLUMN = "Encoding fold"
 MOST_ADDED = 1_000
+GAP = "(NA)"
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Encoding:
     values: Floats
     """A row for each level, and a last one for any other label."""
     commonest: str
-    """Stands in for a missing label."""
+    """Stands in for a missing label. It is `GAP` where gaps are a level of their own."""
     others: Names = ()
     """The labels that training showed, but too seldom for a row of their own."""
 
@@ -81,8 +82,15 @@ def commonest(counts: Mapping[str, int]) -> str:
 
 def filled(run: FittedRun, encoder: str) -> str:
     """The source of a scikit-learn encoder, behind an imputer if a label is missing."""
-    has_gaps = run.gaps.intersection(run.training.labels)
-    return pipeline(['SimpleImputer(strategy="most_frequent")'] * bool(has_gaps) + [encoder])
+    levels, stages = run.model.preparation.gap_levels, []
+    if levels:
+        fills = run.by_column(dict.fromkeys(levels, GAP))
+        stages += [
+            f'FunctionTransformer(lambda X: X.fillna({fills}), feature_names_out="one-to-one")'
+        ]
+    if run.gaps.intersection(run.training.labels).difference(levels):
+        stages += ['SimpleImputer(strategy="most_frequent")']
+    return pipeline([*stages, encoder])
 
 
 def one_hot_encoder(*settings: str) -> str:

@@ -14,6 +14,7 @@ from kddreport.core.options import Options
 from kddreport.errors import InputError
 from kddreport.stats.indicators import MOST_LEVELS
 from kddreport.steps.encode import (
+    GAP,
     Encoder,
     Encoding,
     commonest,
@@ -30,6 +31,8 @@ MOST_COLUMNS = 600
 """Many categories share these, each keeping its commonest levels."""
 FEWEST_LEVELS = 4
 POOL = "…"
+MANY_GAPS = 0.1
+"""Of the rows. Given to the commonest level, so many would change what it stands for."""
 _TEXT = (
     "Factor analysis of mixed data (FAMD) is PCA with a 0/1 column for each level, divided by the "
     "root of the level's share of the rows. A category then weighs on an axis as a measure does."
@@ -52,7 +55,7 @@ class Famd(Encoder):
 
     def fit(self, training: Training) -> tuple[Encoding, ...]:
         most = self.most_levels(training)
-        fitted = (_indicators(name, _counts(training, name), most) for name in training.labels)
+        fitted = (_indicators(name, *_counts(training, name), most) for name in training.labels)
         return tuple(one for one in fitted if one is not None)
 
     def most_levels(self, training: Training) -> int:
@@ -108,12 +111,15 @@ def _least_rows(rows: int) -> int:
     return math.ceil(min(max(5, rows / 100), rows / 20))
 
 
-def _counts(training: Training, column: str) -> Counter[str]:
-    counts = training.tally.labels[column]
-    return counts + Counter({commonest(counts): training.tally.rows - counts.total()})
+def _counts(training: Training, column: str) -> tuple[Counter[str], str]:
+    """Once the gaps are filled, and the label that fills them."""
+    counts, rows = training.tally.labels[column], training.tally.rows
+    gaps = rows - counts.total()
+    fill = GAP if gaps >= MANY_GAPS * rows else commonest(counts)
+    return counts + Counter({fill: gaps}), fill
 
 
-def _indicators(column: str, counts: Counter[str], most: int) -> Encoding | None:
+def _indicators(column: str, counts: Counter[str], fill: str, most: int) -> Encoding | None:
     """The groups of `OneHotEncoder(min_frequency, max_categories)`; `None` if there is only one."""
     least = _least_rows(counts.total())
     common = sorted((count, level) for level, count in counts.items() if count >= least)
@@ -125,7 +131,7 @@ def _indicators(column: str, counts: Counter[str], most: int) -> Encoding | None
     first = 1 if len(groups) == 2 else 0
     names = tuple(f"{column}={group}" for group in groups[first:])
     values = np.eye(len(levels) + 1)[:, first : len(groups)]
-    return Encoding(column, names, tuple(levels), values, commonest(counts), tuple(rest))
+    return Encoding(column, names, tuple(levels), values, fill, tuple(rest))
 
 
 STEP = Famd()

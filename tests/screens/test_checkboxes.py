@@ -1,0 +1,53 @@
+import numpy as np
+import pandas as pd
+import pytest
+from exporting import assert_reproduced, customers, saved
+from streaming import large_table, small_limits, training_rows
+from structures import structure
+
+import kddreport
+from kddreport.grading.numbers.saved_table import rebuilt
+
+
+def with_box(tick, blank=None):
+    frame = customers(300).drop(columns=["review", "customer_id"])
+    is_ticked = (frame["churn"] == "left") ^ (np.arange(300) % 7 == 0)
+    return frame.assign(late=pd.Series([tick if one else blank for one in is_ticked]))
+
+
+@pytest.mark.parametrize("tick", [1, "x", "X", "Yes", "✓", True, "Pays late"])
+def test_ticks_and_blanks_give_the_result_of_ones_and_zeros(tick, tmp_path):
+    report = kddreport.build(saved(with_box(tick), tmp_path / "ticks.csv"), "churn")
+    right = kddreport.build(with_box(1, 0), "churn").analysis
+    assert report.analysis.selection.kept == right.selection.kept
+    assert report.analysis.selection.search.order[0] == "late"
+    np.testing.assert_allclose(report.analysis.pca.loadings, right.pca.loadings, atol=1e-9)
+    assert "Blanks in late were read as unticked" in " ".join(report.document.texts())
+
+
+@pytest.mark.parametrize(
+    ("value", "filled"), [(0, 150), (2020, 150), ("no", 150), ("EUR", 280), (1, 295), ("x", 3)]
+)
+def test_a_constant_with_gaps_is_no_checkbox(value, filled):
+    frame = customers(300).assign(same=pd.Series([value] * filled))
+    assert structure(frame).schema.named("constant") == ["same"]
+
+
+@pytest.mark.parametrize("tick", [1, "x"])
+def test_exports_and_new_rows_know_that_a_blank_is_no(tick, tmp_path):
+    frame = with_box(tick)
+    report = kddreport.build(frame, "churn", export=tmp_path, encode="famd", selector="kbest")
+    assert_reproduced(report, tmp_path)
+    model, unticked = kddreport.load_model(tmp_path / "model.json"), frame["late"].isna()
+    alone = model.apply(saved(frame[unticked], tmp_path / "new.csv"))
+    np.testing.assert_allclose(alone["PC1"], model.apply(frame)["PC1"][unticked])
+    again = rebuilt(tmp_path / "table.csv", report.recipe)
+    assert list(again.document.texts())[:-1] == list(report.document.texts())[:-1]
+
+
+def test_a_large_table_has_its_checkbox_too(monkeypatch, tmp_path):
+    small_limits(monkeypatch)
+    frame = large_table()
+    frame["late"] = np.where(frame["x0"] > 0.5, "x", None)
+    report = kddreport.build(saved(frame, tmp_path / "large.csv"), "y")
+    assert set(training_rows(report)["late"]) == {"0", "x"}
