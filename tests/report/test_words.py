@@ -431,7 +431,7 @@ def test_a_kept_column_is_not_listed_among_dropped_noise():
         )
         return Wording(analysis, report.options).plain("projection.caveat")
 
-    assert other not in caveat(other) and "Selection drops it" in caveat(other)
+    assert other not in caveat(other) and "Selection drops that column" in caveat(other)
     assert f"Selection keeps {example}" in caveat(example)
 
 
@@ -501,10 +501,12 @@ def test_numbered_classes_are_also_tested_for_a_trend():
 def test_the_page_says_where_a_missing_label_was_not_filled():
     table = factor_table(rows=300)
     ward = pd.Series(RNG(0).choice(["east", "west"], 300))
-    for gaps, is_said in ((90, True), (3, False)):
+    for gaps, is_said in ((25, True), (3, False)):
         text = page(whole(table.assign(ward=ward.mask(ward.index < gaps)), encode="famd"))
         assert f"Modes filled {gaps} missing" in text
         assert ("Selection and the tree keep gaps as a level" in text) == is_said
+    text = page(whole(table.assign(ward=ward.mask(ward.index < 90)), encode="famd"))
+    assert "The many gaps in ward form a level, (NA)." in text and "Modes" not in text
 
 
 def test_collinearity_is_not_little_beside_two_categories_that_nearly_agree():

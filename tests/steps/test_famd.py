@@ -81,5 +81,7 @@ def test_many_gaps_are_a_level_and_few_take_the_commonest(gaps, level):
     table.loc[table["x0"].nlargest(gaps).index, "colour"] = None
     report = whole(table, encode="famd")
     filled = table.fillna({"colour": level or table["colour"].mode()[0]})
-    assert report.analysis.pca.shares == pytest.approx(whole(filled, encode="famd").analysis.pca.shares)
+    assert report.analysis.pca.shares == pytest.approx(
+        whole(filled, encode="famd").analysis.pca.shares
+    )
     assert report.analysis.preparation.filled_labels == (0 if level else gaps)

@@ -15,7 +15,7 @@ from kddreport.report.statement import (
 )
 from kddreport.report.statements.terms import rivals
 from kddreport.results import Components
-from kddreport.stats.axes import COMPRESSIBLE
+from kddreport.stats.axes import COMPRESSIBLE, Overlap
 from kddreport.stats.factors import Factors
 from kddreport.steps.encode.famd import POOL
 
@@ -28,10 +28,28 @@ FEW_ROWS_EACH = 5
 """With fewer rows a dimension, chance alone visibly tilts the scree plot."""
 NEAR_COPIES = 0.9
 """A pair so close is named as a source of moderate collinearity."""
+NEAR_MISS = 0.005
+"""So little below the threshold, another sample could well keep one component fewer."""
 
 
 def compresses(pca: Components) -> bool:
     return pca.retained < len(set(pca.sources))
+
+
+def counts_independent(run: Run) -> bool:
+    """Whether the words on collinearity give that number."""
+    overlap = run.analysis.pca.overlap
+    return bool(overlap and not overlap.is_diffuse and not _is_at_chance(run, overlap))
+
+
+def _has_real_pair(run: Run) -> bool:
+    pair = run.analysis.pca.closest
+    return bool(pair and pair.strength**2 * run.analysis.preparation.rows >= BEYOND_CHANCE)
+
+
+def _is_at_chance(run: Run, overlap: Overlap) -> bool:
+    has_few_rows = run.analysis.preparation.rows < FEW_ROWS_EACH * overlap.dimensions
+    return overlap.is_chance and (has_few_rows or not _has_real_pair(run))
 
 
 def takes_measures_only(run: Run) -> bool:
@@ -121,10 +139,8 @@ def collinearity(run: Run) -> Statements:
         if any(f"{name}={POOL}" in pca.columns for name in (pair.column, pair.other)):
             strength = say(".pooled", strength=strength)
         values = {"column": Name(pair.column), "other": Name(pair.other), "strength": strength}
-    is_real = closest**2 * prepared.rows >= BEYOND_CHANCE
-    is_local = pca.collinearity == "little" and closest >= CLOSE_PAIR and is_real
+    is_local = pca.collinearity == "little" and closest >= CLOSE_PAIR and _has_real_pair(run)
     if overlap:
-        has_few_rows = prepared.rows < FEW_ROWS_EACH * overlap.dimensions
         key = ".local" if is_local else ".diffuse" if overlap.is_diffuse else f".{pca.collinearity}"
         acting = say(
             ".acting",
@@ -134,7 +150,7 @@ def collinearity(run: Run) -> Statements:
         )
         yield say(
             key,
-            by="chance" if overlap.is_chance and (has_few_rows or not is_real) else None,
+            by="chance" if _is_at_chance(run, overlap) else None,
             acting=acting,
             moderate=Number(overlap.moderate_up_to, 1),
             least=Number(overlap.strong_up_to + 0.1, 1),
@@ -144,8 +160,6 @@ def collinearity(run: Run) -> Statements:
             compressible=Share(COMPRESSIBLE, 0),
             **values,
         )
-        if has_few_rows and not overlap.is_chance and pca.collinearity != "strong":
-            yield say(".corrected")
     else:
         yield say(".unjudged", by=None if prepared.text else run.options.scale)
     if pca.collinearity == "moderate" and closest >= NEAR_COPIES:
@@ -172,6 +186,9 @@ def retention(run: Run) -> Statements:
         threshold = Share(options.threshold, None)
         rule = say(f".{options.criterion}", by=options.scale, threshold=threshold)
         yield say(outcome, rule=rule, count=count)
+        short = pca.cumulative[count - 2] if count > 1 else 0
+        if options.criterion == "cumulative" and 0.0005 < options.threshold - short <= NEAR_MISS:
+            yield say(".near_miss", share=Share(short))
     if run.brevity.detail:
         yield _other_criteria(run)
     near = run.analysis.finding(KaiserBorderline.code)
