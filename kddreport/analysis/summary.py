@@ -68,8 +68,12 @@ def _reshaped(fit: Fit) -> tuple[Reshaped, ...]:
     observed = fit.training.frame[list(measures.columns)].to_numpy(float)
     before = skewness(observed)
     after = skewness(np.where(np.isnan(observed), np.nan, fit.matrix[:, : len(measures.columns)]))
+
+    def added(at: int) -> float:
+        return Transform.named(measures.method).added(*measures.parameters[measures.columns[at]])
+
     return tuple(
-        Reshaped(measures.columns[at], float(before[at]), float(after[at]))
+        Reshaped(measures.columns[at], float(before[at]), float(after[at]), added(at))
         for at in np.argsort(-np.abs(before), kind="stable")
         if measures.columns[at] in measures.parameters
     )

@@ -47,7 +47,9 @@ def abbreviations(names: Iterable[str], cut: Callable[[str], str]) -> dict[str, 
         for name, own in zip(group, words, strict=True):
             middle = "".join(own[head : len(own) - tail]).strip()
             # A name that has only shared words keeps the form that the others give up.
-            short[name] = cut("…" * bool(head) + middle + "…" * bool(tail) if middle else name)
+            form = "…" * bool(head) + middle + "…" * bool(tail) if middle else name
+            opened = own[0] + form if head and middle else form
+            short[name] = opened if cut(opened) == opened else cut(form)
     return short
 
 

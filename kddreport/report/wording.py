@@ -39,6 +39,7 @@ from kddreport.report.statement import (
 )
 from kddreport.report.statements import findings, terms
 from kddreport.results import Analysis, Finding
+from kddreport.steps.encode import GAP
 from kddreport.steps.encode.famd import POOL
 from kddreport.steps.method import Decomposition
 from kddreport.tables.names import find_column, quoted
@@ -87,7 +88,8 @@ class Wording:
         return self._shown(self._labels.get(column, column))
 
     def level(self, text: str) -> str:
-        return self.plain("figures.rare_levels") if text == POOL else self._shown(text)
+        key = {POOL: "figures.rare_levels", GAP: "figures.gaps"}.get(text)
+        return self.plain(key) if key else self._shown(text)
 
     def note(self, about: Finding | Decision) -> Note:
         """For the terminal, a notebook and the JSON: unlike the page, it may name an option."""

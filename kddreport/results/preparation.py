@@ -22,6 +22,7 @@ class Reshaped:
     column: str
     skew_before: float
     skew_after: float
+    added: float
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,7 @@ MOST_DOUBTS = 8
 """More columns of a few whole numbers than this are a questionnaire's items, not codes."""
 FEW_YEARS = 12
 ROWS_A_YEAR = 10
+WEIGHTED_ROWS = 300
 ROLE_TOPICS = ("id", "code", "calendar")
 _SIDE = re.compile(r"(\d_)?(train|test|valid|val|holdout)(ing|ation)?", re.IGNORECASE)
 _RULES = {rule.name: rule for rule in RULES}
@@ -196,9 +197,15 @@ def _partitions(fields: Fields) -> Iterator[tuple[Column, Decision]]:
 def _survey_weights(fields: Fields) -> Iterator[tuple[Column, Decision]]:
     """They tell how a row was drawn, and nothing of its subject."""
     for field in fields:
-        if field.role == "measure" and field.said.is_survey_weight:
+        if field.role == "measure" and (field.said.is_survey_weight or _averages_one(field)):
             column = Column(field.name, "id", "named as a sampling weight")
             yield column, role_decision(column, "id", "survey-weight")
+
+
+def _averages_one(field: Field) -> bool:
+    """A plain `weight` that was scaled to the size of the sample."""
+    is_named = field.said.matches("weights?|wt") and field.filled >= WEIGHTED_ROWS
+    return is_named and field.numbers is not None and abs(np.nanmean(field.numbers) - 1) < 0.02
 
 
 def _parts_of_time(

@@ -138,10 +138,15 @@ def are_alike(numbers: pd.DataFrame) -> bool:
     """Most measures stray further over three rows than over one, as sorted rows' do not."""
     # On ranks, or the long tail of a table that is sorted by size would decide.
     ranks = numbers.rank().to_numpy()
-    near, far = (ranks[lag:] - ranks[:-lag] for lag in (1, 3))
-    if (near == 0).mean() > 0.05:
-        return False
-    return bool(np.mean(_spread(near) < 0.8 * _spread(far)) >= 0.75)
+    near, far, unrelated = (ranks[lag:] - ranks[:-lag] for lag in (1, 3, len(ranks) // 3))
+    step, stride = _spread(near), _spread(far)
+    # Beside gusts and rain, which do not last, half that move very smoothly are enough.
+    glide = (
+        (step < 0.7 * stride) & (step < _spread(unrelated) / 3) & ((near == 0).mean(axis=0) < 0.4)
+    )
+    if glide.sum() >= max(3, len(glide) / 2):
+        return True
+    return bool((near == 0).mean() <= 0.05 and np.mean(step < 0.8 * stride) >= 0.75)
 
 
 def _spread(steps: Floats) -> Floats:

@@ -6,10 +6,11 @@ import numpy as np
 
 from kddreport.core.arrays import Floats, Indices
 from kddreport.tables.cells import places_of
-from kddreport.tables.names import words_of
+from kddreport.tables.impossible import OLDEST, impossible_values
 
 FEWEST_MARKED = 3
-FIRST_YEAR, LAST_YEAR = 1500, 2100
+MOST_STEPS = 10
+_NO_ANSWER = np.array([-99, -9, -8, -7, -2, -1, 7, 8, 9, 77, 88, 97, 98, 99])
 _NINES = [10.0**digits - 1 for digits in range(2, 11)]
 # Surveys tell kinds of missing apart: 97 refused, 98 does not know, 99 no answer.
 _HIGH = np.array(
@@ -26,7 +27,8 @@ def missing_codes(
     """`ordered` has one sorted row a column, NaN last; `highest` is each one's largest value."""
     if not ordered.size:
         return {}
-    suspects = places_of(np.isin(ordered[:, 0], _LOW) | np.isin(highest, _HIGH))
+    may_be_item = (ordered[:, 0] == 1) & np.isin(highest, _NO_ANSWER)
+    suspects = places_of(np.isin(ordered[:, 0], _LOW) | np.isin(highest, _HIGH) | may_be_item)
     columns = {
         names[place]: np.unique(ordered[place][~np.isnan(ordered[place])], return_counts=True)
         for place in suspects
@@ -37,9 +39,12 @@ def missing_codes(
     marked = [name for name, column in columns.items() if _is_marked_by_minus_one(*column)]
     for name in marked if len(marked) >= FEWEST_MARKED else ():
         found[name] = tuple(dict.fromkeys((-1.0, *found[name])))
-    for place in places_of((ordered[:, 0] == 0) & (highest <= LAST_YEAR)):
-        if _cannot_be_zero(names[place], ordered[place]):
-            found[names[place]] = (0.0,)
+    items = {name: off for name, one in columns.items() if (off := _off_the_scale(*one))}
+    found |= items if len(items) >= FEWEST_MARKED else {}
+    for place in places_of((ordered[:, 0] <= 0) | (highest > OLDEST)):
+        name, values = names[place], ordered[place]
+        if more := impossible_values(name, values):
+            found[name] = tuple(dict.fromkeys((*found.get(name, ()), *more)))
     return {name: codes for name, codes in found.items() if codes}
 
 
@@ -49,14 +54,14 @@ def _is_marked_by_minus_one(values: Floats, counts: Indices) -> bool:
     return bool(values[0] == -1 and counts[0] > 1 and is_apart)
 
 
-def _cannot_be_zero(name: str, ordered: Floats) -> bool:
-    """As a year cannot, nor a mean of stars."""
-    words = words_of(name)
-    if not {"year", "rating"}.intersection(words) or not len(rest := ordered[ordered > 0]):
-        return False
-    are_means = rest[0] >= 1 and rest[-1] <= 10 and (rest % 1 > 0).mean() > 0.3
-    are_years = rest[0] > FIRST_YEAR and len(rest) > 9 * (ordered == 0).sum()
-    return bool(are_means if "rating" in words else are_years)
+def _off_the_scale(values: Floats, counts: Indices) -> tuple[float, ...]:
+    """Answers run 1, 2, 3 and so on, and a few rows lie off them: at −1, or at 7 and 9."""
+    steps = int((values[values > 0] == np.arange(1, (values > 0).sum() + 1)).cumprod().sum())
+    is_off = (values < 1) | (values > steps)
+    is_code = np.isin(values, _NO_ANSWER) & ((values < 0) | (values > steps + 2))
+    is_scale = 2 <= steps <= MOST_STEPS and values[0] != -steps and (is_code == is_off).all()
+    are_few = counts[values > steps].sum() < counts[values == steps].sum() / 2
+    return tuple(values[is_off].tolist()) if is_scale and are_few else ()
 
 
 def _codes(values: Floats, counts: Indices, known: set[float]) -> tuple[float, ...]:

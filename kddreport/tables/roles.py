@@ -22,6 +22,7 @@ Role = Literal[
 ]  # fmt: skip
 FEW_KINDS, COMMON_LABELS, MOST_LABELS = 6, 20, 5000
 FEWEST_TICKS, LEAST_UNTICKED = 5, 0.05
+_CLOCK = re.compile(r"[0-2]\d[0-5]\d")
 _TICK = re.compile(r"1|x|y|yes|s[ií]|true|on|checked|selected|是|有|[✓✔☑✅√*+]", re.IGNORECASE)
 _DENIAL = re.compile(r"n|no|not .*|none|false|unknown|无|否|[^a-z]*\d[^a-z]*", re.IGNORECASE)
 
@@ -90,7 +91,8 @@ def text_role(
     are_marks = all(len(label) <= 5 and label.islower() for label in labels)
     if is_unnamed(name) and 0 < filled < rows * (0.9 if are_marks else 0.5):
         return Column(name, "text", "no name and often empty, like footnote marks")
-    if is_date and distinct > 1:
+    is_clock = Name(name).has(r"\b(time|hora)$") and all(map(_CLOCK.fullmatch, labels))
+    if (is_date or is_clock) and distinct > 1:
         return Column(name, "date", f"dates or times, {distinct:,} different")
     if distinct < 3:
         return _few_values(name, distinct)

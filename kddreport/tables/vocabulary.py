@@ -268,7 +268,7 @@ class Name:
         """As a share or an area may, but not a heart rate."""
         return "%" in self.text or self.matches(
             r"(?!.*(heart|pulse|resp))(.* )?"
-            r"(rate|share|prop\w*|pct|percent\w*|count|area|sf|sqft|balance)( .*)?"
+            r"(rate|share|prop\w*|pct|percent\w*|count|area|sf|sqft|balance|var|std|sd)( .*)?"
         )
 
     @property

@@ -59,6 +59,17 @@ def test_only_long_tails_that_a_logarithm_mends_are_logged():
     assert reshaped["visits"].skew_after == pytest.approx(skew(np.log1p(table["visits"])))
 
 
+@pytest.mark.parametrize("unit", [1e-4, 1e4])
+def test_a_tail_beside_zeros_is_logged_whatever_its_unit(unit):
+    rng = np.random.default_rng(0)
+    balance = unit * rng.lognormal(1, 1, 300) * (rng.random(300) > 0.03)
+    report = whole(factor_table().assign(balance=balance))
+    (one,) = report.analysis.preparation.reshaped
+    assert one.added == pytest.approx(unit)
+    assert one.skew_after == pytest.approx(skew(np.log(balance + unit)))
+    assert "A constant was added first: balance +" in " ".join(report.document.texts())
+
+
 def test_a_new_value_with_no_logarithm_counts_as_the_lowest_seen(tmp_path):
     table = tails()
     whole(table, export=tmp_path)

@@ -101,7 +101,7 @@ def test_long_names_stay_distinct():
     report = whole(table, selector="filter", role={questions[1]: "measure"})
     shortest = " ".join(list(report.documents())[4].texts())
     assert "…staff…" in shortest
-    assert "repeating …prices…" in shortest
+    assert "repeating How…prices…" in shortest
 
 
 def test_a_plane_that_could_not_be_scored_is_unmeasured():

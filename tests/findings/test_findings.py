@@ -69,7 +69,7 @@ def test_a_category_that_renames_the_target():
     report = whole(table, keep_column=["outcome"])
     assert findings(report)["target-proxy"]["columns"] == ["outcome"]
     assert report.analysis.projection.tree.verdict == "tree-better"
-    assert "which PCA left out" in prose(report)
+    assert "left out because PCA needs quantities" in prose(report)
 
 
 def test_a_good_predictor_is_no_proxy():
@@ -92,16 +92,19 @@ def test_a_few_extreme_rows():
 
 def test_zeros_that_stand_for_missing():
     table = clean()
-    table["glucose"] = np.where(np.arange(RNG_ROWS) % 20, (120 + 8 * table["x0"]).round(), 0)
-    assert findings(whole(table))["sentinel-values"]["zeros"] == ["glucose"]
-    assert "sentinel-values" not in findings(whole(table, missing="glucose=0"))
+    table["reading"] = np.where(np.arange(RNG_ROWS) % 20, (120 + 8 * table["x0"]).round(), 0)
+    assert findings(whole(table))["sentinel-values"]["zeros"] == ["reading"]
+    assert "sentinel-values" not in findings(whole(table, missing="reading=0"))
+    named = table.rename(columns={"reading": "glucose"})
+    assert "The value 0 in glucose was read as missing" in prose(whole(named))
+    assert not whole(named, not_missing="glucose=0").analysis.data.missing_codes
 
 
 def test_a_missing_value_code_is_read_as_missing_and_the_page_says_so():
     table = clean()
     table.loc[::15, "x2"] = -999
     report = whole(table)
-    assert "The code −999 in x2 was read as missing" in prose(report)
+    assert "The value −999 in x2 was read as missing" in prose(report)
     assert report.analysis.pca.shares == pytest.approx(
         whole(table.replace(-999, np.nan)).analysis.pca.shares
     )

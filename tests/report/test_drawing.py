@@ -296,7 +296,7 @@ def test_a_large_minority_is_mixed_with_the_rest_and_not_painted_over_it():
 def test_a_name_that_is_part_of_another_is_still_told_apart_by_words():
     whole = "Course record {}and the third victory in a row"
     short = trimmed_names([whole.format(""), whole.format("(too short) ")], 30)
-    assert short[0].startswith("Course") and short[1] == "…(too short)…"
+    assert short[0].startswith("Course") and short[1] == "Course…(too short)…"
 
 
 def test_a_skewed_target_uses_the_middle_colours():

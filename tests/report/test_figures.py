@@ -188,7 +188,7 @@ def test_questions_that_differ_in_one_word_go_by_it_in_the_text_and_in_the_figur
     table, words = factor_table(measures=3), ("price", "speed", "staff")
     questions = {f"x{at}": QUESTION.format(word) for at, word in enumerate(words)}
     report = whole(table.rename(columns=questions))
-    short = {f"…{word}…" for word in words}
+    short = {f"{QUESTION.split()[0]}…{word}…" for word in words}
     assert short < set(texts(figure(report, "loadings")[0]))
     assert all(name in prose(report) for name in short)
 

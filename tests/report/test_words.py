@@ -166,7 +166,7 @@ SIGNS = {
     "leak": (
         "copy transform cut banded recoded twin merged siblings kinds formula total gaps zeros near"
         " change namesake part follow-up chosen estimate numerator subgroup ending"
-        " fitted ratio afterwards margin"
+        " fitted ratio afterwards margin rule"
     ),
     "sparse": "mostly-empty",
     "constant": "few-rows",
@@ -431,7 +431,7 @@ def test_a_kept_column_is_not_listed_among_dropped_noise():
         )
         return Wording(analysis, report.options).plain("projection.caveat")
 
-    assert other not in caveat(other) and "Selection drops that column" in caveat(other)
+    assert other not in caveat(other) and "Selection drops idle" in caveat(other)
     assert f"Selection keeps {example}" in caveat(example)
 
 
@@ -506,7 +506,7 @@ def test_the_page_says_where_a_missing_label_was_not_filled():
         assert f"Modes filled {gaps} missing" in text
         assert ("Selection and the tree keep gaps as a level" in text) == is_said
     text = page(whole(table.assign(ward=ward.mask(ward.index < 90)), encode="famd"))
-    assert "The many gaps in ward form a level, (NA)." in text and "Modes" not in text
+    assert "The many gaps in ward count as a level." in text and "Modes" not in text
 
 
 def test_collinearity_is_not_little_beside_two_categories_that_nearly_agree():

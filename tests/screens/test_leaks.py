@@ -597,3 +597,23 @@ def test_items_that_all_but_add_up_to_the_target(rng):
     total = sum(items.values()) * rng.uniform(1, 1.06, ROWS)
     assert leaks(total.round(), **items).keys() == items.keys()
     assert leaks((total + rng.lognormal(7, 1, ROWS)).round(), **items) == {}
+
+
+def test_two_consents_decide_a_match_but_a_joint_effect_is_honest(rng):
+    his, hers = rng.random((2, 1000)) < 0.45
+    assert leaks(his & hers, his=his, hers=hers) == {"his": "rule", "hers": "rule"}
+    assert not leaks(his ^ hers, his=his, hers=hers)
+    assert not leaks((his & hers) ^ (rng.random(1000) < 0.02), his=his, hers=hers)
+
+
+def test_a_price_per_area_holds_the_price_even_if_the_areas_are_measured_otherwise(rng):
+    area, rate = rng.lognormal(5, 0.4, (2, ROWS))
+    price = area * rate * rng.uniform(0.7, 1.3, ROWS)
+    assert leaks(price, target="Price", area=area, Per_Sqft=rate) == {"Per_Sqft": "total"}
+    assert not leaks(price, target="Price", area=area, crimes_per_sq_km=rate)
+
+
+def test_a_budget_is_honest_beside_the_profitability_that_comes_from_it(rng):
+    budget, gross = rng.lognormal(4, 0.8, (2, ROWS)).round(2)
+    found = leaks(gross, budget=budget, profitability=(100 * gross / budget).round(2))
+    assert found == {"profitability": "total"}

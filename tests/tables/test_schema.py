@@ -98,6 +98,44 @@ def test_only_unmistakable_codes_count_as_missing(rest, extremes, codes):
     assert table.frame.y.isna().sum() == (len(extremes) if codes else 0)
 
 
+ADULTS = np.resize(np.arange(18, 80), N)
+
+
+@pytest.mark.parametrize(
+    ("name", "rest", "odd", "codes"),
+    [
+        ("BloodPressure", ADULTS + 50, [0] * 60, (0,)),
+        ("pressure_drop", ADULTS - 17, [0] * 60, None),
+        ("weight_loss", ADULTS, [0] * 60, None),
+        ("garage_area", ADULTS * 10, [0] * 60, None),
+        ("Age", ADULTS, [383, -1], (-1, 383)),
+        ("age", ADULTS - 17, [0, 0, 0], None),
+        ("age", np.arange(N) % 140 + 1, [], None),
+        ("house_age", ADULTS, [383], None),
+    ],
+)
+def test_a_name_can_rule_a_value_out(name, rest, odd, codes):
+    assert read(pd.DataFrame({name: [*rest, *odd]})).schema.missing_codes.get(name) == codes
+
+
+@pytest.mark.parametrize(
+    ("scale", "odd", "codes"),
+    [
+        ([1, 2, 3, 4], [-1], (-1,)),
+        ([1, 2], [7, 9, 9], (7, 9)),
+        ([1, 2, 3, 4, 5], [7], None),
+        ([-2, -1, 1, 2], [], None),
+        ([-1, 0, 1], [], None),
+        ([0, 1, 2, 3], [9], None),
+    ],
+)
+def test_answers_off_a_questionnaires_scale_are_missing(scale, odd, codes):
+    answers = [*np.resize(scale, N), *odd]
+    items = pd.DataFrame({f"q{at}": answers for at in range(3)})
+    assert read(items).schema.missing_codes.get("q0") == codes
+    assert not read(items[["q0", "q1"]]).schema.missing_codes
+
+
 def test_missing_values_can_be_declared_and_denied():
     frame = pd.DataFrame({"a": [0, -999, -999, *MEASURED], "b": ["unknown", *"xy" * 101]})
     table = read(frame, missing=["A=0", "unknown"], not_missing="-999")

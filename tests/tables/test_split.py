@@ -65,7 +65,7 @@ def test_a_one_member_class_stays_in_training():
     train, _, report = sides(table)
     assert "alone" in set(train["y"])
     assert report.analysis.split.stratified
-    assert "1 class that has only one distinct row" in prose(report)
+    assert "1 class too small to split" in prose(report)
 
 
 def test_groups_stay_whole():

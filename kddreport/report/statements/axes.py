@@ -66,7 +66,9 @@ def _themes(leaders: list[Link]) -> list[tuple[str, bool]]:
     for count, least in enumerate((ONE_THEME, TWO_THEMES), 1):
         heaviest = dict(weights.most_common(count))
         are_distinct = len({theme for theme, _ in heaviest}) == count
-        if are_distinct and sum(heaviest.values()) >= least * total:
+        # The page names the two closest columns next, which must not belie the theme.
+        is_led = any((theme_of(one.column), one.r > 0) in heaviest for one in leaders[:2])
+        if are_distinct and is_led and sum(heaviest.values()) >= least * total:
             return list(heaviest)
     return []
 

@@ -23,6 +23,7 @@ from kddreport.report.statement import (
 from kddreport.report.statements.column_lists import every, is_listed_after, outcomes
 from kddreport.report.statements.terms import left_out
 from kddreport.steps.encode.famd import POOL
+from kddreport.tables.names import is_unnamed
 from kddreport.tables.vocabulary import is_postcode
 
 passage = passages_of("decisions")
@@ -43,7 +44,7 @@ def message(run: Run, decision: Decision) -> Statements:
     if decision.topic in ABOUT_ROWS:
         yield from _about_rows(run, decision)
     elif decision.topic == "log":
-        yield logged(run)
+        yield from logged(run)
     elif decision.topic == "encoding":
         yield from weighted(run)
     else:
@@ -68,10 +69,14 @@ def about_columns(run: Run) -> Statements:
         for name in columns:
             # The sentence on the split names its groups, which nobody takes for a predictor.
             if name not in explained and (role != "split" or run.analysis.split.method == "time"):
-                plain.setdefault(
-                    "postcode" if role == "id" and is_postcode(name) else role, []
-                ).append(name)
+                plain.setdefault(_kind(name, role), []).append(name)
     return _about_columns(run, decisions, plain)
+
+
+def _kind(name: str, role: str) -> str:
+    if role == "id" and is_postcode(name):
+        return "postcode"
+    return "note" if role == "text" and is_unnamed(name) else role
 
 
 def about_rows(run: Run, *topics: str) -> Statements:
@@ -222,7 +227,18 @@ def _about_rows(run: Run, decision: Decision) -> Statements:
         yield say(f"decisions.{decision.topic}.folds")
 
 
-def logged(run: Run) -> Statement:
+def logged(run: Run) -> Statements:
+    yield _skewness(run)
+    # Adding 1 where there are zeros goes without saying.
+    if shifted := [one for one in run.analysis.preparation.reshaped if one.added not in (0, 1)]:
+        sums = (
+            say("decisions.log.sum", column=Name(one.column), added=Amount(one.added))
+            for one in shifted
+        )
+        yield say("decisions.log.shifted", sums=listing(sums, 3))
+
+
+def _skewness(run: Run) -> Statement:
     """Two come each with its figures; more, with the range of theirs."""
     reshaped = run.analysis.preparation.reshaped
     if len(reshaped) > run.brevity.reasons:

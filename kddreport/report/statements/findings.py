@@ -19,6 +19,7 @@ from kddreport.results import Finding
 from kddreport.steps.encode.famd import POOL
 
 passage = passages_of("findings")
+TINY_CLASS = 0.005
 MOST_NOISE = 5
 """So many noise columns are named, unless the page is long."""
 
@@ -176,7 +177,11 @@ def skewed_columns_remedy(run: Run, skewed: columns.SkewedColumns) -> Statement:
 
 @passage
 def class_imbalance(run: Run, found: rows.ClassImbalance) -> Statement:
-    return say(".rarest", label=Level(found.rarest), share=Share(found.rarest_share))
+    count = round(found.rarest_share * run.analysis.preparation.rows)
+    by = "counted" if found.rarest_share < TINY_CLASS else None
+    return say(
+        ".rarest", by=by, label=Level(found.rarest), share=Share(found.rarest_share), count=count
+    )
 
 
 @passage

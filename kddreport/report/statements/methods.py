@@ -53,7 +53,7 @@ def preparation(run: Run) -> Statements:
         yield say(".listed_after")
     # A repeated run is given these options and decides nothing, yet must read the same.
     if prepared.reshaped and options.long_tail is not None:
-        yield decisions.logged(run)
+        yield from decisions.logged(run)
     elif reshaped := prepared.reshaped:
         title = title_of("transform", options.transform)
         yield say(".transformed", by=options.transform, title=title, count=len(reshaped))

@@ -28,7 +28,6 @@ from kddreport.report.statements.terms import (
     weighting,
 )
 from kddreport.results import Finding, Selection
-from kddreport.steps.encode import GAP
 
 passage = passages_of("projection")
 MANY_COPIES, MANY_EQUAL = 0.01, 0.05
@@ -47,7 +46,7 @@ def discipline(run: Run) -> Statements:
         kind = "both" if cells and labels else "labels" if labels else None
         yield say(".filled", by=kind, count=cells + labels)
     if prepared.gap_levels:
-        yield say(".own_level", columns=names(prepared.gap_levels, 3), level=Level(GAP, False))
+        yield say(".own_level", columns=names(prepared.gap_levels, 3))
     elif labels >= MANY_GAPS * prepared.rows and analysis.projection.tree:
         yield say(".gap_level", by="selection" if analysis.selection else None)
     yield say(".scaled", by=weighting(analysis) or scale, title=title_of("scale", scale))
@@ -148,7 +147,8 @@ def caveat(run: Run) -> Statements:
         return
     yield say("findings.noise_column", noise)
     is_dropped = chosen is not None and noise.columns[0] not in chosen.kept
-    yield say(".lesson", by=(prepared.encoding, "dropped") if is_dropped else prepared.encoding)
+    by = (prepared.encoding, "dropped") if is_dropped else prepared.encoding
+    yield say(".lesson", by=by, column=Name(noise.columns[0]))
     if chosen and chosen.dropped and noise.columns[0] in set(chosen.kept) - set(chosen.forced):
         yield _why_kept(noise.columns[0], chosen)
     if prepared.detectable_r is not None and run.brevity.detail > 1:

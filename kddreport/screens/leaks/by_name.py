@@ -92,6 +92,12 @@ def whole(column: Variable, target: Variable, context: Context) -> float:
     return part(target, column, context) if names.is_total(column.name) else 0.0
 
 
+def per_area(column: Variable, target: Variable, context: Context) -> float:
+    """It is the price for a unit of area, though the areas may be measured in another way."""
+    are_measures = column.is_measure and target.is_measure
+    return float(are_measures and names.is_price_per_area(column.name, target.name))
+
+
 def margin(column: Variable, target: Variable, context: Context) -> float:
     """It is named as the target's standard error, or as a bound of its interval."""
     is_beside = column.name in context.beside

@@ -33,10 +33,12 @@ _VARIANT = re.compile(r"\b(avg|average|mean|med|median|adjusted|real|nominal)\b|
 _SUBGROUP = re.compile(
     r"child(ren)?|adults?|elderly|youth|(fe)?males?|women|girls|boys|urban|rural|under\d+|over\d+"
 )
+_PRICE = "price|rent|precio|preu"
+_AREAS = r"sq\w*( \w+)?|m 2|metr[oe]\w*( \w+)?"
 _DERIVED = (
     r"(.* )?(per|rate|ratio|pct|perc\w*|prc\w*|share|\w*density|discount|diff\w*|change|growth"
-    r"|profits?|\w*marg(in)?|avg|average|mean|unit price)( .*)?|\w+(rate|rte|pday|pc)"
-    r"|(perc|pct|prc|avg)\w+|.*(单价|均价|率)"
+    r"|profit\w*|roi|deficit|surplus|\w*marg(in)?|avg|average|mean|unit price)( .*)?"
+    r"|\w+(rate|rte|pday|pc)|(perc|pct|prc|avg)\w+|.*(单价|均价|率)"
 )
 
 
@@ -99,6 +101,11 @@ def is_numerator(name: str, target: str) -> bool:
     *_, event, unit = "", "", *words_of(target)
     is_named = unit == "rate" and f"{event}s" in words_of(name)
     return is_named and not Name(name).matches(_EARLIER)
+
+
+def is_price_per_area(name: str, target: str) -> bool:
+    is_price = Name(target).has(_PRICE) and not is_derived(target)
+    return is_price and Name(name).matches(rf"(({_PRICE}) )?(per|por) ({_AREAS})")
 
 
 def is_derived(name: str) -> bool:

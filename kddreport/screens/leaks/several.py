@@ -21,6 +21,7 @@ FEWEST_EXPECTED = 5  # rows that two flags would share by chance, for none to be
 SLIGHT = 0.02
 MANY_VALUES = 20
 PROBES = 50
+MANY_EVENTS = 100  # rows of the rarer class, which a rule does not fit by luck
 MANY_CLASSES = 4  # that a ratio does not put in order by luck
 _LEVEL_SUFFIX = re.compile(r"(?<=.)([_.=: ][^_.=:]*|\d+)$")
 
@@ -177,6 +178,28 @@ def crossed(columns: list[Variable], target: Variable) -> Together | None:
     arms = len(set(zip(*(one.codes for one in factors), strict=True)))
     is_design = arms == target.levels == math.prod(one.levels for one in factors)
     return Together(tuple(one.name for one in factors), 1.0) if is_design else None
+
+
+def ruled(columns: list[Variable], target: Variable) -> Together | None:
+    """Two labels give one of two classes by an `and` or an `or`, as two consents give a match."""
+    if not target.is_flag or target.telling < MANY_EVENTS:
+        return None
+    labels = (one for one in columns if not one.is_measure and one.levels <= FEWEST_TELLING)
+    settled = {one.name: (one, rows) for one in labels if (rows := _settled(one, target))}
+    if not settled:
+        return None
+    first = max(settled.values(), key=lambda pair: pair[1])[0]
+    for other, _ in settled.values():
+        both = Variable("", first.codes * float(other.levels) + other.codes, ())
+        if other is not first and (found := determines(both, target)) >= EXACT:
+            return Together((first.name, other.name), found)
+    return None
+
+
+def _settled(column: Variable, target: Variable) -> int:
+    """The rows of those of its levels that lie in one class."""
+    events = np.bincount(column.codes, target.codes)
+    return int(column.counts[(events == 0) | (events == column.counts)].sum())
 
 
 def chosen(columns: list[Variable], target: Variable) -> Together | None:

@@ -32,6 +32,10 @@ class Transform(Step, ABC):
         """Whether a column with negative values was moved to start from zero."""
         return False
 
+    def added(self, *parameters: float) -> float:
+        """The constant that is added to a column first."""
+        return 0.0
+
     def renamed(self, column: str, *parameters: float) -> str:
         """The name of the transformed column, which must not pass for the original."""
         return f"{self.name}({column})"

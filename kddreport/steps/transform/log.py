@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kddreport.core.arrays import Floats
+from kddreport.core.arrays import Floats, Mask
 from kddreport.core.options import Options
 from kddreport.stats.axes import skewness
 from kddreport.steps.notebook import Code, FittedRun, literal
@@ -15,6 +15,8 @@ SHORTENED = 1 / 3
 """With only so much left, a tail counts as mended even somewhat past the limit."""
 RATING = range(11)
 """The steps of a rating or small count. However few reach its top, that is no long tail."""
+SMALL = 0.1
+"""The quantile of the positive values that sets the constant to add, as a power of ten."""
 SLIPS = 2
 """So many far values may be typing slips, and are no tail either."""
 
@@ -36,6 +38,9 @@ class Logarithm(Transform):
 
     def shifts(self, *parameters: float) -> bool:
         return parameters[0] < 0
+
+    def added(self, *parameters: float) -> float:
+        return parameters[1]
 
     def renamed(self, column: str, *parameters: float) -> str:
         return f"log({literal(parameters[1])} + {column})" if parameters[1] else f"log({column})"
@@ -76,20 +81,33 @@ def _with_tails(run: FittedRun, lines: str, *stages: str) -> Code:
 
 
 def mended_tails(values: Floats, limit: float) -> dict[int, Parameters]:
-    """log(x), which no unit changes, or log(1 + x) where there are zeros. Nothing is shifted."""
+    """log(x), which no unit changes, or log(1 + x) where there are zeros.
+
+    Where that fails, a constant about as large as the small values is added instead.
+    """
     lowest = np.fmin.reduce(values)
     places = np.flatnonzero(lowest >= 0)
     places = places[skewness(values[:, places]) > limit]
-    tails, shifts = values[:, places], (lowest[places] == 0).astype(float)
+    tails = values[:, places]
     is_rating = (np.isin(tails, RATING) | np.isnan(tails)).all(axis=0)
     are_slips = -skewness(np.sort(-tails, axis=0)[SLIPS:]) < limit / 2
-    before, after = skewness(tails), skewness(np.log(tails + shifts))
-    allowed = np.minimum(np.clip(SHORTENED * before, limit, 2 * limit), MENDED * before)
-    mended = ~is_rating & ~are_slips & (np.abs(after) <= allowed) & (after >= -limit)
+    places, tails = places[~is_rating & ~are_slips], tails[:, ~is_rating & ~are_slips]
+    shifts = (lowest[places] == 0).astype(float)
+    mended = _are_mended(tails, shifts, limit)
+    for at in np.flatnonzero(~mended):
+        tail = tails[:, at]
+        shifts[at] = 10.0 ** np.round(np.log10(np.quantile(tail[tail > 0], SMALL)))
+    mended[~mended] = _are_mended(tails[:, ~mended], shifts[~mended], limit)
     return {
         int(at): (float(lowest[at]), float(shift))
         for at, shift in zip(places[mended], shifts[mended], strict=True)
     }
+
+
+def _are_mended(tails: Floats, shifts: Floats, limit: float) -> Mask:
+    before, after = skewness(tails), skewness(np.log(tails + shifts))
+    allowed = np.minimum(np.clip(SHORTENED * before, limit, 2 * limit), MENDED * before)
+    return np.asarray((np.abs(after) <= allowed) & (after >= -limit))
 
 
 STEP = Logarithm()

@@ -1,0 +1,53 @@
+"""Numbers that a column's name rules out, such as a blood pressure of 0 or an age of 383."""
+
+import numpy as np
+
+from kddreport.core.arrays import Floats
+from kddreport.tables.vocabulary import Name
+from kddreport.tables.zeros import FEWEST_VALUES
+
+FIRST_YEAR, LAST_YEAR = 1500, 2100
+OLDEST, MOST_SLIPS = 125, 0.01
+_AGE = r"(?!.*(house|build|tree|propert|compan|firm))(.* )?(age|edad|edat)|年龄"
+_NEVER_ZERO = (
+    r"\b((blood ?)?pressure|\w*bps?|systolic|diastolic|glucos[ae]|insulina?|bmi|imc|chol\w*"
+    r"|colesterol|skin ?(thickness|fold)|heart ?rate|pulse|h?a?emoglobina?|albumina?|creatinina?"
+    r"|height|weight|dimensions|run ?time|budget|humidity|age|edad|edat|presion|pressio|peso"
+    r"|altura)\b|血压|血糖|胰岛素|胆固醇|心率|身高|体重|年龄|气压"
+)
+_MAY_BE_NONE = r"\b(change|diff\w*|gain|loss|dose|at|when|first|of|[kmg]bps)\b"
+
+
+def impossible_values(name: str, ordered: Floats) -> tuple[float, ...]:
+    """`ordered` is the sorted column, gaps last."""
+    said = Name(name)
+    zero = (0.0,) if ordered[0] == 0 and _cannot_be_zero(said, ordered) else ()
+    return zero + (_no_ages(ordered[~np.isnan(ordered)]) if said.matches(_AGE) else ())
+
+
+def _cannot_be_zero(said: Name, ordered: Floats) -> bool:
+    """The other values must also stay well clear of it, as those of a pressure drop would not."""
+    is_year, is_rating = said.has(r"\byear\b"), said.has(r"\brating\b")
+    is_vital = said.has(_NEVER_ZERO) and not said.has(_MAY_BE_NONE)
+    if not (is_year or is_rating or is_vital) or not len(rest := ordered[ordered > 0]):
+        return False
+    zeros = (ordered == 0).sum()
+    if is_rating:
+        return bool(rest[0] >= 1 and rest[-1] <= 10 and (rest % 1 > 0).mean() > 0.3)
+    if is_year:
+        return bool(FIRST_YEAR < rest[0] <= rest[-1] <= LAST_YEAR and len(rest) > 9 * zeros)
+    steps, (low, median) = np.diff(np.unique(rest)), np.quantile(rest, [0.02, 0.5])
+    is_apart = len(steps) >= FEWEST_VALUES and rest[0] >= 3 * np.median(steps)
+    return bool(is_apart and low >= 0.15 * median)
+
+
+def _no_ages(ordered: Floats) -> tuple[float, ...]:
+    """Ages in months pass the limit too, but many do, and with no gap before them."""
+    if not 10 <= np.median(ordered) <= 90:
+        return ()
+    is_old = ordered > OLDEST
+    is_apart = is_old.any() and ordered[is_old][0] > 1.3 * ordered[~is_old][-1]
+    slips = ordered[(ordered < 0) | (is_old & is_apart)]
+    return (
+        tuple(np.unique(slips).tolist()) if len(slips) <= max(MOST_SLIPS * len(ordered), 1) else ()
+    )
