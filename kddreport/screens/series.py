@@ -141,9 +141,9 @@ def are_alike(numbers: pd.DataFrame) -> bool:
     near, far, unrelated = (ranks[lag:] - ranks[:-lag] for lag in (1, 3, len(ranks) // 3))
     step, stride = _spread(near), _spread(far)
     # Beside gusts and rain, which do not last, half that move very smoothly are enough.
-    glide = (
-        (step < 0.7 * stride) & (step < _spread(unrelated) / 3) & ((near == 0).mean(axis=0) < 0.4)
-    )
+    # A design's factors, which only step up and start again, do not count.
+    turns = np.minimum((near > 0).mean(axis=0), (near < 0).mean(axis=0))
+    glide = (step < 0.7 * stride) & (step < _spread(unrelated) / 3) & (turns > 0.3)
     if glide.sum() >= max(3, len(glide) / 2):
         return True
     return bool((near == 0).mean() <= 0.05 and np.mean(step < 0.8 * stride) >= 0.75)

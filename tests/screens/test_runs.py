@@ -140,3 +140,11 @@ def test_runs_with_gaps_in_the_target_are_repeated_from_the_exported_table(tmp_p
 def test_an_id_that_most_rows_lack_names_no_subjects():
     table = noise(600).assign(company_id=np.where(np.arange(600) < 90, np.arange(600) // 3, np.nan))
     assert not [one for one in kddreport.build(table, "y").decisions if "split" in one.message]
+
+
+def test_weather_is_a_series_though_its_gusts_do_not_last_and_a_design_is_none():
+    weather = noise(300).assign(**noise(300)[[*"abc"]].cumsum().round(1), e=noise(300, 1)["a"])
+    assert split_of(weather) != "plain"
+    steps = np.array([*product(range(20), range(30))], float)
+    design = noise(600).assign(a=steps[:, 1], b=steps[:, 1] ** 1.5, c=np.sqrt(steps[:, 1] + 9))
+    assert split_of(design.assign(d=steps[:, 0])) == "plain"
