@@ -47,9 +47,10 @@ def abbreviations(names: Iterable[str], cut: Callable[[str], str]) -> dict[str, 
         for name, own in zip(group, words, strict=True):
             middle = "".join(own[head : len(own) - tail]).strip()
             # A name that has only shared words keeps the form that the others give up.
-            form = "…" * bool(head) + middle + "…" * bool(tail) if middle else name
-            opened = own[0] + form if head and middle else form
-            short[name] = opened if cut(opened) == opened else cut(form)
+            ending = "".join(own[len(own) - tail :])
+            least = "…" * bool(head) + middle + "…" * bool(tail)
+            fuller = f"{own[0]}…" * bool(head) + middle + (ending if tail <= 2 else "…")
+            short[name] = cut(name if not middle else fuller if cut(fuller) == fuller else least)
     return short
 
 

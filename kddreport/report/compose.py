@@ -13,13 +13,13 @@ from kddreport.core.recipe import Recipe
 from kddreport.core.text import visible
 from kddreport.report.illustrations import Illustrations
 from kddreport.report.statement import Brevity
-from kddreport.report.statements.column_lists import every, is_listed_after, outcomes
+from kddreport.report.statements.column_lists import MOST_LISTED, every, is_listed_after, outcomes
 from kddreport.report.statements.findings import finding_key
 from kddreport.report.wording import Wording
 from kddreport.results import Finding
 
 CENTRE_ROWS, SEGMENTS_PER_TABLE = 12, 6
-MOST_LISTED, LISTED_ROWS = 2000, 40
+LISTED_ROWS = 40
 EVERY_REASON = Brevity(names=200, name_length=60, columns=sys.maxsize, reasons=50)
 
 
@@ -109,6 +109,8 @@ class Page:
     def _column_table(self, words: Wording, number: int) -> Iterator[Table]:
         """What became of each column. Past one page of rows, several names share a cell."""
         lists = {key: names for key, names in outcomes(words.analysis).items() if names}
+        if len(lists.get("kept", ())) > MOST_LISTED and "dropped" not in lists:
+            del lists["kept"]  # Pages of names would say only that all were kept.
 
         def cells(names: Names) -> Iterator[str]:
             shown = names[:MOST_LISTED]

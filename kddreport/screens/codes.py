@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -122,6 +123,23 @@ def hidden_ids(fields: Fields) -> Iterator[tuple[Column, Decision]]:
                 column = Column(field.name, "id", reason.format(other.name))
                 yield column, role_decision(column, "id", sign, other=other.name)
                 break
+
+
+def copied_ids(fields: Fields) -> Iterator[tuple[Column, Decision]]:
+    """An id again, counted from elsewhere, whatever it is called. A join leaves such columns."""
+    whole = [one for one in fields if one.is_whole and one.levels > MOST_CODES]
+    for field, other in product(whole, (one for one in whole if one.role == "id")):
+        assert field.numbers is not None and other.numbers is not None
+        offsets = field.numbers[:MOST_ROWS] - other.numbers[:MOST_ROWS]
+        is_time = field.said.is_occasion or field.said.words == "age"  # As in a life table.
+        if (
+            field.role == "measure"
+            and not is_time
+            and np.ptp(offsets) == 0
+            and abs(offsets[0]) <= 1
+        ):
+            column = Column(field.name, "id", f"the numbers of '{other.name}' again")
+            yield column, role_decision(column, "id", "numbers-labels", other=other.name)
 
 
 def balanced_lists(fields: Fields) -> Iterator[tuple[Column, Decision]]:

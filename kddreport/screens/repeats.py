@@ -230,8 +230,10 @@ def _indicators(flags: list[Variable], parents: list[Variable], used: Names) -> 
         sizes = on.sum(axis=1, keepdims=True)
         slips, telling = sizes + parent.counts - 2 * shared, np.minimum(sizes, on.shape[1] - sizes)
         marks = (slips <= (1 - NEARLY_ALWAYS) * telling) & (telling > 0)
-        is_short = parent.name in used and parent.levels <= FEW_VALUES and parent.filled.all()
-        is_recoded = is_short and ((slips == 0) & (telling >= FEWEST_TELLING)).any()
+        # A rarer level is pooled, and so adds nothing to its flag.
+        least = max(FEWEST_TELLING, on.shape[1] / 100 * (parent.levels > FEW_VALUES))
+        is_whole = parent.name in used and parent.filled.all()
+        is_recoded = is_whole and ((slips == 0) & (telling >= least)).any()
         if is_recoded or marks.any(axis=0).sum() >= min(parent.levels / 2, FEWEST_INDICATORS):
             for flag in compress(flags, marks.any(axis=1) | _mark_the_rest(flags, parent, shared)):
                 yield flag.name, parent.name

@@ -11,6 +11,7 @@ from kddreport.core.options import Options
 from kddreport.errors import InputError
 from kddreport.screens.codes import (
     balanced_lists,
+    copied_ids,
     hidden_codes,
     hidden_ids,
     numbers_groups_of,
@@ -54,6 +55,7 @@ def screen_roles(
         *_parts_of_time(panel, timed, fields),
         *_subject_numbers(panel, fields),
         *hidden_ids(fields),
+        *copied_ids(fields),
         *balanced_lists(fields),
         *hidden_codes(fields, panel[0].field if panel else None),
     ]

@@ -18,6 +18,7 @@ FEWEST_ALIKE = 80
 FEWEST_CHANGES = 8
 MOST_COMPARED = 40
 LARGEST_FAMILY = 6
+MANY_TRAITS = 4
 SUBJECTS_A_RUN = 10
 """Where their lengths differ, so that few of them are cut in two."""
 JUMP = 1.5
@@ -38,7 +39,7 @@ def by_place(fields: Fields) -> Iterator[Decision]:
     if is_smooth and rows >= FEWEST_ALIKE and numbers.shape[1] >= 3 and _wander(numbers):
         length = _replicate_runs(numbers) or rows // FEWEST_RUNS
         yield Decision("subject", "like-neighbours", (), {"rows_each": length}, overrule=plain)
-    if rows >= FEWEST_ALIKE and (usual := _uneven_runs(fields)):
+    if rows >= FEWEST_ALIKE and (usual := _uneven_runs(fields) or _runs_of_many_traits(fields)):
         length = min(SUBJECTS_A_RUN * usual, rows // FEWEST_RUNS)
         yield Decision("subject", "like-neighbours", (), {"rows_each": length}, overrule=plain)
 
@@ -77,6 +78,23 @@ def _uneven_runs(fields: Fields) -> int | None:
         if is_own and shared >= 0.9 * min(len(changes[one]), len(changes[other])):
             return round(rows / shared)
     return None
+
+
+def _runs_of_many_traits(fields: Fields) -> int | None:
+    """The usual length of the runs in which several columns stay the same, as a respondent's do."""
+    used = [one for one in fields if one.role in ("measure", "flag", "category")][:MOST_COMPARED]
+    changes = {one: at for one in used if len(at := _changes(one)) >= FEWEST_RUNS}
+    # A trait changes with the respondent, unless two have the same value by chance.
+    slowest = sorted(changes, key=lambda one: len(changes[one]) / (1 - one.agreement))[:MANY_TRAITS]
+    if len(changes) <= MANY_TRAITS:
+        return None
+    lengths = np.diff(np.unique(np.concatenate([changes[one] for one in slowest])))
+    usual = int(np.median(lengths))
+    # Each respondent gets the same questions, while a town may have any number of houses.
+    if not (3 <= usual <= LONGEST_RUN and np.mean(lengths == usual) > 0.5):
+        return None
+    are_copies = max(map(len, changes.values())) <= len(lengths) + 1
+    return usual if not are_copies and all(_is_trait(one, usual) for one in slowest) else None
 
 
 def _changes(field: Field) -> Indices:

@@ -138,12 +138,12 @@ def are_alike(numbers: pd.DataFrame) -> bool:
     """Most measures stray further over three rows than over one, as sorted rows' do not."""
     # On ranks, or the long tail of a table that is sorted by size would decide.
     ranks = numbers.rank().to_numpy()
-    near, far, unrelated = (ranks[lag:] - ranks[:-lag] for lag in (1, 3, len(ranks) // 3))
+    near, far = (ranks[lag:] - ranks[:-lag] for lag in (1, 3))
     step, stride = _spread(near), _spread(far)
     # Beside gusts and rain, which do not last, half that move very smoothly are enough.
     # A design's factors, which only step up and start again, do not count.
     turns = np.minimum((near > 0).mean(axis=0), (near < 0).mean(axis=0))
-    glide = (step < 0.7 * stride) & (step < _spread(unrelated) / 3) & (turns > 0.3)
+    glide = (step < 0.7 * stride) & (step < len(ranks) / 7) & (turns > 0.3)
     if glide.sum() >= max(3, len(glide) / 2):
         return True
     return bool((near == 0).mean() <= 0.05 and np.mean(step < 0.8 * stride) >= 0.75)

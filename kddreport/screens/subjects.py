@@ -113,7 +113,23 @@ def constant_within(unit: Field, fields: Fields) -> Field | None:
     return next((one for one in constant if one.levels >= 5 and not _follows(one, unit)), None)
 
 
+def listed_again(unit: Field, fields: Fields) -> Field | None:
+    """A name brings most measures with it each time, as a site does to each country's list."""
+    if unit.numbers is not None or unit.levels < max(MANY_LABELS, unit.filled / 10):
+        return None
+    used = [
+        one for one in fields if one.role in ("measure", "flag", "category") and one is not unit
+    ]
+    measures = [one for one in used if one.role == "measure"]
+    traits = [one for one in measures if one.is_constant_within(unit)]
+    # Rows in which nothing else changes are copies.
+    later, earlier = unit.pairs
+    varies = any((one.codes[later] != one.codes[earlier]).mean() > MOSTLY for one in used)
+    return traits[0] if varies and len(traits) >= max(3, len(measures) / 2) else None
+
+
 SIGNS: dict[str, Callable[[Field, Fields], Field | None]] = {
+    "listed-again": listed_again,
     "unit-and-occasion": unit_and_occasion,
     "repeating-id": repeating_id,
     "constant-within": constant_within,

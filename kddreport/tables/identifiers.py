@@ -220,8 +220,9 @@ def named_as_kind(column: WholeNumbers) -> bool:
     if column.low < 0 or column.distinct > min(MOST_PLACES, column.rows / 3):
         return False
     if column.distinct > MOST_CODES:
-        return name.is_surely_kind and column.low <= 1 and column.density > 0.6
-    if name.matches(r"(.* )?(sub ?class|type)|course") and not name.is_quantity:
+        is_list = column.density > 0.6 or name.matches("(.* )?(race|ethnicity)")
+        return name.is_surely_kind and column.low <= 1 and is_list
+    if name.matches(r"(.* )?(sub ?class|type|race|ethnicity)|course") and not name.is_quantity:
         return True
     if name.is_code or (name.is_surely_kind and column.is_short_list):
         return True

@@ -12,8 +12,8 @@ _AGE = r"(?!.*(house|build|tree|propert|compan|firm))(.* )?(age|edad|edat)|年�
 _NEVER_ZERO = (
     r"\b((blood ?)?pressure|\w*bps?|systolic|diastolic|glucos[ae]|insulina?|bmi|imc|chol\w*"
     r"|colesterol|skin ?(thickness|fold)|heart ?rate|pulse|h?a?emoglobina?|albumina?|creatinina?"
-    r"|height|weight|dimensions|run ?time|budget|humidity|age|edad|edat|presion|pressio|peso"
-    r"|altura)\b|血压|血糖|胰岛素|胆固醇|心率|身高|体重|年龄|气压"
+    r"|height|weight|dimensions|run ?time|dura[tc]ion?|co 2|(min|max) length|budget|humidity"
+    r"|age|edad|edat|presion|pressio|peso|altura)\b|血压|血糖|胰岛素|胆固醇|心率|身高|体重|年龄|气压"
 )
 _MAY_BE_NONE = r"\b(change|diff\w*|gain|loss|dose|at|when|first|of|[kmg]bps)\b"
 
@@ -27,7 +27,7 @@ def impossible_values(name: str, ordered: Floats) -> tuple[float, ...]:
 
 def _cannot_be_zero(said: Name, ordered: Floats) -> bool:
     """The other values must also stay well clear of it, as those of a pressure drop would not."""
-    is_year, is_rating = said.has(r"\byear\b"), said.has(r"\brating\b")
+    is_year, is_rating = said.calendar_part == "year", said.has(r"\brating\b")
     is_vital = said.has(_NEVER_ZERO) and not said.has(_MAY_BE_NONE)
     if not (is_year or is_rating or is_vital) or not len(rest := ordered[ordered > 0]):
         return False
@@ -35,7 +35,7 @@ def _cannot_be_zero(said: Name, ordered: Floats) -> bool:
     if is_rating:
         return bool(rest[0] >= 1 and rest[-1] <= 10 and (rest % 1 > 0).mean() > 0.3)
     if is_year:
-        return bool(FIRST_YEAR < rest[0] <= rest[-1] <= LAST_YEAR and len(rest) > 9 * zeros)
+        return bool(FIRST_YEAR < rest[0] <= rest[-1] <= LAST_YEAR and len(rest) > zeros)
     steps, (low, median) = np.diff(np.unique(rest)), np.quantile(rest, [0.02, 0.5])
     is_apart = len(steps) >= FEWEST_VALUES and rest[0] >= 3 * np.median(steps)
     return bool(is_apart and low >= 0.15 * median)

@@ -44,7 +44,7 @@ _THINGS = f"{_PEOPLE}|{_UNITS}|{_ANIMALS}|{_ROWS}"
 _SURE_KINDS = (
     "type|category|race|ethnicity|ethnic|region|marital|occupation|occup|nationality|origin|tipo"
     "|tipus|categoria|raza|etnia|nacionalidad|nacionalitat|ocupacion|ocupacio"
-    "|nacionality|qualification"
+    "|nacionality|qualification|(estado|estat) civil"
 )
 _KINDS = (
     f"{_SURE_KINDS}|subclass|status|eth|ethn|colou?r|occ|job|profession|industry|indust"
@@ -61,7 +61,7 @@ _KINDS = (
     "|contract|segment|scenario|route|sport|discipline|faculty|topic|coder|reader|examiner"
     "|instr|instructor|promotion|orientation|hukou|political|ownership|game"
     "|estado|estat|marca|especie|tratamiento|tractament|motivo|motiu|idioma|origen"
-    "|estacion|estacio|profesion"
+    "|estacion|estacio|profesion|trabajo|empleo|treball|feina"
 )
 _GLUED_KINDS = (
     r"eth ?race.*|land ?(cover|use)|"
@@ -207,7 +207,7 @@ class Name:
         """A classification may follow in brackets, as in `Area Code (M49)`."""
         bare = Name(self.text.partition(" (")[0]) if " (" in self.text else self
         return bare.matches(
-            r"(?!.*\bof\b)(.* )?(\w*code?|cd|codigo|codi)|census|occ(up)? \d+|isco|naics|cusip"
+            r"(?!.*\bof\b)((.* )?(\w*code?|codigo|codi)|.* cd)|census|occ(up)? \d+|isco|naics|cusip"
             rf"|(code|cod|codigo|codi) .*|(course|catalog(ue)?|model|part) ?({_NUMBER}|numeric)"
             r"|.* type (index|idx)"
         )

@@ -42,7 +42,7 @@ def tails():
         visits=np.floor(rng.lognormal(1, 1.2, 600)),
         rating=np.repeat([1, 2, 3, 5], [400, 170, 20, 10]),
         mild=rng.gamma(4, size=600),
-        signed=rng.lognormal(0, 1, 600) - 1,
+        signed=rng.lognormal(0, 1, 600) - 4,
         gappy=np.where(rng.random(600) < 0.45, np.nan, rng.gamma(1.6, size=600)),
         slips=np.append(rng.normal(0.14, 0.03, 598), [1.13, 0.52]),
         claims=np.where(rng.random(600) < 0.95, 0, rng.lognormal(8, 1, 600)),
@@ -68,6 +68,12 @@ def test_a_tail_beside_zeros_is_logged_whatever_its_unit(unit):
     assert one.added == pytest.approx(unit)
     assert one.skew_after == pytest.approx(skew(np.log(balance + unit)))
     assert "A constant was added first: balance +" in " ".join(report.document.texts())
+
+
+def test_a_very_long_tail_is_logged_though_it_dips_below_zero():
+    growth = 100 * np.random.default_rng(0).lognormal(0, 1.6, 300) - 95
+    (one,) = whole(factor_table().assign(growth=growth)).analysis.preparation.reshaped
+    assert (one.added, one.skew_after) == pytest.approx((100, skew(np.log(growth + 100))))
 
 
 def test_a_new_value_with_no_logarithm_counts_as_the_lowest_seen(tmp_path):

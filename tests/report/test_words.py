@@ -306,7 +306,7 @@ def test_a_rule_that_is_not_applied_is_not_stated():
 
 def test_a_fixed_count_of_columns_that_does_not_beat_chance_says_so():
     table = factor_table().assign(y=RNG(1).normal(size=300))
-    assert "of guessing, so the choice is tentative" in page(kddreport.build(table, "y", keep=2))
+    assert "mere guessing, so the choice is tentative" in page(kddreport.build(table, "y", keep=2))
 
 
 def test_one_close_pair_is_not_called_little_collinearity():
@@ -403,7 +403,7 @@ def test_a_tree_agrees_if_its_column_makes_the_separating_axis_even_when_it_scor
     report = whole(table)
     plane = report.analysis.projection
     assert plane.tree.score.value > plane.score.value + 0.15
-    assert "It agrees with the plot: that column follows PC1" in page(report)
+    assert "It agrees with the plot, and scores higher: that column follows PC1" in page(report)
 
 
 def test_correlations_at_chance_level_give_no_count_of_dimensions():
@@ -590,3 +590,20 @@ def test_a_pattern_that_only_tells_the_subjects_apart_is_said_not_to_carry_over(
     assert report.analysis.projection.separability == "little"
     assert "in shuffled folds) carries over less well to other groups" in page(report)
     assert "shuffled" not in page(kddreport.build(table, "y", split="plain"))
+
+
+def test_the_lesson_points_to_a_first_axis_that_separates_less():
+    rng = RNG(0)
+    wide, telling = rng.normal(size=(2, 400))
+    columns = {f"w{at}": wide + rng.normal(0, 0.3, 400) for at in range(4)}
+    columns |= {f"t{at}": telling + rng.normal(0, 0.3, 400) for at in range(2)}
+    table = pd.DataFrame(columns).assign(y=telling + rng.normal(0, 0.5, 400))
+    assert "PC1 holds the most, yet separates less" in page(whole(table))
+    assert "holds the most" not in page(whole(table.assign(y=wide + rng.normal(0, 0.5, 400))))
+
+
+def test_no_appendix_is_promised_for_columns_that_it_does_not_name():
+    table = factor_table(rows=60, measures=70).assign(y=RNG(0).normal(size=60))
+    report = kddreport.build(table, "y")
+    assert not report.analysis.selection.dropped
+    assert "The appendix names" not in page(report)

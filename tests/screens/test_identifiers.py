@@ -254,3 +254,11 @@ def test_a_named_kind_may_be_numbered_from_eleven(name, role):
 def test_lists_that_start_elsewhere_or_are_named_otherwise(name, values, role):
     table = pd.DataFrame({"a": MEASURED, "b": MEASURED[::-1], name: values})
     assert structure(table).schema.columns[-1].role == role
+
+
+def test_an_id_that_a_join_copied_is_an_id_whatever_its_name():
+    rng = np.random.default_rng(0)
+    maker = rng.integers(0, 80, N)
+    frame = pd.DataFrame(rng.normal(size=(N, 3)), columns=[*"abc"])
+    found = structure(frame.assign(maker_id=maker, count_y=maker + 1)).schema
+    assert found.named("id") == ["maker_id", "count_y"]

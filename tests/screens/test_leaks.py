@@ -617,3 +617,18 @@ def test_a_budget_is_honest_beside_the_profitability_that_comes_from_it(rng):
     budget, gross = rng.lognormal(4, 0.8, (2, ROWS)).round(2)
     found = leaks(gross, budget=budget, profitability=(100 * gross / budget).round(2))
     assert found == {"profitability": "total"}
+
+
+def test_a_win_is_the_larger_of_two_scores(rng):
+    home, away = rng.poisson(2, (2, ROWS))
+    result = np.array(["draw", "won", "lost"])[np.sign(home - away)]
+    assert leaks(result, home=home, away=away) == {"home": "rule", "away": "rule"}
+    assert not leaks(home + rng.normal(size=ROWS) > away, home=home, away=away)
+
+
+def test_the_target_in_other_units_and_its_value_in_an_earlier_year(rng, score):
+    measured = (score / 2.2 + rng.normal(0, 1.5, ROWS)).round(1)
+    assert leaks(score, target="Weightlbs", weightkg=measured) == {"weightkg": "variant"}
+    before = rng.normal(55, 10, ROWS).round(1)
+    columns = {"2019 turnout": before, "swing": (score - before).round(1)}
+    assert leaks(score, target="2023 turnout", **columns) == {"swing": "total"}

@@ -143,8 +143,24 @@ def test_an_id_that_most_rows_lack_names_no_subjects():
 
 
 def test_weather_is_a_series_though_its_gusts_do_not_last_and_a_design_is_none():
-    weather = noise(300).assign(**noise(300)[[*"abc"]].cumsum().round(1), e=noise(300, 1)["a"])
+    weather = noise(300).assign(**noise(300)[[*"abc"]].cumsum().round(2), e=noise(300, 1)["a"])
     assert split_of(weather) != "plain"
     steps = np.array([*product(range(20), range(30))], float)
     design = noise(600).assign(a=steps[:, 1], b=steps[:, 1] ** 1.5, c=np.sqrt(steps[:, 1] + 9))
     assert split_of(design.assign(d=steps[:, 0])) == "plain"
+
+
+def test_respondents_whose_labels_stay_the_same_are_kept_together():
+    rng = np.random.default_rng(0)
+    answers = np.where(rng.random(80) < 0.8, 11, 7)
+    traits = {f"t{at}": np.repeat(rng.choice([*"pqr"], 80), answers) for at in range(5)}
+    table = noise(answers.sum()).assign(**traits)
+    assert split_of(table).startswith("runs:")
+    assert split_of(table.sort_values([*traits])) == "plain"
+
+
+def test_a_name_that_brings_its_measures_to_each_list_is_a_subject():
+    rng = np.random.default_rng(0)
+    sites = noise(200).assign(site=[f"site {at}" for at in range(200)])
+    lists = sites.take(rng.integers(0, 200, 700)).assign(land=rng.choice([*"pqrstuvw"], 700))
+    assert split_of(lists) == "group:site"

@@ -299,3 +299,13 @@ def test_a_flattered_score_is_not_compared_with_all_columns_alone():
         flattered += (is_flattered := gap > 0.01)
         assert (f"({search.kept_score:.3f} if chosen anew" in prose(report)) == is_flattered
     assert flattered
+
+
+def test_a_column_beyond_doubt_is_chosen_though_one_fold_chooses_badly():
+    rng = np.random.default_rng(88)
+    table = pd.DataFrame(rng.integers(1, 6, (110, 18))).add_prefix("q")
+    table["y"] = np.where(0.9 * (table["q0"] - 3) + rng.logistic(size=110) > 1.6, "no", "yes")
+    table = table.assign(c=rng.choice([*"abcdefgh"], 110), d=rng.choice([*"abcdefghijkl"], 110))
+    report = kddreport.build(table, "y")
+    assert report.analysis.selection.kept == ("q0",)
+    assert "the choice is tentative" in prose(report)

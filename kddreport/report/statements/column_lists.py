@@ -7,6 +7,8 @@ from kddreport.report.statement import Listing, Name, Run, listing
 from kddreport.report.statements.terms import left_out
 from kddreport.results import Analysis
 
+MOST_LISTED = 2000
+
 
 def every(columns: Iterable[str], most: int | None = None) -> Listing:
     return listing(map(Name, columns), most)

@@ -155,7 +155,6 @@ def collinearity(run: Run) -> Statements:
             moderate=Number(overlap.moderate_up_to, 1),
             least=Number(overlap.strong_up_to + 0.1, 1),
             strong=Number(overlap.strong_up_to, 1),
-            leading=(len(pca.shares) + 1) // 2,
             half=Share(overlap.first_half),
             compressible=Share(COMPRESSIBLE, 0),
             **values,

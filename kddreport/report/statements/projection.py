@@ -24,6 +24,7 @@ CURVED = 0.15
 """So does a plane whose R² exceeds the sum of its axes' by this much."""
 VISIBLE = 0.1
 """From this R² a gradient can be seen in the plot."""
+HIGHER = 0.03
 MINOR = 0.75
 """Of the largest loading, below which a column does not speak for its axis."""
 MOST_OVERLAPPING = 3
@@ -168,9 +169,12 @@ def _tree(run: Run, tree: Tree) -> Statements:
     if tree.verdict == "agree" and run.analysis.projection.carried_by == "neither":
         yield say(".agree_axisless")
         return
+    plane = run.analysis.projection.score
+    link = "unused" if tree.r is None else "loose" if round(abs(tree.r), 2) >= LOOSE else None
+    is_higher = plane and tree.verdict == "agree" and tree.score.raw > plane.raw + HIGHER
     yield say(
         f".{tree.verdict}",
-        by="unused" if tree.r is None else "loose" if round(abs(tree.r), 2) >= LOOSE else None,
+        by="higher" if is_higher else link,
         subject=say(".column" if tree.level is None else ".split"),
         axis=say("terms.axis", tree.axis),
         r=tree.r,

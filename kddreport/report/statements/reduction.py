@@ -11,7 +11,7 @@ from kddreport.report.statement import (
     passages_of,
     say,
 )
-from kddreport.report.statements.column_lists import every, is_listed_after
+from kddreport.report.statements.column_lists import MOST_LISTED, every, is_listed_after
 from kddreport.report.statements.components import compresses, takes_measures_only
 from kddreport.report.statements.terms import title_of
 from kddreport.results import Search, Selection
@@ -102,7 +102,11 @@ def selection(run: Run) -> Statements:
         columns=every(chosen.kept if is_named else ()),
         figure=str(figure),
     )
-    yield from (say(".listed_after"),) if is_wide else _dropped(chosen)
+    if not is_wide:
+        yield from _dropped(chosen)
+    elif chosen.dropped:
+        is_capped = max(len(chosen.kept), len(chosen.dropped)) > MOST_LISTED
+        yield say(".listed_after", by="capped" if is_capped else None, most=MOST_LISTED)
     if (search := chosen.search) and _is_too_good(run, search):
         yield say(".too_good", columns=every(search.order[: min(search.chosen, 2)]))
 

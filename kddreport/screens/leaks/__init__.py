@@ -84,6 +84,7 @@ SEVERAL: tuple[tuple[str, Callable[[list[Variable], Variable], Together | None]]
     ("rule", several.ruled),
     ("chosen", several.chosen),
     ("matched", several.matched),
+    ("rule", several.compared),
     ("formula", several.summed),
     ("items", several.itemised),
     ("formula", several.multiplied),

@@ -22,7 +22,7 @@ def namesake(column: Variable, target: Variable, context: Context) -> float:
 
 def variant(column: Variable, target: Variable, context: Context) -> float:
     """It is named as the same figure in another form, and follows it."""
-    return _follows(column, target, context, names.is_variant)
+    return _follows(column, target, context, names.is_variant, names.is_in_other_units)
 
 
 def adjusted(column: Variable, target: Variable, context: Context) -> float:
@@ -66,9 +66,9 @@ def numerator(column: Variable, target: Variable, context: Context) -> float:
 
 
 def _follows(
-    column: Variable, target: Variable, context: Context, says: Callable[[str, str], bool]
+    column: Variable, target: Variable, context: Context, *signs: Callable[[str, str], bool]
 ) -> float:
-    is_named = column.is_measure and says(column.name, target.name)
+    is_named = column.is_measure and any(says(column.name, target.name) for says in signs)
     return near(column, target, context) if is_named else 0.0
 
 

@@ -33,6 +33,8 @@ _VARIANT = re.compile(r"\b(avg|average|mean|med|median|adjusted|real|nominal)\b|
 _SUBGROUP = re.compile(
     r"child(ren)?|adults?|elderly|youth|(fe)?males?|women|girls|boys|urban|rural|under\d+|over\d+"
 )
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_IN_UNITS = re.compile(r"(in)?(kg|lbs?|[ck]m|inches|miles|usd|eur|gbp|celsius|fahrenheit)$")
 _PRICE = "price|rent|precio|preu"
 _AREAS = r"sq\w*( \w+)?|m 2|metr[oe]\w*( \w+)?"
 _DERIVED = (
@@ -46,6 +48,8 @@ def is_earlier(name: str, target: str, names: Collection[str]) -> bool:
     """A value from before the target's: `previous_price`, `price_1`, or `wt71` beside `wt82`."""
     if Name(name).matches(_EARLIER) or re.sub(r"_\d+$", "", name) in {*names, target} - {name}:
         return True
+    if _YEAR.sub("", name) == _YEAR.sub("", target):
+        return _YEAR.findall(name) < _YEAR.findall(target)
     ours, theirs = (re.match(r"(\D{2,})((?:19|20)?\d\d)(?!\d)", one) for one in (name, target))
     return bool(ours and theirs and ours[1] == theirs[1] and ours[2] < theirs[2])
 
@@ -62,6 +66,13 @@ def is_variant(name: str, target: str) -> bool:
     """The same figure, adjusted or averaged otherwise, as `median_value` is beside `mean_value`."""
     ours, theirs = (_VARIANT.sub("", " ".join(words_of(one))).split() for one in (name, target))
     return len("".join(ours)) > 3 and "".join(ours) == "".join(theirs)
+
+
+def is_in_other_units(name: str, target: str) -> bool:
+    (ours, our_unit), (theirs, their_unit) = (
+        _IN_UNITS.subn("", _glued(one)) for one in (name, target)
+    )
+    return bool(our_unit and their_unit) and len(ours) > 3 and ours == theirs
 
 
 def is_part(name: str, target: str) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 
 from kddreport.core.arrays import Floats, Mask
 from kddreport.core.options import Names
-from kddreport.screens.leaks.comparing import determines, in_bands, marks, sharp_bands
+from kddreport.screens.leaks.comparing import determines, in_bands, marks, sharp_bands, where_filled
 from kddreport.screens.leaks.names import is_derived
 from kddreport.screens.leaks.variables import EXACT, FEWEST_TELLING, Context, Variable, agreement
 from kddreport.stats.correlation import unit_rows
@@ -193,6 +193,27 @@ def ruled(columns: list[Variable], target: Variable) -> Together | None:
         both = Variable("", first.codes * float(other.levels) + other.codes, ())
         if other is not first and (found := determines(both, target)) >= EXACT:
             return Together((first.name, other.name), found)
+    return None
+
+
+def compared(columns: list[Variable], target: Variable) -> Together | None:
+    """The class tells which of two counts is the larger, as a win does of the two teams' points."""
+    measures = [one for one in columns if one.is_measure and not (one.values % 1 > 0).any()]
+    if target.is_measure or target.levels > 3 or len(measures) < 2:
+        return None
+    common = np.argsort(-target.counts)[:2]
+    probes = (np.flatnonzero(target.codes == code)[:PROBES] for code in common)
+    ours, theirs = (np.array([one.values[rows] for one in measures]) for rows in probes)
+    is_less, is_more = (ours[:, None] < ours).any(axis=2), (theirs[:, None] > theirs).any(axis=2)
+    for pair in np.argwhere(~is_less & ~is_more & ~np.eye(len(measures), dtype=bool)):
+        one, other = (measures[at] for at in pair)
+        found = determines(Variable("", np.sign(one.values - other.values), ()), target)
+        # Either alone may part two species, which no comparison made.
+        if (
+            found >= EXACT
+            and max(in_bands(*where_filled(each, target))[0] for each in (one, other)) < 0.8
+        ):
+            return Together(tuple(measures[at].name for at in sorted(pair)), found)
     return None
 
 

@@ -17,6 +17,8 @@ RATING = range(11)
 """The steps of a rating or small count. However few reach its top, that is no long tail."""
 SMALL = 0.1
 """The quantile of the positive values that sets the constant to add, as a power of ten."""
+SLIGHTLY = 0.05
+"""Of its largest value. A column that dips no further below zero may have a tail, twice as long."""
 SLIPS = 2
 """So many far values may be typing slips, and are no tail either."""
 
@@ -86,17 +88,17 @@ def mended_tails(values: Floats, limit: float) -> dict[int, Parameters]:
     Where that fails, a constant about as large as the small values is added instead.
     """
     lowest = np.fmin.reduce(values)
-    places = np.flatnonzero(lowest >= 0)
-    places = places[skewness(values[:, places]) > limit]
+    places = np.flatnonzero(lowest >= -SLIGHTLY * np.fmax.reduce(values))
+    places = places[skewness(values[:, places]) > limit * (1 + (lowest[places] < 0))]
     tails = values[:, places]
     is_rating = (np.isin(tails, RATING) | np.isnan(tails)).all(axis=0)
-    are_slips = -skewness(np.sort(-tails, axis=0)[SLIPS:]) < limit / 2
+    are_slips = -skewness(np.sort(-tails, axis=0)[SLIPS:]) < limit / 4
     places, tails = places[~is_rating & ~are_slips], tails[:, ~is_rating & ~are_slips]
     shifts = (lowest[places] == 0).astype(float)
-    mended = _are_mended(tails, shifts, limit)
+    mended = lowest[places] >= 0
+    mended[mended] = _are_mended(tails[:, mended], shifts[mended], limit)
     for at in np.flatnonzero(~mended):
-        tail = tails[:, at]
-        shifts[at] = 10.0 ** np.round(np.log10(np.quantile(tail[tail > 0], SMALL)))
+        shifts[at] = _constant_for(tails[:, at])
     mended[~mended] = _are_mended(tails[:, ~mended], shifts[~mended], limit)
     return {
         int(at): (float(lowest[at]), float(shift))
@@ -104,9 +106,21 @@ def mended_tails(values: Floats, limit: float) -> dict[int, Parameters]:
     }
 
 
+def _constant_for(tail: Floats) -> float:
+    power = np.round(np.log10(np.quantile(tail[tail > 0], SMALL)))
+    if (lowest := np.nanmin(tail)) < 0:
+        power = max(power, np.floor(np.log10(-lowest)) + 1)
+    return float(10.0**power)
+
+
 def _are_mended(tails: Floats, shifts: Floats, limit: float) -> Mask:
     before, after = skewness(tails), skewness(np.log(tails + shifts))
-    allowed = np.minimum(np.clip(SHORTENED * before, limit, 2 * limit), MENDED * before)
+    # No logarithm spreads a column in which most rows share one value.
+    is_spread = (tails == np.nanmedian(tails, axis=0)).sum(axis=0) < np.isfinite(tails).sum(
+        axis=0
+    ) / 2
+    most = np.where(is_spread, np.inf, 2 * limit)
+    allowed = np.minimum(np.clip(SHORTENED * before, limit, most), MENDED * before)
     return np.asarray((np.abs(after) <= allowed) & (after >= -limit))
 
 

@@ -54,6 +54,8 @@ class Stepwise(Selector):
         tolerance = _tolerance(path, folds)
         has_ground = _has_ground(path, tolerance, candidates)
         is_redone = not has_ground or _flatters(path, tolerance)
+        if not has_ground and _starts_surely(path, tolerance, folds, candidates):
+            has_ground, is_redone = True, False
         curve = path.redone if is_redone else path.scores
         count = options.keep or (_fewest(curve, tolerance) if has_ground else 0)
         chosen, is_grouped = max(count, len(forced)), candidates.groups is not None
@@ -119,6 +121,18 @@ def _has_ground(path: Path, tolerance: float, candidates: Candidates) -> bool:
     if best <= errors * path.error and _tests_find_relations(candidates):
         errors = int(candidates.groups is not None)
     return bool(best > max(tolerance, errors * path.error))
+
+
+def _starts_surely(path: Path, tolerance: float, folds: Folds, candidates: Candidates) -> bool:
+    """One fold's unlucky choice can sink the score of few rows, though a column is beyond doubt.
+
+    Rows times R² is χ², whose tail is exp(−χ²/2) for the two terms of a number.
+    """
+    first, count = path.order[0], len(candidates.names)
+    has_few_terms = not candidates.nominal[first] or np.ptp(candidates.values[:, first]) == 1
+    is_sure = len(folds.rows) * path.gains[first] / 2 > np.log(count * LUCKY_ONE_IN)
+    is_tested = has_few_terms and candidates.groups is None and candidates.relevance.can_tell
+    return bool(is_tested and is_sure and path.scores[0] > tolerance)
 
 
 def _tests_find_relations(candidates: Candidates) -> bool:
