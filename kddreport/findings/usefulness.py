@@ -160,7 +160,7 @@ class WeakPlane(Finding):
 
     def changes_reading(self, analysis: Analysis) -> bool:
         """Only where the columns may predict what the plane hides, and nothing else shows it."""
-        plane, search = analysis.projection, analysis.selection and analysis.selection.search
+        plane, search = analysis.projection, analysis.search
         is_shown = self.better_axes or (plane.tree and plane.tree.verdict == "tree-better")
         may_predict = not search or search.kept_score >= PREDICTABLE
         return plane.picture == "mixed" and may_predict and not is_shown

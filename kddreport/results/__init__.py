@@ -86,5 +86,9 @@ class Analysis:
         second = self.second_plane.axes if self.second_plane else ()
         return sorted({*self.projection.numbers, *second})
 
+    @property
+    def search(self) -> Search | None:
+        return self.selection.search if self.selection else None
+
     def finding(self, code: str) -> Finding | None:
         return next((one for one in self.findings if one.code == code), None)

@@ -294,7 +294,9 @@ def has_unit(found: str, unit: str) -> bool:
 def _column_unit(units: Counter[str], distinct: int, insist: bool) -> str:
     unit = next((unit for unit, _ in units.most_common() if unit), "")
     multiples = [unit for unit in MULTIPLES if units[unit]]
-    if len(multiples) > 1 and distinct > 12 and unit in multiples:
+    # Alone, K may be kelvins; beside more plain numbers, it is their thousands.
+    is_mixed = len(multiples) > 1 or (unit in ("k", "K") and units[""] > units[unit])
+    if is_mixed and distinct > 12 and unit in multiples:
         return ONES
     share = units[unit] / max(units.total(), 1)
     if is_currency(unit) or (share >= 0.5 and (unit == "%" or insist)):

@@ -236,3 +236,8 @@ def test_inspect(tmp_path, capsys):
 def test_an_inner_capital_that_is_as_common_as_none_tells_classes_apart(counts, classes):
     labels = [label for label, count in counts.items() for _ in range(count)]
     assert read(pd.DataFrame({"y": labels}), target="y").frame["y"].nunique() == classes
+
+
+def test_thousands_written_with_k_among_plain_counts():
+    likes = [*map(str, range(5, 900, 30)), "1.2K", "14K", "246K"] * 3
+    assert read(pd.DataFrame({"likes": likes})).cells["likes"][30:33] == [1200, 14_000, 246_000]

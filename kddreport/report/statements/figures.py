@@ -62,7 +62,7 @@ def ranking_caption(run: Run, shown: int) -> Statement:
 
 @passage
 def path_caption(run: Run, shown: int) -> Statement:
-    search = run.analysis.selection and run.analysis.selection.search
+    search = run.analysis.search
     return say(".redone" if search and search.is_redone else ".rule")
 
 

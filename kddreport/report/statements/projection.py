@@ -62,7 +62,7 @@ def reading(run: Run) -> Statements:
     if plane.is_patchy:
         yield say(".patchy")
     if score and plane.on_ranks:
-        search = run.analysis.selection and run.analysis.selection.search
+        search = run.analysis.search
         yield say(".ranked", by="again" if search and search.on_ranks else None)
     yield from _reserve(run, plane)
     main, other = sorted(plane.axes, key=lambda axis: axis.number != plane.main_axis)
