@@ -30,7 +30,7 @@ OUTCOMES = {
     "id": ("set aside as an id", "may be an id"),
     "code": ("read as a category", "may be a code"),
     "calendar": ("read as time, not as a quantity", "may be time, not a quantity"),
-    "checkbox": ("blanks read as no", "may be a checkbox"),
+    "blank": ("blanks read as 0", "blanks may mean 0"),
     "ordered": ("ordered, and read as numbers", "may be ordered"),
     "subject": ("each subject's rows stay together", "subjects lie on both sides of the split"),
     "series": ("the latest rows are held out", "a series, but not split by time"),
@@ -50,7 +50,9 @@ class _Totals:
 
     @classmethod
     def of(cls, frame: pd.DataFrame, schema: Schema) -> Self:
-        frame = replace(schema, columns=(), checkboxes=()).conform(frame)  # Flags keep their means.
+        frame = replace(schema, columns=(), blank_is_zero=()).conform(
+            frame
+        )  # Flags keep their means.
         is_number = (frame.dtypes == "float64").to_numpy()
         filled, means = np.asarray(frame.count(), np.int64), np.zeros(frame.shape[1])
         # Dividing first keeps the sum of huge numbers finite.

@@ -7,7 +7,7 @@ from typing import Literal
 from kddreport.core.options import Names
 
 Topic = Literal[
-    "id", "code", "calendar", "ordered", "checkbox", "subject", "series", "copies",
+    "id", "code", "calendar", "ordered", "blank", "subject", "series", "copies",
     "leak", "sparse", "constant", "repeat", "encoding", "log",
 ]  # fmt: skip
 

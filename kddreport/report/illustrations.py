@@ -162,11 +162,12 @@ class Illustrations:
             note = words.plain(f"figures.unscored.{notes[name]}") if name in notes else ""
             entries[name in kept].append(Entry(name, values.get(name), note))
         is_large = not search and max(map(abs, values.values())) > 1
+        title = "path_x" + "_redone" * search.is_redone if search else "ranking_x"
         chart = SelectionChart(
             entries[True],
             entries[False],
             is_path=search is not None,
-            title=words.plain("figures.path_x" if search else "figures.ranking_x"),
+            title=words.plain(f"figures.{title}"),
             cut_label=words.plain("figures.cut", kept=len(kept), dropped=len(selection.dropped)),
             label=words.label,
             more=partial(words.plain, "figures.more"),

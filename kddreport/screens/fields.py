@@ -129,7 +129,7 @@ class Fields:
         for roles in (("measure", "excluded"), ("flag",), ("id", "date"), ("category", "text")):
             names = schema.named(*roles)
             chosen |= {*names[: MOST_FIELDS * 3 // 4], *names[-MOST_FIELDS // 4 :]}
-        chosen -= set(schema.checkboxes)
+        chosen -= set(schema.blank_is_zero)
         columns = [one for one in schema.columns if one.name in chosen and one.role not in idle]
         return cls(frame, tuple(Field(one, frame[one.name]) for one in columns), share)
 

@@ -175,8 +175,9 @@ def _decisions_by_column(schema: Schema, rows: pd.DataFrame, source: Source) -> 
                 {"lowest": lowest, "highest": highest, "levels": len(steps)},
                 overrule={"role": (f"{name}=category",)},
             )
-        elif name in schema.checkboxes and column.role != "excluded":
-            yield Decision("checkbox", "one-value", (name,), overrule={"exclude": (name,)})
+        elif name in schema.blank_is_zero and column.role != "excluded":
+            sign = "checkbox" if rows[name].nunique() == 1 else "none-counted"
+            yield Decision("blank", sign, (name,), overrule={"exclude": (name,)})
         elif column.role == "category" and source.raw.hints.get(name) == "code":
             yield role_decision(column, "code", "labelled", levels=len(schema.labels[name]))
 

@@ -17,6 +17,7 @@ ALIKE = 0.7
 """The correlation of neighbouring rows from which a column moves with time."""
 SMOOTH = 0.95
 MOST_DATES = 4
+MANY_GLIDING = 8
 MOST_DRIFTING = 3000
 _FINER_PARTS = ("quarter", "month", "week", "day", "hour")
 
@@ -144,7 +145,7 @@ def are_alike(numbers: pd.DataFrame) -> bool:
     # A design's factors, which only step up and start again, do not count.
     turns = np.minimum((near > 0).mean(axis=0), (near < 0).mean(axis=0))
     glide = (step < 0.7 * stride) & (step < len(ranks) / 7) & (turns > 0.3)
-    if glide.sum() >= max(3, len(glide) / 2):
+    if glide.sum() >= np.clip(len(glide) / 2, 3, MANY_GLIDING):
         return True
     return bool((near == 0).mean() <= 0.05 and np.mean(step < 0.8 * stride) >= 0.75)
 

@@ -225,8 +225,21 @@ def _changes_sex(unit: Field, fields: Fields) -> bool:
     )
 
 
+def _has_opponent(unit: Field, fields: Fields) -> bool:
+    """Where another column draws on the same names, a row is a meeting, and belongs to neither."""
+    if unit.numbers is not None or not FEWEST_SUBJECTS <= unit.levels <= MANY_LABELS:
+        return False
+    own = set(unit.cells.dropna().unique())
+    rivals = (one for one in fields if one.numbers is None and one.levels <= MANY_LABELS)
+    return any(
+        len(own.intersection(one.cells.unique())) >= MOSTLY * len(own)
+        and (one.cells == unit.cells).mean() < MOSTLY
+        for one in rivals
+    )
+
+
 def _subject(unit: Field, fields: Fields) -> Subject | None:
-    if not unit.is_in_runs and _changes_sex(unit, fields):
+    if not unit.is_in_runs and (_changes_sex(unit, fields) or _has_opponent(unit, fields)):
         return None
     for sign, rule in SIGNS.items():
         if other := rule(unit, fields):

@@ -12,6 +12,7 @@ from kddreport.tables.whole_numbers import WholeNumbers
 MOST_CODES = 30
 MOST_PLACES = 60
 HUGE = 1e6
+_SURELY_CYCLE = r"^(day of (the )?week|week of (the )?month)\b"
 DATE_RANGES = {
     "year, month and day": (1900_01_01, 2100_12_31),
     "year and month": (1900_01, 2100_12),
@@ -34,6 +35,8 @@ def named_as_date(column: WholeNumbers) -> bool:
 
 def calendar_cycle(column: WholeNumbers) -> bool:
     ranges = {"month": (0, 12), "quarter": (1, 4), "weekday": (0, 7), "hour": (0, 24)}
+    if column.high <= 7 and column.low >= 0 and column.name.has(_SURELY_CYCLE):
+        return True
     if column.high > 24 or (part := column.name.calendar_part) not in ranges:
         return False
     first, last = ranges[part]

@@ -21,10 +21,7 @@ Role = Literal[
     "leak", "sparse", "repeat",
 ]  # fmt: skip
 FEW_KINDS, COMMON_LABELS, MOST_LABELS = 6, 20, 5000
-FEWEST_TICKS, LEAST_UNTICKED = 5, 0.05
 _CLOCK = re.compile(r"[0-2]\d[0-5]\d")
-_TICK = re.compile(r"1|x|y|yes|s[ií]|true|on|checked|selected|是|有|[✓✔☑✅√*+]", re.IGNORECASE)
-_DENIAL = re.compile(r"n|no|not .*|none|false|unknown|无|否|[^a-z]*\d[^a-z]*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -112,13 +109,6 @@ def text_role(
     ):
         return Column(name, "category", f"{distinct:,} labels")
     return Column(name, "text", f"{distinct:,} different texts, too many for categories")
-
-
-def is_checkbox(label: str, filled: int, rows: int) -> bool:
-    """For a column of one label. A form writes an option's own words in place of a tick."""
-    if _TICK.fullmatch(label):
-        return FEWEST_TICKS <= filled <= (1 - LEAST_UNTICKED) * rows
-    return FEWEST_TICKS <= filled <= 0.8 * rows and not _DENIAL.fullmatch(label)
 
 
 def _has_common(counts: Collection[int]) -> bool:

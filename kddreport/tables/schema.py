@@ -1,6 +1,6 @@
 """What each column is for, and bringing any block of the table into that form."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self, cast
@@ -12,6 +12,7 @@ import pyarrow as pa
 from kddreport.core.arrays import Floats
 from kddreport.core.options import CHOOSABLE, Options, Task
 from kddreport.errors import InputError
+from kddreport.tables.blanks import UNTICKED, is_checkbox, is_rate_of_nothing
 from kddreport.tables.cells import assemble, places_of
 from kddreport.tables.coded import as_column, decoded, with_labels
 from kddreport.tables.codes import missing_codes
@@ -25,7 +26,6 @@ from kddreport.tables.roles import (
     Column,
     NumberSummaries,
     Role,
-    is_checkbox,
     number_roles,
     text_role,
 )
@@ -37,8 +37,6 @@ __all__ = ["Column", "Role", "Schema", "infer_schema", "missing_target_error"]
 Codes = Mapping[str, tuple[float, ...]]
 
 MOST_NUMBERED_CLASSES = 5
-UNTICKED = "0"
-"""It sorts before any tick, which is thus the level that a flag stands for."""
 
 
 @dataclass(frozen=True)
@@ -54,8 +52,8 @@ class Schema:
     """For flags, categories and classes that are text, the spelling of each label."""
     ratings: Ratings = field(default_factory=dict)
     """For measures that are written as words, the number of each label."""
-    checkboxes: tuple[str, ...] = ()
-    """The columns in which a blank means no."""
+    blank_is_zero: tuple[str, ...] = ()
+    """The columns in which a blank means no, or none."""
     subject: str | None = None
     """The column that says whose row it is, where subjects have several."""
     is_replicated: bool = False
@@ -77,7 +75,7 @@ class Schema:
 
     def conform(self, frame: pd.DataFrame, coded: bool = False) -> pd.DataFrame:
         """A block with its codes missing, and its flags, categories and classes as labels."""
-        frame = self._with_blanks_unticked(self._with_ratings_as_numbers(frame))
+        frame = self._with_blanks_as_zero(self._with_ratings_as_numbers(frame))
         is_number = (frame.dtypes == "float64").to_numpy()
         names, labelled = frame.columns, frame.columns.isin(self._labelled)
         has_codes = names.isin([*self.missing_codes, *self.declared_missing])
@@ -115,10 +113,10 @@ class Schema:
                 numbers[name] = np.array(values)[codes]
         return _with_columns(frame, numbers)
 
-    def _with_blanks_unticked(self, frame: pd.DataFrame) -> pd.DataFrame:
+    def _with_blanks_as_zero(self, frame: pd.DataFrame) -> pd.DataFrame:
         filled = {
             name: decoded(frame[[name]])[name].fillna(0 if frame[name].dtype == float else UNTICKED)
-            for name in self.checkboxes
+            for name in self.blank_is_zero
             if name in frame and frame[name].hasnans
         }
         return _with_columns(frame, filled)
@@ -179,7 +177,12 @@ def infer_schema(rows: pd.DataFrame, source: Source, options: Options) -> Schema
     if target is not None:
         place = numeric.index(target) if target in numeric else None
         task, found[target] = _target(found[target], numbers, place, labels, options.task)
-    boxes = tuple(_checkboxes(rows, found, codes))
+    constants = (
+        name for name, one in found.items() if one.role == "constant" and name not in codes
+    )
+    boxes = [name for name in constants if is_checkbox(rows[name])]
+    measures = [name for name in numeric if found[name].role == "measure"]
+    rates = [name for name in measures if is_rate_of_nothing(name, rows, measures)]
     for name in boxes:
         found[name] = Column(name, "flag", "a checkbox: one value, or blank for no")
     labels |= {name: (UNTICKED, *labels[name]) for name in boxes if name in labels}
@@ -199,7 +202,7 @@ def infer_schema(rows: pd.DataFrame, source: Source, options: Options) -> Schema
         if found[name].role in ("flag", "category", "target")
     }
     columns = tuple(found[name] for name in names)
-    return Schema(columns, target, task, codes, declared, kept_labels, ratings, boxes)
+    return Schema(columns, target, task, codes, declared, kept_labels, ratings, (*boxes, *rates))
 
 
 def missing_target_error(rows: pd.DataFrame, source: Source) -> InputError:
@@ -207,15 +210,6 @@ def missing_target_error(rows: pd.DataFrame, source: Source) -> InputError:
         f"Name the column to predict with --target. {_target_advice(rows)} "
         f"The columns of {source.name} are {quoted(source.columns)}."
     )
-
-
-def _checkboxes(rows: pd.DataFrame, found: Mapping[str, Column], codes: Codes) -> Iterator[str]:
-    for name, column in found.items():
-        if column.role == "constant" and name not in codes:
-            cells = rows[name].dropna()
-            label = number_text(cells.iloc[0]) if cells.dtype == "float64" else cells.iloc[0]
-            if is_checkbox(label, len(cells), len(rows)):
-                yield name
 
 
 def _with_columns(frame: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFrame:

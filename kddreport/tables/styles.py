@@ -37,6 +37,7 @@ ONES = "ones"
 EITHER_MARK = r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}"
 # Digits that a number would lose: leading zeros, or more than float64 can hold.
 SERIAL = r"0[0-9]{2,}|-?[0-9]{16,}"
+_ANSWERS = [set(one.split("|")) for one in ("f|m", "female|male", "no|yes", "n|y", "false|true")]
 
 
 @dataclass(frozen=True)
@@ -127,7 +128,7 @@ def decide_styles(
             found[name], mark = ColumnStyle("text"), None
         if mark:
             votes[name] = mark
-        if found[name].kind == "number" and len(filled):
+        if len(filled) and (found[name].kind == "number" or forms.are_two_answers(filled)):
             uses_na = uses_na or bool(forms.na[codes].any())
         elif not len(filled) and name not in kinds and forms.label[codes].any():
             found[name] = ColumnStyle("text")
@@ -229,6 +230,10 @@ class _CellForms:
             doubt = dates[0] if len(orders) > 1 else ""
             return ColumnStyle("date", day_first=orders[0], doubt=doubt), None
         return ColumnStyle(kind or "text"), None
+
+    def are_two_answers(self, codes: NDArray[np.int32]) -> bool:
+        """Beside which `NA` can be no third label."""
+        return bool(self.na.any()) and {*map(str.lower, self._texts(codes, 200))} in _ANSWERS
 
     def has_odd_ids(self, name: str, codes: NDArray[np.int32], style: ColumnStyle) -> bool:
         """An id such as `207a` is no stray cell, and a long one must keep every digit."""

@@ -53,7 +53,9 @@ def test_only_long_tails_that_a_logarithm_mends_are_logged():
     table = tails()
     report = whole(table)
     reshaped = {one.column: one for one in report.analysis.preparation.reshaped}
-    assert set(reshaped) == set(topics(report)["log"].columns) == {"income", "tiny", "visits"}
+    assert (
+        set(reshaped) == set(topics(report)["log"].columns) == {"income", "tiny", "visits", "slips"}
+    )
     assert reshaped["tiny"].skew_before == pytest.approx(skew(table["tiny"]))
     assert reshaped["tiny"].skew_after == pytest.approx(skew(np.log(table["tiny"])))
     assert reshaped["visits"].skew_after == pytest.approx(skew(np.log1p(table["visits"])))
@@ -103,8 +105,8 @@ def test_the_target_plays_no_part_in_either():
     assert whole(table).to_dict()["pca"] == whole(shuffled).to_dict()["pca"]
 
 
-def test_one_typing_slip_is_no_long_tail():
+def test_a_logarithm_tames_a_typing_slip_too():
     table = factor_table().assign(score=np.random.default_rng(0).uniform(1, 6, 300).round(1))
     table.loc[0, "score"] = 30
-    assert skew(table["score"]) > 5
-    assert whole(table).options.transform == "none"
+    (one,) = whole(table).analysis.preparation.reshaped
+    assert one.skew_before > 5 and abs(one.skew_after) < 1

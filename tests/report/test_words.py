@@ -109,7 +109,7 @@ def test_a_category_is_summed_up_on_an_axis_and_named_by_level_as_noise():
     table = factor_table(rows=600, measures=2, labels=True).drop(columns="member")
     table["town"] = RNG(2).choice(list("pqrst"), 600)
     text = page(whole(table))
-    assert re.search(r"differs by town \(0\.\d\d, from \w to \w\)", text)
+    assert re.search(r"differs by town \(0\.\d\d: \w against \w\)", text)
     assert re.search("town looks like noise.* the level [pqrst] of town has eigenvector", text)
     assert "=" not in text.replace(" = ", "")
 
@@ -159,7 +159,7 @@ SIGNS = {
     "code": "named labelled unordered unordered-target balanced",
     "calendar": "cycle date-part year idle-year",
     "ordered": "worded-scale",
-    "checkbox": "one-value",
+    "blank": "checkbox none-counted",
     "subject": "repeating-id replicates equal-runs like-neighbours",
     "series": "one-row-a-period few-subjects in-time-order drifting undated",
     "copies": "beyond-chance by-chance equal-in-gaps common-row named-apart",

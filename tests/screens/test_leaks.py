@@ -632,3 +632,10 @@ def test_the_target_in_other_units_and_its_value_in_an_earlier_year(rng, score):
     before = rng.normal(55, 10, ROWS).round(1)
     columns = {"2019 turnout": before, "swing": (score - before).round(1)}
     assert leaks(score, target="2023 turnout", **columns) == {"swing": "total"}
+
+
+def test_the_small_terms_of_a_sum_go_with_its_main_one(rng):
+    slight, grave = rng.poisson(3, ROWS), (rng.random(ROWS) < 0.02).astype(int)
+    assert leaks(slight + grave, slight=slight, grave=grave) == dict.fromkeys(
+        ["slight", "grave"], "formula"
+    )

@@ -164,3 +164,11 @@ def test_a_name_that_brings_its_measures_to_each_list_is_a_subject():
     sites = noise(200).assign(site=[f"site {at}" for at in range(200)])
     lists = sites.take(rng.integers(0, 200, 700)).assign(land=rng.choice([*"pqrstuvw"], 700))
     assert split_of(lists) == "group:site"
+
+
+def test_neither_side_of_a_match_is_its_subject():
+    rng = np.random.default_rng(0)
+    teams = np.array([rng.choice([*"abcdefghijkl"], 2, replace=False) for _ in range(600)])
+    dates = pd.date_range("2020-01-01", periods=600).strftime("%Y-%m-%d")
+    table = noise(600).assign(team=teams[:, 0], rival=teams[:, 1], date=dates)
+    assert not split_of(table).startswith("group")

@@ -241,3 +241,9 @@ def test_an_inner_capital_that_is_as_common_as_none_tells_classes_apart(counts, 
 def test_thousands_written_with_k_among_plain_counts():
     likes = [*map(str, range(5, 900, 30)), "1.2K", "14K", "246K"] * 3
     assert read(pd.DataFrame({"likes": likes})).cells["likes"][30:33] == [1200, 14_000, 246_000]
+
+
+@pytest.mark.parametrize(("labels", "gaps"), [("F M NA", 10), ("Europe Asia NA", 0)])
+def test_na_is_no_third_sex_but_may_be_a_third_region(labels, gaps, tmp_path):
+    pd.DataFrame({"a": labels.split() * 10, "b": range(30)}).to_csv(tmp_path / "t.csv", index=False)
+    assert read(tmp_path / "t.csv").cells["a"].count(None) == gaps

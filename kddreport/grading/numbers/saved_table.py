@@ -14,9 +14,9 @@ from kddreport.core.recipe import Recipe
 from kddreport.errors import InputError
 from kddreport.export.analysed import restored
 from kddreport.export.saved import SavedModel, load_model
+from kddreport.tables.blanks import UNTICKED
 from kddreport.tables.frames import read_frame
 from kddreport.tables.raw import Hint
-from kddreport.tables.schema import UNTICKED
 from kddreport.tables.source import Data
 
 # These said how to read the original file, and have done their work.
@@ -36,7 +36,7 @@ def rebuilt(data: Data, recipe: Recipe) -> Report | None:
     saved = _model_beside(data, list(table.columns))
     for name, numbers in saved.schema.ratings.items() if saved else ():
         table[name] = table[name].astype(float).map({one: word for word, one in numbers.items()})
-    for name in saved.schema.checkboxes if saved else ():
+    for name in saved.schema.blank_is_zero if saved else ():
         table[name] = table[name].mask(table[name].isin([0, UNTICKED]))
     for name, style in saved.styles.columns.items() if saved else ():
         if style.kind == "text":  # Its labels may look like numbers.

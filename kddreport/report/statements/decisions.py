@@ -141,9 +141,9 @@ def _about_columns(
     elif items := [_item(run, one, listed(one.columns)) for one in codes]:
         yield say("decisions.categories", items=listing(items))
     yield from _ratings(run, [one for one in merged if one.topic == "ordered"])
-    if boxes := [name for one in merged if one.topic == "checkbox" for name in one.columns]:
-        yield say("decisions.checkboxes", columns=names(boxes, _most_named(run)))
     for one in merged:
+        if one.topic == "blank":
+            yield say("decisions.blank", by=one.sign, columns=names(one.columns, _most_named(run)))
         if not one.taken:
             key, columns = f"decisions.doubt.{one.topic}", _most(run, one.columns)
             by = (f"{one.sign}_{run.analysis.data.task}", one.sign)

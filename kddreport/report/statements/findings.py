@@ -148,7 +148,8 @@ def weak_plane(run: Run, weak: usefulness.WeakPlane) -> Statement:
 @passage
 def outliers(run: Run, far: rows.Outliers) -> Statement:
     key, axis = ".several" if far.rows > 1 else ".one", say("terms.axis", far.component)
-    return say(key, rows=far.rows, share=Share(far.share), axis=axis, column=Name(far.columns[0]))
+    leader = run.analysis.pca.leaders(far.component)[0].column
+    return say(key, rows=far.rows, share=Share(far.share), axis=axis, column=Name(leader))
 
 
 @passage

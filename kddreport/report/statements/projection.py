@@ -152,8 +152,10 @@ def _tree(run: Run, tree: Tree) -> Statements:
     threshold = Amount(tree.threshold, tree.digits)
     classes = tree.score.classes
     number = ".ranks" if run.analysis.projection.on_ranks else ".number"
+    # Folds that each favour other classes can pass the ceiling of any one tree.
+    is_capped = classes > 2 and round(tree.score.raw, 3) <= round(2 / classes, 3)
     yield say(
-        number if not run.has_classes else ".many_classes" if classes > 2 else ".two_classes",
+        number if not run.has_classes else ".many_classes" if is_capped else ".two_classes",
         by="useless" if round(tree.score.raw, 2) <= 0 else None,
         split=say(
             ".up_to" if tree.up_to else kind, column=column, threshold=threshold, level=level

@@ -157,8 +157,13 @@ def _stop(run: Run, chosen: Selection, search: Search) -> Statements:
     )
     if search.kept_score <= search.error:
         yield say(".chance", error=error)
-    elif chosen.cut and chosen.dropped and search.error >= UNSTEADY:
+    elif chosen.cut and chosen.dropped and _is_unsteady(search):
         yield say(".unsteady", error=error)
+
+
+def _is_unsteady(search: Search) -> bool:
+    """The second curve decides only where the first would have kept more."""
+    return search.error >= UNSTEADY or search.is_redone
 
 
 def _rule(run: Run, chosen: Selection) -> Statements:
@@ -201,8 +206,9 @@ def _exceptions(run: Run, chosen: Selection, is_scored: bool) -> Statements:
 def _dropped(chosen: Selection) -> Statements:
     explained = {*chosen.unrelated, *(pair.column for pair in chosen.redundant)}
     if others := [name for name in chosen.dropped if name not in explained]:
-        was_tried = chosen.search and chosen.cut and not chosen.shortlist
-        yield say(".add_little" if was_tried else ".dropped", columns=every(others))
+        search = chosen.search
+        is_sure = search and chosen.cut and not (chosen.shortlist or search.is_redone)
+        yield say(".add_little" if is_sure else ".dropped", columns=every(others))
     if chosen.unrelated:
         yield say(".unrelated", columns=every(chosen.unrelated))
     if pairs := chosen.redundant:

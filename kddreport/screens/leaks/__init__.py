@@ -103,6 +103,7 @@ def find_leaks(rows: pd.DataFrame, names: Names, target: str, context: Context) 
     columns = {name: Variable.of(rows[name]) for name in _suspects(rows[list(names)], outcome)}
     waiting, earlier = dict(columns), {one for one in columns if is_earlier(one, target, columns)}
     leaks = list(_single(_signs(columns, outcome), waiting, outcome, context))
+    leaks = [_as_term(one, columns, waiting, outcome) for one in leaks]
     # What gives the score that the classes are cut from gives them. This comes first, since it
     # can tell a total that holds the score from the total's honest terms.
     for score in (*(columns[name] for name in _named(leaks, "cut")[:MOST_FORMULAS]), outcome):
@@ -204,6 +205,21 @@ def _joint(waiting: dict[str, Variable], target: Variable, earlier: set[str]) ->
             yield _leak("total" if holds_target else sign, names, agreement=found.agreement)
             for name in names:
                 del waiting[name]
+
+
+def _as_term(
+    leak: Decision, columns: dict[str, Variable], waiting: dict[str, Variable], target: Variable
+) -> Decision:
+    """What is nearly the target may be its main term, beside small ones that give the rest."""
+    if leak.sign not in ("copy", "transform"):
+        return leak
+    (name,) = leak.columns
+    found = several.summed([columns[name], *waiting.values()], target)
+    if not found or name not in found.columns or len(found.columns) == 1:
+        return leak
+    for term in set(found.columns) - {name}:
+        del waiting[term]
+    return _leak("formula", found.columns, agreement=found.agreement)
 
 
 def _end_of(waiting: dict[str, Variable], time: Variable) -> Iterator[Decision]:

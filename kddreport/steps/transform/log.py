@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kddreport.core.arrays import Floats, Mask
+from kddreport.core.arrays import Floats, Mask, medians
 from kddreport.core.options import Options
 from kddreport.stats.axes import skewness
 from kddreport.steps.notebook import Code, FittedRun, literal
@@ -12,15 +12,12 @@ SKEWED = 0.5
 MENDED = 2 / 3
 """The most of its skewness that a mended column may keep."""
 SHORTENED = 1 / 3
-"""With only so much left, a tail counts as mended even somewhat past the limit."""
 RATING = range(11)
 """The steps of a rating or small count. However few reach its top, that is no long tail."""
 SMALL = 0.1
 """The quantile of the positive values that sets the constant to add, as a power of ten."""
 SLIGHTLY = 0.05
 """Of its largest value. A column that dips no further below zero may have a tail, twice as long."""
-SLIPS = 2
-"""So many far values may be typing slips, and are no tail either."""
 
 
 class Logarithm(Transform):
@@ -92,8 +89,7 @@ def mended_tails(values: Floats, limit: float) -> dict[int, Parameters]:
     places = places[skewness(values[:, places]) > limit * (1 + (lowest[places] < 0))]
     tails = values[:, places]
     is_rating = (np.isin(tails, RATING) | np.isnan(tails)).all(axis=0)
-    are_slips = -skewness(np.sort(-tails, axis=0)[SLIPS:]) < limit / 4
-    places, tails = places[~is_rating & ~are_slips], tails[:, ~is_rating & ~are_slips]
+    places, tails = places[~is_rating], tails[:, ~is_rating]
     shifts = (lowest[places] == 0).astype(float)
     mended = lowest[places] >= 0
     mended[mended] = _are_mended(tails[:, mended], shifts[mended], limit)
@@ -115,12 +111,11 @@ def _constant_for(tail: Floats) -> float:
 
 def _are_mended(tails: Floats, shifts: Floats, limit: float) -> Mask:
     before, after = skewness(tails), skewness(np.log(tails + shifts))
-    # No logarithm spreads a column in which most rows share one value.
-    is_spread = (tails == np.nanmedian(tails, axis=0)).sum(axis=0) < np.isfinite(tails).sum(
-        axis=0
-    ) / 2
-    most = np.where(is_spread, np.inf, 2 * limit)
-    allowed = np.minimum(np.clip(SHORTENED * before, limit, most), MENDED * before)
+    # Where most rows share one value, as zeros may, it must do more to be worth while.
+    is_tied = (tails == medians(tails)).sum(axis=0) > np.isfinite(tails).sum(axis=0) / 2
+    allowed = np.minimum(
+        np.where(is_tied, np.maximum(SHORTENED * before, limit), np.inf), MENDED * before
+    )
     return np.asarray((np.abs(after) <= allowed) & (after >= -limit))
 
 

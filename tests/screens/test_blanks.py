@@ -51,3 +51,16 @@ def test_a_large_table_has_its_checkbox_too(monkeypatch, tmp_path):
     frame["late"] = np.where(frame["x0"] > 0.5, "x", None)
     report = kddreport.build(saved(frame, tmp_path / "large.csv"), "y")
     assert set(training_rows(report)["late"]) == {"0", "x"}
+
+
+def test_a_rate_is_zero_where_nothing_was_counted_but_a_mean_score_is_unknown():
+    frame, reviews = with_box(1, 0), np.random.default_rng(0).poisson(2, 300)
+    rate = reviews / np.linspace(3, 40, 300)
+    blanks = frame.assign(
+        number_of_reviews=reviews,
+        reviews_per_month=np.where(reviews > 0, rate, np.nan),
+        reviews_score=frame["savings"].where(reviews > 0) + frame["day"],
+    )
+    rows = structure(blanks).rows
+    np.testing.assert_allclose(rows["reviews_per_month"], rate)
+    assert rows["reviews_score"].isna().sum() == (reviews == 0).sum()
