@@ -67,9 +67,9 @@ def numeric() -> pd.DataFrame:
 
 
 def form() -> pd.DataFrame:
-    """With a checkbox, a question that many skipped, and one that a few did."""
+    """With a checkbox, a question that many skipped, one that a few did, and a tiny level."""
     answers = customers().drop(columns=["review", "day", "minutes", "calls"])
-    answers.loc[::4, "member"] = None
+    answers.loc[::4, "member"], answers.loc[1:3, "region"] = None, "isles"
     return answers.assign(agreed=np.where(answers["visits"] > 0, "x", None))
 
 

@@ -51,6 +51,7 @@ def _changes(fit: Fit) -> Changes:
     return Changes(
         filled_cells=int(sum(gaps[name] for name in measures.columns)),
         filled_labels=sum(tally.rows - tally.labels[name].total() for name in by_mode),
+        pooled=tuple(one.column for one in encodings if one.merged or len(one.others) > 1),
         gap_levels=preparation.gap_levels,
         reshaped=_reshaped(fit),
         shifted=any(transform.shifts(*one) for one in measures.parameters.values()),

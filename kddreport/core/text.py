@@ -26,7 +26,7 @@ def shortened(text: str, length: int) -> str:
         return text
     tail = (length - 1) * 2 // 5
     start, end = text[: length - tail], text[len(text) - tail - 1 :]
-    loss = min(length // 5, 5)
+    loss = length // 4 if " " in text and length > 20 else min(length // 5, 5)
     start = re.sub(rf"[ _][^ _]{{0,{loss}}}$|.$", "", start, count=1)
     end = re.sub(rf"^[^ _]{{0,{loss}}}[ _]|^.", "", end, count=1)
     return f"{start.rstrip()}…{end.lstrip()}"

@@ -170,7 +170,7 @@ def _formulas(
                 level for level, x in zip(one.levels, by_level, strict=True) if x != otherwise
             ]
             codes = ", ".join(_number(sav.codes[variable][level]) for level in marked)
-            if not np.isin(one.values, (0, 1)).all():
+            if one.merged or not np.isin(one.values, (0, 1)).all():
                 yield None
             else:
                 yield f"(1 - any({variable}, {codes}))" if otherwise else f"({variable} = {codes})"

@@ -16,6 +16,7 @@ TEXTBOOK_LEVEL, CONVINCING_LEVEL = 0.05, 0.01
 CLOSE = 0.45  # an |r| that the page could not call little, whatever caused it
 LOOSE_LINK = 0.25  # enough to put a column on the axis that carries the target
 FAITHFUL_PLANE = 0.5
+BEYOND_LUCK = 9.2  # χ² of two terms, at p = 0.01
 PREDICTABLE, CLEAR_GAIN = 0.2, 0.02  # in R²
 
 
@@ -67,6 +68,10 @@ def noise_column(evidence: Evidence) -> NoiseColumn | None:
     if evidence.selection and (search := evidence.selection.search):
         gains = np.array([search.gain(name) or 0 for name in names[noise]])
         is_named &= gains <= max(CLEAR_GAIN, search.error)
+        # Weak alone, a column may still pass a regression's own test beside the others.
+        added = np.array([evidence.selection.ranking.get(name, 0) for name in names[noise]])
+        chi_squared = evidence.selection.rows * added / max(1 - max(search.scores), 0.01)
+        is_named &= ~((gains > 0) & (chi_squared > BEYOND_LUCK))
     if tree := evidence.projection.tree:
         is_named &= ~((p < 2 * TEXTBOOK_LEVEL) & (names[noise] == tree.column))
     closest, is_real = closest_links(evidence.matrix, owners, noise, len(checked.values))

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Integral, Real
 from pathlib import Path
@@ -57,6 +57,10 @@ class Note(NamedTuple):
 
     message: str
     remedy: str
+
+
+WHOLE_TARGET = Brevity(name_length=70)
+"""The page is about it, so it is never cut to make room."""
 
 
 @dataclass(frozen=True)
@@ -198,7 +202,9 @@ class Wording:
         across, up = (terms.axis(self.run, axis.number) for axis in self.analysis.projection.axes)
         return {
             "terms": _Terms(lambda term: self._value(say(f"terms.{term}"))),
-            "target": self._value(Name(self.analysis.data.target or "")),
+            "target": replace(self, brevity=WHOLE_TARGET)._value(
+                Name(self.analysis.data.target or "")
+            ),
             "step": str(self.options.step),
             "method_title": terms.title_of("method", self.options.method),
             "x_axis": across,

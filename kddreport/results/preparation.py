@@ -59,6 +59,8 @@ class Changes:
 
     filled_cells: int
     filled_labels: int
+    pooled: Names
+    """Their rare levels share an indicator, with one another or with the commonest."""
     gap_levels: Names
     """Their gaps are a level, and so were not filled."""
     reshaped: tuple[Reshaped, ...]

@@ -1,7 +1,7 @@
 """The table as it was read."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from kddreport.core.options import Names, Task
@@ -28,6 +28,8 @@ class Dataset:
     """The ids that are ignored when equal rows are counted."""
     durations: Names = ()
     """Columns written as spans of time, and read as seconds."""
+    bounds: Mapping[str, str] = field(default_factory=dict)
+    """By column, one of the cells such as `>20` that were read as their number."""
 
     @cached_property
     def is_headless(self) -> bool:

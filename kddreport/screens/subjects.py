@@ -71,6 +71,8 @@ def _is_id_of_things(unit: Field, fields: Fields) -> bool:
     is_id = unit.role == "id" or (unit.numbers is None and name.ends_in_id)
     if not (is_named and is_id) or name.words == "subject" or _starts_again(unit):
         return False
+    if _collides(unit, fields):
+        return False
     # Where each row is one person, a `ManagerID` describes that person.
     return name.is_thing or not any(_names_each_person(one, fields) for one in fields)
 
@@ -78,6 +80,14 @@ def _is_id_of_things(unit: Field, fields: Fields) -> bool:
 def _has_like_rows(unit: Field, fields: Fields) -> bool:
     shared = (one is not unit and one.is_constant_within(unit) for one in fields)
     return unit.is_in_runs or any(shared)
+
+
+def _collides(unit: Field, fields: Fields) -> bool:
+    """Numbers drawn at random from a short range repeat now and then, in unrelated rows."""
+    if unit.numbers is None or fields.share < 1 or unit.levels < 0.85 * unit.filled:
+        return False
+    by_chance = unit.density / unit.levels
+    return unit.agreement < 1.3 * by_chance and not _has_like_rows(unit, fields)
 
 
 def _starts_again(unit: Field) -> bool:
@@ -189,6 +199,9 @@ def _is_key(unit: Field, occasion: Field, fields: Fields) -> bool:
     known = (unit.codes >= 0) & (occasion.codes >= 0)
     rows = int(known.sum())
     if rows < 0.9 * unit.filled or unit.levels * occasion.levels < 0.95 * rows:
+        return False
+    # A log of one row an hour has a key in its time alone.
+    if unit.role == "category" and fields.share == 1 and rows < 1.5 * occasion.levels:
         return False
     distinct = len(pd.unique(unit.codes[known] * occasion.levels + occasion.codes[known]))
     by_chance = rows * (rows - 1) / 2 * unit.agreement * occasion.agreement

@@ -48,9 +48,13 @@ def kaiser(scree: Scree) -> int:
 
 
 def elbow(scree: Scree) -> int:
-    values = scree.eigenvalues
+    return max(bend(scree.eigenvalues), 1)
+
+
+def bend(values: Floats) -> int:
+    """The place of the point farthest below the chord; 0 if none lies below it."""
     below_chord = np.linspace(values[0], values[-1], len(values)) - values
-    return max(int(np.argmax(np.round(below_chord / values[0], 9))), 1)
+    return int(np.argmax(np.round(below_chord / values[0], 9)))
 
 
 def parallel(scree: Scree) -> int:

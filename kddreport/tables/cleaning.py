@@ -23,6 +23,7 @@ from kddreport.tables.numbers import (
     number_text,
     plain_pattern,
     read_number,
+    without_bound,
 )
 from kddreport.tables.styles import ONES, Styles, has_unit
 
@@ -108,7 +109,8 @@ def _numbers(cells: Cells, missing: Mask, decimal: Mark, unit: str) -> Floats:
     values = np.full(len(plain), np.nan)
     values[plain] = bare.cast(pa.float64())
     others = places_of(~plain & ~missing)
-    for place, number in zip(others, map(read_number, cells.texts(others)), strict=True):
+    for place, cell in zip(others, cells.texts(others), strict=True):
+        number = read_number(without_bound(cell))
         if number and (has_unit(number.unit, unit) or number.value(decimal) == 0):
             multiple = MULTIPLES.get(number.unit, 1) if unit == ONES else 1
             values[place] = number.value(decimal) * multiple

@@ -41,7 +41,7 @@ def missing_codes(
         found[name] = tuple(dict.fromkeys((-1.0, *found[name])))
     items = {name: off for name, one in columns.items() if (off := _off_the_scale(*one))}
     found |= items if len(items) >= FEWEST_MARKED else {}
-    for place in places_of((ordered[:, 0] <= 0) | (highest > OLDEST)):
+    for place in places_of((ordered[:, 0] <= 0) | (highest > OLDEST) | (highest == 99)):
         name, values = names[place], ordered[place]
         if more := impossible_values(name, values):
             found[name] = tuple(dict.fromkeys((*found.get(name, ()), *more)))

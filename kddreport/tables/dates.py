@@ -56,7 +56,7 @@ _DAY_AND_TIME = r"^(?P<day>\d+[-/.]\w+[-/.]\d+)[T ](?P<clock>\d\d?:[\d:.]+(?: ?[
 
 @lru_cache(maxsize=2**14)  # The same days recur in every block and column.
 def read_date(cell: str, day_first: bool) -> str | None:
-    cell = cell.lower()
+    cell = " ".join(cell.lower().split())
     for form in (_TIME_OF_DAY, *_FORMS):
         if found := re.fullmatch(form, cell):
             try:

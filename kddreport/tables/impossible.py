@@ -8,7 +8,7 @@ from kddreport.tables.zeros import FEWEST_VALUES
 
 FIRST_YEAR, LAST_YEAR = 1500, 2100
 OLDEST, MOST_SLIPS = 125, 0.01
-_AGE = r"(?!.*(house|build|tree|propert|compan|firm))(.* )?(age|edad|edat)|年龄"
+_AGE = r"(?!.*(house|build|tree|propert|compan|firm))(.* )?(age|edad|edat)|edad .*|年龄"
 _NEVER_ZERO = (
     r"\b((blood ?)?pressure|\w*bps?|systolic|diastolic|glucos[ae]|insulina?|bmi|imc|chol\w*"
     r"|colesterol|skin ?(thickness|fold)|heart ?rate|pulse|h?a?emoglobina?|albumina?|creatinina?"
@@ -43,8 +43,10 @@ def _cannot_be_zero(said: Name, ordered: Floats) -> bool:
 
 def _no_ages(ordered: Floats) -> tuple[float, ...]:
     """Ages in months pass the limit too, but many do, and with no gap before them."""
-    if not 10 <= np.median(ordered) <= 90:
+    if not 10 <= np.quantile(ordered, 0.25) <= 80:
         return ()
+    if ordered[-1] == 99 and (ordered == 99).sum() >= 5 and ordered[ordered < 99][-1] <= 85:
+        return (99.0,)
     is_old = ordered > OLDEST
     is_apart = is_old.any() and ordered[is_old][0] > 1.3 * ordered[~is_old][-1]
     slips = ordered[(ordered < 0) | (is_old & is_apart)]

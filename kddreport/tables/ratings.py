@@ -63,6 +63,7 @@ _SCALES: dict[str, dict[str, float]] = {
         "severe|grave|severo|greu|重度|严重": 2,
     },
     "size": {"small|pequeno|petit|小": -2, "large|big|grande|gran|大": 2},
+    "wealth": {"poorest": -4, "poorer": -2, "richer": 2, "richest": 4},
     "ease": {"difficult|hard|dificil|难|困难": -2, "easy|facil|容易": 2},
     "tone": {"negative|negativo|negatiu|消极": -2, "positive|positivo|positiu|积极": 2},
     "change": {"worse|peor|pitjor": -2, "better|mejor|millor": 2},
@@ -71,8 +72,10 @@ _SCALES: dict[str, dict[str, float]] = {
         "never|no|nunca|mai|从不|从来不|从未": -6,
         "almost never|hardly ever|casi nunca|gairebe mai|quasi mai|几乎不": -5,
         "rarely|seldom|rara vez|raramente|pocas veces|rarament|poques vegades|很少": -2,
-        "occasionally|ocasionalmente|ocasionalment|de vez en cuando|de tant en tant|偶尔": -0.5,
+        "occasionally|once in a while|ocasionalmente|ocasionalment|de vez en cuando"
+        "|de tant en tant|偶尔": -0.5,
         "sometimes|some of the time|a veces|algunas veces|a vegades|de vegades|有时|有时候": 0,
+        "about half the time|half the time": 1,
         "often|frequently|a menudo|frecuentemente|con frecuencia|muchas veces|sovint|经常|常常": 2,
         "usually|most of the time": 4.5,
         "almost always|casi siempre|gairebe sempre|quasi sempre": 5,
@@ -86,6 +89,7 @@ _SCALES: dict[str, dict[str, float]] = {
 }  # fmt: skip
 _PLACES = {scale: _by_phrase(places) for scale, places in _SCALES.items()}
 _GRADES = ["F", *(letter + sign for letter in "EDCBA" for sign in ("-", "", "+"))]
+_ANSWER_FIRST, _AT_ALL_LAST = re.compile(r"^(yes|no|si), "), re.compile(r"^not (\w+) at all$")
 _MIDDLE = re.compile(r"neither\b.*|ni .* ni .*|.* nor .*|既不.*也不.*")
 _NEGATION = re.compile(r"(?:not |no |dis|un|in|im|des|不)(.+)")
 _NO_ANSWER = re.compile(
@@ -155,7 +159,8 @@ def _letter_grades(labels: Collection[str]) -> dict[str, float] | None:
 def _phrase(label: str) -> str:
     """Without case, accents, punctuation or the step's number."""
     letters = unicodedata.normalize("NFKD", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label)).casefold()
-    return " ".join(re.findall(r"[^\W\d_]+", re.sub("[\u0300-\u036f]", "", letters)))
+    letters = _ANSWER_FIRST.sub("", re.sub("[\u0300-\u036f]", "", letters))
+    return _AT_ALL_LAST.sub(r"not at all \1", " ".join(re.findall(r"[^\W\d_]+", letters)))
 
 
 def _split_degree(phrase: str) -> tuple[float | None, str]:

@@ -99,6 +99,8 @@ def text_role(
     names_kinds = (said.is_postal or said.is_id_of_kind or is_few) and is_worded
     if is_named_as_id(name) and not names_kinds:
         return Column(name, "id", f"named as an id, with {distinct:,} different labels")
+    if said.is_personal_name:
+        return Column(name, "id", "people's names")
     length = sum(map(len, labels[:1000])) / len(labels[:1000])
     if distinct >= 0.9 * filled and filled >= max(6, rows / 2) and length <= 50:
         return Column(name, "id", "a different label in nearly every row")

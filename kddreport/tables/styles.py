@@ -25,6 +25,7 @@ from kddreport.tables.numbers import (
     is_currency,
     plain_pattern,
     read_number,
+    without_bound,
 )
 from kddreport.tables.vocabulary import is_named_as_code, is_named_as_id
 
@@ -52,6 +53,8 @@ class ColumnStyle:
     """A cell that could be read in two ways, if nothing in its column settles which."""
     duration: str = ""
     """A cell that shows the column to hold durations, if it does."""
+    bound: str = ""
+    """A cell such as `>20`, which is read as its number."""
 
     def remark(self) -> str:
         """What was decided about the cells, if it is worth a look."""
@@ -60,6 +63,7 @@ class ColumnStyle:
         if self.duration:
             return f"durations; {self.duration} read as {read_duration(self.duration):g}"
         remarks = [f"in {self.unit}"] if self.unit else []
+        remarks += [f"{self.bound} read as {without_bound(self.bound)}"] if self.bound else []
         if self.doubt and (self.decimal not in self.doubt or not self.plain):
             meaning = "a fraction" if self.decimal in self.doubt else "thousands"
             remarks.append(f"{self.doubt} read as {meaning}")
@@ -284,7 +288,8 @@ def _number_style(counts: Counter[str], insist: bool) -> tuple[ColumnStyle, Mark
     proofs = Counter(next(iter(n.values)) for n in numbers.values() if len(n.values) == 1)
     doubt = next((cell for cell, n in numbers.items() if n.value(".") != n.value(",")), "")
     mark = max(proofs, key=proofs.__getitem__, default=None)
-    return ColumnStyle("number", unit=unit, doubt=doubt), mark
+    bound = next((cell for cell, _ in strays.most_common() if without_bound(cell) != cell), "")
+    return ColumnStyle("number", unit=unit, doubt=doubt, bound=bound), mark
 
 
 def has_unit(found: str, unit: str) -> bool:

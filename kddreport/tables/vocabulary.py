@@ -216,6 +216,10 @@ class Name:
     def is_person(self) -> bool:
         return self.matches(rf"(id ?)?({_PEOPLE}) ?(id|name|code|编号|{_NUMBER})?")
 
+    @property
+    def is_personal_name(self) -> bool:
+        return self.matches(r"(first|last|middle|given|sur|nick) ?name|apellidos?|cognoms?|姓名")
+
     @cached_property
     def is_thing(self) -> bool:
         return len(self.words) > 1 and self.matches(rf"({_THINGS})( name)?|\w+ stratum")

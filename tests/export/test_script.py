@@ -220,9 +220,11 @@ def test_chinese_names_and_classes_are_drawn_on_a_machine_without_a_font(tmp_pat
 
 def test_a_level_that_only_test_rows_have_joins_a_pool_of_one(tmp_path):
     frame, test = customers(300).drop(columns="review"), customers(40, 1).drop(columns="review")
-    frame.loc[:1, "shop"], frame.loc[2, "region"] = ["kiosk", "stall"], "west"
+    frame = pd.concat([frame, frame.assign(day=0), frame.assign(day=60)], ignore_index=True)
+    frame.loc[:1, "shop"], frame.loc[2:7, "region"] = ["kiosk", "stall"], "west"
     test.loc[0, "region"] = "abroad"
-    frame["member"], test.loc[1, "member"] = ["yes"] + ["no"] * 299, "maybe"
+    frame["member"], test.loc[1, "member"] = ["yes"] + ["no"] * 899, "maybe"
     report = kddreport.build(frame, "churn", test=test, encode="famd", export=tmp_path)
     assert "region=west" in report.analysis.pca.columns
+    assert not {"shop=kiosk", "shop=…", "member=yes"} & {*report.analysis.pca.columns}
     assert_reproduced(report, tmp_path)

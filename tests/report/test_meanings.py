@@ -125,4 +125,4 @@ def test_a_fit_that_is_too_good_states_what_it_assumes():
     noise = np.random.default_rng(1).normal(size=300)
     for size, is_said in ((0.2, True), (1, False)):
         report = kddreport.build(frame.assign(y=frame["a"] + frame["p"] + size * noise), "y")
-        assert ("known before the target" in paragraphs(report)["Selection."]) == is_said
+        assert ("only if known beforehand" in paragraphs(report)["Selection."]) == is_said

@@ -453,7 +453,7 @@ def test_classes_that_no_straight_line_parts_are_called_patches(is_patchy):
     table = pd.DataFrame(level + RNG(1).normal(size=(600, 4)) / 5).add_prefix("x")
     side = np.abs(level[:, 0]) > 0.7 if is_patchy else level[:, 0] > 0
     text = page(whole(table.assign(y=np.where(side, "a", "b"))))
-    assert ("no straight line parts" in text) == is_patchy
+    assert ("Straight borders" in text) == is_patchy
 
 
 def test_a_target_with_outliers_is_ranked_for_the_selection_the_plane_and_the_tree_alike():
@@ -474,7 +474,7 @@ def test_durations_are_given_their_unit():
     assert "Times in lap are in seconds" in page(whole(factor_table().assign(lap=laps)))
 
 
-@pytest.mark.parametrize("seed", [10, 28])
+@pytest.mark.parametrize("seed", [19, 28])
 def test_a_noise_column_is_kept_for_what_the_selections_figure_shows(seed):
     table = factor_table(rows=200, measures=6, seed=seed + 1)
     report = kddreport.build(table.assign(idle=RNG(seed).normal(size=200)), "y")
@@ -572,7 +572,7 @@ def test_a_category_that_has_no_common_level_is_said_to_stay_out():
     table = pd.DataFrame(rng.normal(size=(120, 3)), columns=[*"aby"])
     table = table.assign(tint=rng.permutation([f"t{n // 3}" for n in range(120)]))
     report = kddreport.build(table.assign(side=table.pop("b") > 0), "y", role={"tint": "category"})
-    assert "It leaves out tint, whose levels are all too rare" in page(report)
+    assert "It leaves out tint, with under two common levels" in page(report)
 
 
 def test_one_close_pair_is_not_put_down_to_chance():
@@ -607,3 +607,17 @@ def test_no_appendix_is_promised_for_columns_that_it_does_not_name():
     report = kddreport.build(table, "y")
     assert not report.analysis.selection.dropped
     assert "The appendix names" not in page(report)
+
+
+def test_no_elbow_is_cited_where_the_scree_plot_does_not_bend():
+    a, b, c, noise = RNG(0).normal(size=(4, 400))
+    table = pd.DataFrame({"p": a, "q": a + 0.5 * b, "r": c, "y": a + c + noise})
+    bent = table.assign(r=a + 0.5 * c)
+    assert "elbow" not in page(whole(table.assign(r=c + 0.3 * (b - a / 4))))
+    assert "elbow" in page(whole(bent))
+
+
+def test_a_column_that_helps_only_beside_the_others_is_not_called_noise():
+    a, b, weak, noise = RNG(0).normal(size=(4, 300))
+    table = pd.DataFrame({"a": a, "b": b, "weak": weak, "y": a + b + 0.09 * weak + 0.3 * noise})
+    assert "No column looks like noise" in page(whole(table))

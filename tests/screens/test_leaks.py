@@ -639,3 +639,14 @@ def test_the_small_terms_of_a_sum_go_with_its_main_one(rng):
     assert leaks(slight + grave, slight=slight, grave=grave) == dict.fromkeys(
         ["slight", "grave"], "formula"
     )
+
+
+def test_a_premium_over_an_honest_figure_holds_the_target(rng):
+    base, pay = rng.lognormal(10, 0.3, (2, ROWS)).round()
+    assert leaks(pay, base=base, premium=(pay / base - 1).round(5)) == {"premium": "total"}
+
+
+def test_an_amount_that_only_one_class_has_may_not_carry_the_whole_report(rng):
+    is_caught = rng.random(ROWS) < 0.3
+    fine = np.where(is_caught & (rng.random(ROWS) < 0.7), rng.lognormal(5, 1, ROWS), 0)
+    assert leaks(is_caught, fine=fine) == {"fine": "zeros"}

@@ -172,3 +172,13 @@ def test_neither_side_of_a_match_is_its_subject():
     dates = pd.date_range("2020-01-01", periods=600).strftime("%Y-%m-%d")
     table = noise(600).assign(team=teams[:, 0], rival=teams[:, 1], date=dates)
     assert not split_of(table).startswith("group")
+
+
+def test_ids_that_collide_by_chance_and_kinds_of_weather_are_no_subjects():
+    rng = np.random.default_rng(0)
+    assert split_of(noise(1900).assign(Id=rng.integers(1000, 10000, 1900))) == "plain"
+    hours = pd.date_range("2020-01-01", periods=3000, freq="h").strftime("%Y-%m-%d %H:%M:%S")
+    sky = rng.permuted(np.tile([*"abcdefghij"], (3000, 1)), axis=1)
+    log = noise(3000).cumsum().assign(when=hours, sky=sky[:, 0])
+    twice = pd.concat([log, log.assign(sky=sky[:, 1])[::5]]).sort_index(kind="stable")
+    assert not split_of(twice.reset_index(drop=True)).startswith("group")

@@ -140,7 +140,7 @@ def test_replicates_stay_on_one_side_and_keep_their_ids(count, monkeypatch):
     tested = report.outcome.loaded.test.collect()["MouseID"].astype(str)
     assert set(tested) < set(ids)
     assert set(tested.str.split("_").str[0].value_counts()) == {6}
-    assert "repeats but for its last number" in prose(report)
+    assert "marks related rows" in prose(report)
 
 
 def test_a_few_units_over_a_long_time_stay_as_a_predictor():

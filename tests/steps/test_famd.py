@@ -54,7 +54,7 @@ def test_rare_levels_are_pooled_as_scikit_learn_pools_them(levels, seed):
     weights = 1 / np.arange(1, levels + 1) ** 0.6
     codes = np.random.default_rng(seed).choice(levels, 900, p=weights / weights.sum())
     table["town"] = [f"town {code}" for code in codes]
-    table.loc[:1, "town"] = "a hamlet", "another"
+    table.loc[:5, "town"] = ["a hamlet", "another"] * 3
     matrix = whole(table, encode="famd", role={"town": "category"}).outcome.fit.matrix
     encoder = OneHotEncoder(min_frequency=0.01, max_categories=30, sparse_output=False)
     assert matrix[:, 2:] == pytest.approx(encoder.fit_transform(table[["town"]]))
@@ -85,3 +85,13 @@ def test_many_gaps_are_a_level_and_few_take_the_commonest(gaps, level):
         whole(filled, encode="famd").analysis.pca.shares
     )
     assert report.analysis.preparation.filled_labels == (0 if level else gaps)
+
+
+def test_a_level_of_two_rows_counts_as_the_commonest_and_makes_no_axis():
+    table = mixed_table(0)
+    table.loc[:40, "colour"] = usual = "teal"
+    reports = [
+        whole(table.assign(colour=[label] * 2 + table["colour"].tolist()[2:]), encode="famd")
+        for label in ("mauve", usual)
+    ]
+    assert all_scores(reports[0]) == pytest.approx(all_scores(reports[1]))

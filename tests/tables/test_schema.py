@@ -109,6 +109,7 @@ ADULTS = np.resize(np.arange(18, 80), N)
         ("weight_loss", ADULTS, [0] * 60, None),
         ("garage_area", ADULTS * 10, [0] * 60, None),
         ("Age", ADULTS, [383, -1], (-1, 383)),
+        ("age", ADULTS, [99] * 9, (99,)),
         ("age", ADULTS - 17, [0, 0, 0], None),
         ("age", np.arange(N) % 140 + 1, [], None),
         ("house_age", ADULTS, [383], None),
@@ -247,3 +248,16 @@ def test_thousands_written_with_k_among_plain_counts():
 def test_na_is_no_third_sex_but_may_be_a_third_region(labels, gaps, tmp_path):
     pd.DataFrame({"a": labels.split() * 10, "b": range(30)}).to_csv(tmp_path / "t.csv", index=False)
     assert read(tmp_path / "t.csv").cells["a"].count(None) == gaps
+
+
+def test_bounds_are_the_ends_of_a_scale_and_feet_are_inches():
+    years = [*map(str, range(1, 21)), ">20", "<1", "20+"] * 4
+    table = read(pd.DataFrame({"years": years, "height": [f"5'{at % 12}\"" for at in range(92)]}))
+    assert table.cells["years"][20:23] == [20, 1, 20]
+    assert table.cells["height"][:2] == [60, 61]
+
+
+def test_first_names_are_no_category_and_a_padded_day_is_a_date():
+    days = [f"Jul {day:2}, 2012" for day in range(1, 31)]
+    table = read(pd.DataFrame({"first_name": ["Ann", "Bo", "Cy"] * 10, "released": days}))
+    assert table.roles == {"first_name": "id", "released": "date"}

@@ -23,6 +23,7 @@ from kddreport.report.figures.canvas import (
     Canvas,
     Label,
     along,
+    arrowhead,
     text_width,
     trimmed,
     trimmed_names,
@@ -155,6 +156,8 @@ def _draw_path(canvas: Canvas, plot: Box, points: Floats, cut: float) -> Floats:
     discs = points[:, None] + 0.75 * DISC
     canvas.fill(discs[is_kept], DARK)
     canvas.fill(discs[is_inside & ~is_kept], WHITE, MUTED)
+    heads = [arrowhead(point, np.array([-1.0, 0]), 1.6) for point in points[~is_inside]]
+    canvas.fill(heads, MUTED)
     return along(points)
 
 

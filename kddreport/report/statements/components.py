@@ -13,7 +13,7 @@ from kddreport.report.statement import (
     passages_of,
     say,
 )
-from kddreport.report.statements.terms import rivals
+from kddreport.report.statements.terms import other_criteria, rivals
 from kddreport.results import Components
 from kddreport.stats.axes import COMPRESSIBLE, Overlap
 from kddreport.stats.factors import Factors
@@ -208,6 +208,5 @@ def _other_criteria(run: Run) -> Statement:
     ]
     if others:
         return say(".rivals", rivals=listing(others))
-    own = None if run.options.components else run.options.criterion
-    codes = (code for code in run.analysis.pca.by_criterion if code != own)
-    return say(".agree", criteria=listing(say("terms.criterion", code) for code in codes))
+    criteria = (say("terms.criterion", code) for code in other_criteria(run))
+    return say(".agree", criteria=listing(criteria))

@@ -20,9 +20,8 @@ from kddreport.report.statement import (
     passages_of,
     say,
 )
-from kddreport.report.statements.column_lists import every, is_listed_after, outcomes
+from kddreport.report.statements.column_lists import every, is_listed_after
 from kddreport.report.statements.terms import left_out
-from kddreport.steps.encode.famd import POOL
 from kddreport.tables.names import is_unnamed
 from kddreport.tables.vocabulary import is_postcode
 
@@ -122,7 +121,7 @@ def _about_columns(
         others.append(Decision("repeat", "several", repeated))
     aside += [_item(run, one, listed(one.columns)) for one in others]
     if len(aside) > run.brevity.reasons and is_listed_after(run) and run.brevity.names < FEW_NAMED:
-        count = len(outcomes(run.analysis)["aside"]) - sum(len(one.columns) for one in leaks)
+        count = sum(map(len, plain.values())) + sum(len(one.columns) for one in others)
         yield say("decisions.aside_listed", count=count)
     elif aside:
         yield say("decisions.aside", items=listing(aside))
@@ -265,9 +264,9 @@ def weighted(run: Run) -> Statements:
     prepared, pca = run.analysis.preparation, run.analysis.pca
     labels = len(prepared.flags + prepared.categories)
     key = "all" if labels == prepared.candidates else "some"
-    by = "pooled" if any(f"{name}={POOL}" in pca.columns for name in set(pca.sources)) else None
+    by = "pooled" if prepared.pooled else None
     yield say(
         f"decisions.encoding.{key}", by=by, categorical=labels, candidates=prepared.candidates
     )
-    if thin := [name for name in prepared.categories if name not in pca.sources]:
+    if thin := [name for name in prepared.flags + prepared.categories if name not in pca.sources]:
         yield say("decisions.encoding.too_rare", columns=names(thin, 3))

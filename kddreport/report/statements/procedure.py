@@ -89,11 +89,20 @@ def _split(run: Run) -> Statements:
         kind = "stratified" if split.stratified else unstratified
     columns = listing(map(Name, split_columns(run.analysis)))
     taken = (one for one in run.analysis.decisions if one.taken and kind in ("group", "time"))
-    by = next(((one.sign, "decided") for one in taken if one.topic in ("subject", "series")), None)
+    by: tuple[str, ...] | None = next(
+        ((one.sign, "decided") for one in taken if one.topic in ("subject", "series")), None
+    )
     if not by:
         yield from decisions.about_rows(run, "subject", "series")
     if kind in ("group", "time") and not split.column:
         kind = "runs" if kind == "group" else "order"
+    copies = next((one for one in run.analysis.decisions if one.topic == "copies"), None)
+    if (
+        copies
+        and split.method == "distinct"
+        and not (split.twins or _are_worth_a_word(run, copies))
+    ):
+        by = ("distinct",)
     sizes = {"train": split.train, "test": split.test, "rows": run.options.run_length}
     yield say(f".split.{kind}", by=by, column=columns, **sizes)
     if split.undated:
@@ -102,7 +111,6 @@ def _split(run: Run) -> Statements:
         yield say(".lone_classes", count=split.lone_classes)
     if split.test_only:
         yield say(".test_only", classes=listing(map(Level, split.test_only), 2))
-    copies = next((one for one in run.analysis.decisions if one.topic == "copies"), None)
     are_copies = copies is None or copies.sign == "beyond-chance"
     if split.twins and are_copies:
         yield say(".few_distinct" if split.few_distinct else ".twins", count=split.twins)
@@ -128,6 +136,8 @@ def _cleaning(run: Run) -> Statements:
     used = {data.target, *run.analysis.preparation.measures}
     if timed := [name for name in data.durations if name in used]:
         yield say(".seconds", columns=names(timed, 3))
+    if bounded := [name for name in data.bounds if name in used]:
+        yield say(".bounds", columns=names(bounded, 3), cell=Verbatim(data.bounds[bounded[0]]))
     if count := data.rows_without_target:
         yield say(".no_target" if count > 1 else ".one_without_target", count=count)
 

@@ -1,5 +1,6 @@
 """Step 4.1: the route and the selection."""
 
+from kddreport.core.options import Names
 from kddreport.report.statement import (
     Amount,
     Name,
@@ -18,7 +19,7 @@ from kddreport.results import Search, Selection
 
 passage = passages_of("reduction")
 SMALL_LOSS, FLATTERED = 0.02, 0.01
-TOO_GOOD = 0.95
+TOO_GOOD, TOO_GOOD_TREE = 0.92, 0.96
 PREDICTS = 0.05
 """Below this R², to predict as well as all the columns do is no merit."""
 UNSTEADY = 0.07
@@ -107,15 +108,19 @@ def selection(run: Run) -> Statements:
     elif chosen.dropped:
         is_capped = max(len(chosen.kept), len(chosen.dropped)) > MOST_LISTED
         yield say(".listed_after", by="capped" if is_capped else None, most=MOST_LISTED)
-    if (search := chosen.search) and _is_too_good(run, search):
-        yield say(".too_good", columns=every(search.order[: min(search.chosen, 2)]))
+    if chosen.search and (columns := _too_good(run, chosen.search)):
+        yield say(".too_good", columns=every(columns))
 
 
-def _is_too_good(run: Run, search: Search) -> bool:
-    """Two columns all but give a number, and no doubt about a leak has been voiced."""
-    is_doubted = any(one.topic == "leak" and not one.taken for one in run.analysis.decisions)
-    is_close = search.chosen > 0 and search.scores[: search.chosen][:2][-1] >= TOO_GOOD
-    return is_close and not (run.has_classes or is_doubted)
+def _too_good(run: Run, search: Search) -> Names:
+    """The few columns that all but give the target, unless a doubt about a leak has been voiced."""
+    if any(one.topic == "leak" and not one.taken for one in run.analysis.decisions):
+        return ()
+    tree = run.analysis.projection.tree
+    if run.has_classes:
+        return (tree.column,) if tree and tree.score.raw >= TOO_GOOD_TREE else ()
+    first = enumerate(search.scores[: min(search.chosen, 3)], 1)
+    return next((search.order[:count] for count, score in first if score >= TOO_GOOD), ())
 
 
 def _stop(run: Run, chosen: Selection, search: Search) -> Statements:

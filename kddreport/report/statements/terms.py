@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from kddreport.core.options import Options
+from kddreport.core.options import Criterion, Options
 from kddreport.core.text import visible
 from kddreport.report.statement import (
     Amount,
@@ -18,6 +18,7 @@ from kddreport.report.statement import (
     say,
 )
 from kddreport.results import Analysis
+from kddreport.stats.retention import bend
 from kddreport.stats.separability import Score
 from kddreport.steps import step
 from kddreport.steps.encode import Encoder
@@ -184,7 +185,15 @@ def rivals(run: Run) -> dict[int, list[str]]:
     counts = run.analysis.pca.by_criterion
     chosen = run.options.components or counts[run.options.criterion]
     by_count: dict[int, list[str]] = {}
-    for code, count in counts.items():
-        if count != chosen:
-            by_count.setdefault(count, []).append(code)
+    for code in other_criteria(run):
+        if counts[code] != chosen:
+            by_count.setdefault(counts[code], []).append(code)
     return by_count
+
+
+def other_criteria(run: Run) -> list[Criterion]:
+    """A scree plot that does not bend has no elbow to cite."""
+    pca, own = run.analysis.pca, None if run.options.components else run.options.criterion
+    return [
+        one for one in pca.by_criterion if one != own and (one != "elbow" or bend(pca.eigenvalues))
+    ]

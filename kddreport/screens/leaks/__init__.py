@@ -90,6 +90,7 @@ SEVERAL: tuple[tuple[str, Callable[[list[Variable], Variable], Together | None]]
     ("formula", several.multiplied),
     ("formula", several.shared),
     ("formula", several.grown),
+    ("formula", several.marked_up),
     ("ratio", several.cut_from_ratio),
 )
 
@@ -154,11 +155,18 @@ def _signs(columns: dict[str, Variable], target: Variable) -> tuple[Sign, ...]:
 
 
 def _outweighs(doubt: Decision, honest: dict[str, Variable], target: Variable) -> bool:
-    """The whole report would rest on gaps that may come from the target."""
+    """The whole report would rest on gaps or zeros that may come from the target."""
     told = float(doubt.evidence.get("explained", 0))
-    if doubt.sign != "gaps" or not target.is_flag or told < MUCH or len(honest) < 2:
+    is_exclusive = doubt.sign == "zeros" and doubt.evidence["agreement"] == 1
+    if (
+        not (doubt.sign == "gaps" or is_exclusive)
+        or not target.is_flag
+        or told < MUCH
+        or len(honest) < 2
+    ):
         return False
-    return all(told >= 2 * comparing.told_by_values(one, target) for one in honest.values())
+    others = (one for name, one in honest.items() if name not in doubt.columns)
+    return all(told >= 2 * comparing.told_by_values(one, target) for one in others)
 
 
 def _named(leaks: list[Decision], *signs: str) -> list[str]:

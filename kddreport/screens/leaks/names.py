@@ -29,7 +29,9 @@ _TIME_WORDS = re.compile(r"time|days|weeks|months|until|\bto\b|stat(us)?|event|\
 _ESTIMATE = r"est(im\w*)?|pred(ict\w*)?|fit(ted)?|hat|score|prob(a|ability)?|propensity"
 _TOTAL = re.compile(r"^(total|tot|overall|sum(?!m))|(total|tot)$")
 _UNITS = re.compile(r"percent(age)?|perc|pct|prop(ortion)?|share|rat(e|io)|total|number|mean|avg")
-_VARIANT = re.compile(r"\b(avg|average|mean|med|median|adjusted|real|nominal)\b|\b(adj|raw)")
+_VARIANT = re.compile(
+    r"\b(avg|average|mean|med|median|adjusted|real|nominal|p [127]5|q [13])\b|\b(adj|raw)"
+)
 _SUBGROUP = re.compile(
     r"child(ren)?|adults?|elderly|youth|(fe)?males?|women|girls|boys|urban|rural|under\d+|over\d+"
 )

@@ -1,5 +1,6 @@
 """Signs that several columns together are a leak."""
 
+import itertools
 import math
 import re
 from collections import defaultdict
@@ -15,6 +16,7 @@ from kddreport.screens.leaks.variables import EXACT, FEWEST_TELLING, Context, Va
 from kddreport.stats.correlation import unit_rows
 from kddreport.stats.identities import MOSTLY, Identity, product, resolution, surface, weighted_sum
 from kddreport.tables.names import words_of
+from kddreport.tables.vocabulary import Name
 
 RARE = 0.25  # a class this small is an event, which flags may be kinds of
 FEWEST_EXPECTED = 5  # rows that two flags would share by chance, for none to be remarkable
@@ -23,6 +25,7 @@ MANY_VALUES = 20
 PROBES = 50
 MANY_EVENTS = 100  # rows of the rarer class, which a rule does not fit by luck
 MANY_CLASSES = 4  # that a ratio does not put in order by luck
+_MARKUP = r"premium|mark ?up|growth|change|increase|return"
 _LEVEL_SUFFIX = re.compile(r"(?<=.)([_.=: ][^_.=:]*|\d+)$")
 
 
@@ -106,6 +109,19 @@ def grown(columns: list[Variable], target: Variable) -> Together | None:
     found = next(filter(None, (product(numbers, target.values + base) for base in bases)), None)
     is_ratio = found is not None and sorted(found.weights.round()) == [-1, 1]
     return _together(columns, found, np.ones(2, bool)) if found and is_ratio else None
+
+
+def marked_up(columns: list[Variable], target: Variable) -> Together | None:
+    """One of them is how far the target lies above another, as a share or in percent."""
+    columns, numbers = _quantities([column for column in columns if column.is_measure])
+    rates = [at for at, one in enumerate(columns) if Name(one.name).has(_MARKUP)]
+    for at, base in itertools.product(rates[:3] if target.is_measure else (), (1, 100)):
+        lifted = numbers.copy()
+        lifted[:, at] += base
+        found = product(lifted, target.values)
+        if found and at in found.columns and found.weights.round().tolist() == [1, 1]:
+            return _together(columns, found, found.columns == at)
+    return None
 
 
 def fitted(columns: list[Variable], target: Variable) -> Together | None:

@@ -34,9 +34,17 @@ class Encoding:
     others: Names = ()
     """The labels that training showed, but too seldom for a row of their own."""
 
+    merged: Names = ()
+    """Those of them that have too few rows even for a pool, and so count as `commonest`."""
+
+    @property
+    def is_pooled(self) -> bool:
+        return len(self.others) > len(self.merged)
+
     def transform(self, frame: pd.DataFrame) -> Floats:
         codes, labels = frame[self.column].array.factorize()
         row_of = {level: row for row, level in enumerate(self.levels)}
+        row_of |= dict.fromkeys(self.merged, row_of.get(self.commonest, -1))
         rows = [row_of.get(label, -1) for label in (*labels.tolist(), self.commonest)]
         return np.asarray(self.values[rows].T.take(codes, axis=1).T)
 
@@ -83,6 +91,9 @@ def commonest(counts: Mapping[str, int]) -> str:
 def filled(run: FittedRun, encoder: str) -> str:
     """The source of a scikit-learn encoder, behind an imputer if a label is missing."""
     levels, stages = run.model.preparation.gap_levels, []
+    if merges := _merges(run):
+        replaced = f"X.replace({run.by_column(merges)})"
+        stages += [f'FunctionTransformer(lambda X: {replaced}, feature_names_out="one-to-one")']
     if levels:
         fills = run.by_column(dict.fromkeys(levels, GAP))
         stages += [
@@ -91,6 +102,11 @@ def filled(run: FittedRun, encoder: str) -> str:
     if run.gaps.intersection(run.training.labels).difference(levels):
         stages += ['SimpleImputer(strategy="most_frequent")']
     return pipeline([*stages, encoder])
+
+
+def _merges(run: FittedRun) -> dict[str, dict[str, str]]:
+    merging = (one for one in run.model.preparation.encodings if one.merged)
+    return {one.column: dict.fromkeys(one.merged, one.commonest) for one in merging}
 
 
 def one_hot_encoder(*settings: str) -> str:
@@ -106,4 +122,9 @@ def spark_labels(run: FittedRun, levels: Mapping[str, Names]) -> str:
         lines += f"""
 for name, commonest in {run.by_column(fills)}.items():
     labels[name] = F.coalesce(labels[name], F.lit(commonest))"""
+    if merges := _merges(run):
+        lines += f"""
+for name, merges in {run.by_column(merges)}.items():
+    for rare, commonest in merges.items():
+        labels[name] = F.when(labels[name] == rare, commonest).otherwise(labels[name])"""
     return lines

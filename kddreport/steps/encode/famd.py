@@ -30,6 +30,7 @@ from kddreport.training import Training
 MOST_COLUMNS = 600
 """Many categories share these, each keeping its commonest levels."""
 FEWEST_LEVELS = 4
+FEWEST_ROWS = 5
 POOL = "…"
 MANY_GAPS = 0.1
 """Of the rows. Given to the commonest level, so many would change what it stands for."""
@@ -70,7 +71,7 @@ class Famd(Encoder):
     def scikit_learn(self, run: FittedRun) -> Code:
         preparation = run.model.preparation
         encodings, settings = preparation.encodings, ['handle_unknown="infrequent_if_exist"']
-        if any(one.others for one in encodings):
+        if any(one.is_pooled for one in encodings):
             settings += [
                 f"min_frequency={_least_rows(run.training.tally.rows)}",
                 f"max_categories={self.most_levels(run.training)}",
@@ -88,7 +89,7 @@ self.scale_[start:] = np.sqrt(self.mean_[start:])
     def spark(self, run: FittedRun) -> Code:
         encodings = run.model.preparation.encodings
         pools = f"""
-for name in {run.columns(tuple(one.column for one in encodings if one.others))}:
+for name in {run.columns(tuple(one.column for one in encodings if one.is_pooled))}:
     indicators[f"{{name}}={POOL}"] = (~labels[name].isin(LEVELS[name])).cast("double")"""
         lines = f"""
 {spark_labels(run, {one.column: one.levels for one in encodings})}
@@ -96,7 +97,7 @@ indicators = {{
     f"{{name}}={{level}}": (labels[name] == level).cast("double")
     for name, levels in LEVELS.items()
     for level in levels
-}}{pools * any(one.others for one in encodings)}
+}}{pools * any(one.is_pooled for one in encodings)}
 
 # Standardising divides by √(p(1 − p)), where p is the level's share. This weight leaves √p.
 level_shares = train.agg(*map(F.mean, indicators.values())).first()
@@ -108,7 +109,7 @@ features |= indicators
 
 def _least_rows(rows: int) -> int:
     """A rarer level is pooled, since it would get an axis to itself: 5, within 1% to 5% of them."""
-    return math.ceil(min(max(5, rows / 100), rows / 20))
+    return math.ceil(min(max(FEWEST_ROWS, rows / 100), rows / 20))
 
 
 def _counts(training: Training, column: str) -> tuple[Counter[str], str]:
@@ -125,13 +126,15 @@ def _indicators(column: str, counts: Counter[str], fill: str, most: int) -> Enco
     common = sorted((count, level) for level, count in counts.items() if count >= least)
     levels = sorted(level for _, level in common[1 - most :])
     rest = sorted(counts.keys() - levels)
-    if not levels:
+    is_tiny = fill in levels and sum(counts[level] for level in rest) < min(least, FEWEST_ROWS)
+    merged, pooled = (rest, []) if is_tiny else ([], rest)
+    groups = levels + (pooled if len(pooled) < 2 else [POOL])  # A pool of one needs no other name.
+    if not levels or len(groups) < 2:
         return None
-    groups = levels + (rest if len(rest) < 2 else [POOL])  # A pool of one needs no other name.
     first = 1 if len(groups) == 2 else 0
     names = tuple(f"{column}={group}" for group in groups[first:])
     values = np.eye(len(levels) + 1)[:, first : len(groups)]
-    return Encoding(column, names, tuple(levels), values, fill, tuple(rest))
+    return Encoding(column, names, tuple(levels), values, fill, tuple(rest), tuple(merged))
 
 
 STEP = Famd()
