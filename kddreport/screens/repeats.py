@@ -133,9 +133,18 @@ def _curves(measures: list[Variable]) -> Pairs:
     measures = [one for one in measures if one.levels >= FEW_VALUES or _counts(one)]
     measures.sort(key=lambda one: -one.filled.sum())
     if len(measures) > 1:
-        found = curves(np.column_stack([one.values for one in measures]))
+        values = np.column_stack([one.values for one in measures])
+        found = curves(values)
         for stays, goes in np.argwhere(np.triu(found | found.T, 1)):
-            yield measures[goes].name, measures[stays].name
+            # One row of shifted fields can put any two columns on a line.
+            pair = values[:, [stays, goes]]
+            wildest = np.nanargmax(np.abs(pair - np.nanmean(pair, axis=0)), axis=0)
+            if curves(np.delete(pair, wildest, axis=0))[[0, 1], [1, 0]].any():
+                yield measures[goes].name, measures[stays].name
+    # A logarithm may have had any constant added first.
+    for logged in (one for one in measures if Name(one.name).has(r"^(log|ln)\b|\b(log|ln)$")):
+        alike = (one for one in measures if np.array_equal(one.codes, logged.codes))
+        yield from ((logged.name, one.name) for one in alike if one.levels >= MANY_VALUES)
 
 
 def _bands(columns: list[Variable], context: Context) -> Pairs:

@@ -22,6 +22,7 @@ REPLICATES, MOMENT = "replicates", "same-moment"
 FEWEST_STEMS = 20
 """Fewer are kinds or sites, within which the rows are numbered."""
 PROBED = 50
+ROWS_A_KIND = 30
 UNEVEN = 5
 """Times the usual unit's rows, which no unit of a panel has."""
 
@@ -71,7 +72,7 @@ def _is_id_of_things(unit: Field, fields: Fields) -> bool:
     is_id = unit.role == "id" or (unit.numbers is None and name.ends_in_id)
     if not (is_named and is_id) or name.words == "subject" or _starts_again(unit):
         return False
-    if _collides(unit, fields):
+    if _collides(unit, fields) or _numbers_kinds(unit, fields):
         return False
     # Where each row is one person, a `ManagerID` describes that person.
     return name.is_thing or not any(_names_each_person(one, fields) for one in fields)
@@ -80,6 +81,15 @@ def _is_id_of_things(unit: Field, fields: Fields) -> bool:
 def _has_like_rows(unit: Field, fields: Fields) -> bool:
     shared = (one is not unit and one.is_constant_within(unit) for one in fields)
     return unit.is_in_runs or any(shared)
+
+
+def _numbers_kinds(unit: Field, fields: Fields) -> bool:
+    """As a dozen scattered `product_id`s do, whose names stand in another column."""
+    if unit.levels > FEWEST_STEMS or unit.is_in_runs or unit.filled < ROWS_A_KIND * unit.levels:
+        return False
+    twins = (one for one in fields if one.role == "category" and one is not unit)
+    alike = (one for one in twins if abs(one.levels - unit.levels) <= 1)
+    return any(one.is_constant_within(unit) for one in alike)
 
 
 def _collides(unit: Field, fields: Fields) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 
 from kddreport.core.arrays import Floats, Indices
 from kddreport.tables.cells import places_of
-from kddreport.tables.impossible import OLDEST, impossible_values
+from kddreport.tables.impossible import impossible_values
 
 FEWEST_MARKED = 3
 MOST_STEPS = 10
@@ -41,9 +41,8 @@ def missing_codes(
         found[name] = tuple(dict.fromkeys((-1.0, *found[name])))
     items = {name: off for name, one in columns.items() if (off := _off_the_scale(*one))}
     found |= items if len(items) >= FEWEST_MARKED else {}
-    for place in places_of((ordered[:, 0] <= 0) | (highest > OLDEST) | (highest == 99)):
-        name, values = names[place], ordered[place]
-        if more := impossible_values(name, values):
+    for place in places_of((ordered[:, 0] <= 0) | (highest > 90)):
+        if more := impossible_values(name := names[place], ordered[place]):
             found[name] = tuple(dict.fromkeys((*found.get(name, ()), *more)))
     return {name: codes for name, codes in found.items() if codes}
 

@@ -30,6 +30,8 @@ def named_as_date(column: WholeNumbers) -> bool:
     # Catalan's word for a date, and `day`, also name amounts.
     if forms[0] == "year, month and day" and column.name.matches(r"(.* )?data( .*)?"):
         return True
+    if "since 1970" in forms[0] and column.low > 1e9 and column.name.has(r"\btime$"):
+        return True
     return column.name.calendar_part == "date" or column.name.matches(r"(.* )?day|year ?month")
 
 
@@ -252,8 +254,11 @@ def few_values(column: WholeNumbers) -> bool:
 def lone_year(column: WholeNumbers) -> bool:
     name = column.name
     are_years = column.are_years or 50 <= column.low < column.high <= 99
-    is_named = name.calendar_part == "year" and name.is_calendar_part_alone
-    return are_years and (is_named or (name.words == "season" and column.are_years))
+    is_year = name.calendar_part == "year"
+    is_of_the_record = (is_year and not name.is_life_event) or name.words == "season"
+    return (are_years and is_year and name.is_calendar_part_alone) or (
+        column.are_years and is_of_the_record
+    )
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,8 @@ _MAY_BE_NONE = r"\b(change|diff\w*|gain|loss|dose|at|when|first|of|[kmg]bps)\b"
 def impossible_values(name: str, ordered: Floats) -> tuple[float, ...]:
     """`ordered` is the sorted column, gaps last."""
     said = Name(name)
+    if said.matches("lat|latitude?|lon|lng|longitude|[经纬]度"):
+        return _no_places(ordered[~np.isnan(ordered)], 180 if said.matches("lat.*|纬度") else 360)
     zero = (0.0,) if ordered[0] == 0 and _cannot_be_zero(said, ordered) else ()
     return zero + (_no_ages(ordered[~np.isnan(ordered)]) if said.matches(_AGE) else ())
 
@@ -31,11 +33,12 @@ def _cannot_be_zero(said: Name, ordered: Floats) -> bool:
     is_vital = said.has(_NEVER_ZERO) and not said.has(_MAY_BE_NONE)
     if not (is_year or is_rating or is_vital) or not len(rest := ordered[ordered > 0]):
         return False
-    zeros = (ordered == 0).sum()
     if is_rating:
         return bool(rest[0] >= 1 and rest[-1] <= 10 and (rest % 1 > 0).mean() > 0.3)
     if is_year:
-        return bool(FIRST_YEAR < rest[0] <= rest[-1] <= LAST_YEAR and len(rest) > zeros)
+        return bool(
+            FIRST_YEAR < rest[0] <= rest[-1] <= LAST_YEAR and len(rest) > (ordered == 0).sum() / 2
+        )
     steps, (low, median) = np.diff(np.unique(rest)), np.quantile(rest, [0.02, 0.5])
     is_apart = len(steps) >= FEWEST_VALUES and rest[0] >= 3 * np.median(steps)
     return bool(is_apart and low >= 0.15 * median)
@@ -53,3 +56,12 @@ def _no_ages(ordered: Floats) -> tuple[float, ...]:
     return (
         tuple(np.unique(slips).tolist()) if len(slips) <= max(MOST_SLIPS * len(ordered), 1) else ()
     )
+
+
+def _no_places(ordered: Floats, most: float) -> tuple[float, ...]:
+    """A few past `most`, which allows for swapped columns, and zeros with no place near them."""
+    beyond = ordered[np.abs(ordered) > most]
+    are_slips = len(beyond) <= max(MOST_SLIPS * len(ordered), 1)
+    near = ordered[np.abs(ordered) < 1]
+    is_unplaced = len(near) and not near.any() and (ordered % 1 > 0).any()
+    return (*np.unique(beyond).tolist() * are_slips, *[0.0] * bool(is_unplaced))

@@ -132,7 +132,12 @@ def decide_styles(
             found[name], mark = ColumnStyle("text"), None
         if mark:
             votes[name] = mark
-        if len(filled) and (found[name].kind == "number" or forms.are_two_answers(filled)):
+        is_answer = forms.missing[codes].any() and forms.are_two_answers(filled)
+        if is_answer and not like and matching(options.target or "", [name]):
+            styles = _without_unanswered(
+                styles, name, forms.cells.texts(np.unique(codes[forms.label[codes]]))
+            )
+        if len(filled) and (found[name].kind == "number" or is_answer):
             uses_na = uses_na or bool(forms.na[codes].any())
         elif not len(filled) and name not in kinds and forms.label[codes].any():
             found[name] = ColumnStyle("text")
@@ -154,6 +159,12 @@ def decide_styles(
         elif style.doubt and like and name in like.columns:
             found[name] = replace(style, day_first=like.columns[name].day_first)
     return replace(styles, columns=found, decimal=decimal or ".", na_is_missing=uses_na)
+
+
+def _without_unanswered(styles: Styles, name: str, labels: list[str]) -> Styles:
+    kept = {*styles.not_missing.get("", ()), *styles.not_missing.get(name, ()), QUOTED_NA}
+    missing = [*styles.missing.get(name, ()), *(one for one in labels if one not in kept)]
+    return replace(styles, missing={**styles.missing, name: missing}) if missing else styles
 
 
 def wanted_kinds(
@@ -236,8 +247,8 @@ class _CellForms:
         return ColumnStyle(kind or "text"), None
 
     def are_two_answers(self, codes: NDArray[np.int32]) -> bool:
-        """Beside which `NA` can be no third label."""
-        return bool(self.na.any()) and {*map(str.lower, self._texts(codes, 200))} in _ANSWERS
+        """Beside which `NA` can be no third label, nor `Unknown` a third class."""
+        return {*map(str.lower, self._texts(codes, 200))} in _ANSWERS
 
     def has_odd_ids(self, name: str, codes: NDArray[np.int32], style: ColumnStyle) -> bool:
         """An id such as `207a` is no stray cell, and a long one must keep every digit."""

@@ -188,7 +188,7 @@ class Name:
     @property
     def is_survey_weight(self) -> bool:
         return self.matches(
-            r"(sampl\w*|survey|design|final|fnl|psp|per|hh) ?(weights?|wght|wgt|wt)"
+            r"(sampl\w*|survey|design|final|fnl|psp|per|hh|house) ?(weights?|wght|wgt|wt)"
             r"(?<!\bfinal weight)(?<!\bsample weight)|(an|d|p)weight|wt(mec|int) 2 yr"
             r"|factor (de )?expansion"
         )

@@ -311,3 +311,14 @@ def test_a_measure_that_differs_in_a_handful_of_rows_goes_unless_they_mark_a_cla
     table.loc[1:5, "stray"] = table.loc[0:200:50, "telling"] = [1.5, 2, 3, 4, 5]
     found = roles(kddreport.build(table, "y").to_dict()["data"])
     assert (found["stray"], found["telling"]) == ("constant", "measure")
+
+
+def test_one_wild_row_makes_no_repeat_and_a_shifted_logarithm_is_one():
+    rng = np.random.default_rng(0)
+    gift = rng.lognormal(8, 1.5, 300).round()
+    assert repeats_taken(factor_table().assign(gift=gift, LogGift=np.log10(gift + 500))) == {
+        "LogGift": True
+    }
+    table = factor_table().assign(key=rng.integers(0, 12, 300) / 2, share=rng.random(300).round(2))
+    table.loc[0, ["key", "share"]] = 90_000, 45_000
+    assert not repeats_taken(table)

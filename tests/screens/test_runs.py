@@ -182,3 +182,10 @@ def test_ids_that_collide_by_chance_and_kinds_of_weather_are_no_subjects():
     log = noise(3000).cumsum().assign(when=hours, sky=sky[:, 0])
     twice = pd.concat([log, log.assign(sky=sky[:, 1])[::5]]).sort_index(kind="stable")
     assert not split_of(twice.reset_index(drop=True)).startswith("group")
+
+
+def test_a_few_products_with_names_are_kinds():
+    kinds = np.random.default_rng(0).integers(0, 12, 2000)
+    table = noise(2000).assign(product_id=[f"p{one}" for one in kinds])
+    assert split_of(table) == "group:product_id"
+    assert split_of(table.assign(name=np.array([*"abcdefghijkl"])[kinds])) == "plain"

@@ -109,6 +109,9 @@ ADULTS = np.resize(np.arange(18, 80), N)
         ("weight_loss", ADULTS, [0] * 60, None),
         ("garage_area", ADULTS * 10, [0] * 60, None),
         ("Age", ADULTS, [383, -1], (-1, 383)),
+        ("Latitude", ADULTS / 1.1, [359.87, 0, 0], (359.87, 0)),
+        ("Latitude", ADULTS / 10 - 5, [], None),
+        ("year", ADULTS + 1930, [0] * 300, (0,)),
         ("age", ADULTS, [99] * 9, (99,)),
         ("age", ADULTS - 17, [0, 0, 0], None),
         ("age", np.arange(N) % 140 + 1, [], None),
@@ -261,3 +264,10 @@ def test_first_names_are_no_category_and_a_padded_day_is_a_date():
     days = [f"Jul {day:2}, 2012" for day in range(1, 31)]
     table = read(pd.DataFrame({"first_name": ["Ann", "Bo", "Cy"] * 10, "released": days}))
     assert table.roles == {"first_name": "id", "released": "date"}
+
+
+def test_unknown_is_no_third_class_beside_two_sexes():
+    frame = pd.DataFrame({"sex": ["Male", "Female", "Unknown"] * 10, "b": range(30)})
+    assert read(frame, target="sex").cells["sex"].count(None) == 10
+    assert None not in read(frame, target="sex", not_missing="Unknown").cells["sex"]
+    assert None not in read(frame, target="b").cells["sex"]

@@ -24,5 +24,13 @@ def outcomes(analysis: Analysis) -> dict[str, Names]:
     return {
         "kept": chosen.kept if chosen else (),
         "dropped": chosen.dropped if chosen else (),
-        "aside": tuple(name for group in left_out(analysis).values() for name in group),
+        "aside": tuple(name for group in set_aside(analysis).values() for name in group),
     }
+
+
+def set_aside(analysis: Analysis) -> dict[str, list[str]]:
+    """By role. The sentence on the split names its groups, which nobody takes for a predictor."""
+    by_role = left_out(analysis)
+    if analysis.split.method != "time":
+        by_role.pop("split", None)
+    return by_role

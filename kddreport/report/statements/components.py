@@ -13,7 +13,7 @@ from kddreport.report.statement import (
     passages_of,
     say,
 )
-from kddreport.report.statements.terms import other_criteria, rivals
+from kddreport.report.statements.terms import other_criteria, rivals, weighting
 from kddreport.results import Components
 from kddreport.stats.axes import COMPRESSIBLE, Overlap
 from kddreport.stats.factors import Factors
@@ -66,7 +66,7 @@ def components(run: Run) -> Statements:
         return
     prepared, chosen = run.analysis.preparation, run.analysis.selection
     # The route has said that the candidates go in or, beside a selection, the numeric ones.
-    is_said = len(set(pca.sources)) == prepared.candidates
+    is_said = len(set(pca.sources)) == prepared.candidates or bool(weighting(run.analysis))
     is_said |= bool(chosen and chosen.dropped) and takes_measures_only(run)
     if pca.factors or prepared.products or not is_said:
         yield say(".ran", inputs=say("reduction.inputs"), figure=figure)

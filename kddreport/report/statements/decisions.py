@@ -20,7 +20,7 @@ from kddreport.report.statement import (
     passages_of,
     say,
 )
-from kddreport.report.statements.column_lists import every, is_listed_after
+from kddreport.report.statements.column_lists import every, is_listed_after, set_aside
 from kddreport.report.statements.terms import left_out
 from kddreport.tables.names import is_unnamed
 from kddreport.tables.vocabulary import is_postcode
@@ -64,10 +64,9 @@ def about_columns(run: Run) -> Statements:
     decisions = [one for one in decisions if (one.topic, one.sign) not in SELF_EVIDENT]
     explained = {name for one in decisions if _sets_aside(one) for name in one.columns}
     plain: dict[str, list[str]] = {}
-    for role, columns in unused.items():
+    for role, columns in set_aside(run.analysis).items():
         for name in columns:
-            # The sentence on the split names its groups, which nobody takes for a predictor.
-            if name not in explained and (role != "split" or run.analysis.split.method == "time"):
+            if name not in explained:
                 plain.setdefault(_kind(name, role), []).append(name)
     return _about_columns(run, decisions, plain)
 
@@ -228,11 +227,13 @@ def _about_rows(run: Run, decision: Decision) -> Statements:
 
 def logged(run: Run) -> Statements:
     yield _skewness(run)
-    # Adding 1 where there are zeros goes without saying.
-    if shifted := [one for one in run.analysis.preparation.reshaped if one.added not in (0, 1)]:
+    shifted = [one for one in run.analysis.preparation.reshaped if one.added]
+    if len(shifted) > 1 and all(one.added == 1 for one in shifted):
+        yield say("decisions.log.plus_one")
+    elif shifted:
         sums = (
             say("decisions.log.sum", column=Name(one.column), added=Amount(one.added))
-            for one in shifted
+            for one in sorted(shifted, key=lambda one: one.added == 1)
         )
         yield say("decisions.log.shifted", sums=listing(sums, 3))
 

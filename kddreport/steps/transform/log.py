@@ -90,23 +90,26 @@ def mended_tails(values: Floats, limit: float) -> dict[int, Parameters]:
     tails = values[:, places]
     is_rating = (np.isin(tails, RATING) | np.isnan(tails)).all(axis=0)
     places, tails = places[~is_rating], tails[:, ~is_rating]
-    shifts = (lowest[places] == 0).astype(float)
-    mended = lowest[places] >= 0
-    mended[mended] = _are_mended(tails[:, mended], shifts[mended], limit)
-    for at in np.flatnonzero(~mended):
-        shifts[at] = _constant_for(tails[:, at])
-    mended[~mended] = _are_mended(tails[:, ~mended], shifts[~mended], limit)
+    shifts = np.array([_constant_for(tail, limit) for tail in tails.T])
+    mended = _are_mended(tails, shifts, limit)
     return {
         int(at): (float(lowest[at]), float(shift))
         for at, shift in zip(places[mended], shifts[mended], strict=True)
     }
 
 
-def _constant_for(tail: Floats) -> float:
+def _constant_for(tail: Floats, limit: float) -> float:
+    def left(constant: float) -> float:
+        return abs(float(skewness(np.log(tail + constant)[:, None])[0]))
+
+    lowest = np.nanmin(tail)
+    usual = float(lowest == 0)
+    if lowest >= 0 and left(usual) <= limit:
+        return usual
     power = np.round(np.log10(np.quantile(tail[tail > 0], SMALL)))
-    if (lowest := np.nanmin(tail)) < 0:
-        power = max(power, np.floor(np.log10(-lowest)) + 1)
-    return float(10.0**power)
+    if lowest < 0:
+        return float(10.0 ** max(power, np.floor(np.log10(-lowest)) + 1))
+    return min(usual, float(10.0**power), key=left)
 
 
 def _are_mended(tails: Floats, shifts: Floats, limit: float) -> Mask:
