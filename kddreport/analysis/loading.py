@@ -164,7 +164,7 @@ def divide(opened: Opened, test: Data | None, progress: Progress) -> Loaded:
         hash=usable.hash,
         test_hash=test_hash,
         row_labels=tuple(training.schema.row_labels),
-        bounds={name: style.bound for name, style in source.styles.columns.items() if style.bound},
+        bounds=source.styles.bounds,
         durations=tuple(name for name, style in source.styles.columns.items() if style.duration),
     )
     positions = None if usable.frame is None else usable.frame.index.to_numpy()

@@ -17,6 +17,7 @@ from kddreport.screens.repeats import find_repeats
 from kddreport.screens.roles import chosen_by_user
 from kddreport.screens.sparse import find_constant, find_sparse
 from kddreport.stats.sampling import thinned
+from kddreport.tables.blanks import UNTICKED
 from kddreport.tables.schema import Column
 from kddreport.tables.split import groups_of
 from kddreport.training import Training
@@ -34,7 +35,7 @@ def screened(training: Training) -> tuple[Training, tuple[Decision, ...]]:
     rows = _judged_rows(training)
     context, target = _context(training, rows), training.schema.target
     candidates = (*training.measures, *training.labels)
-    leaks = find_leaks(rows, candidates, target, context) if target else []
+    leaks = find_leaks(_with_blanks(rows, training), candidates, target, context) if target else []
     decisions = [_overruled(one, training.kept_by_user) for one in leaks]
     training = training.without(_set_aside(decisions))
 
@@ -55,6 +56,12 @@ def screened(training: Training) -> tuple[Training, tuple[Decision, ...]]:
     repeats = repeats[: max(len(training.measures + training.labels) - FEWEST_COLUMNS, 0)]
     training = training.without(_set_aside(repeats))
     return training, (*decisions, *sparse, *codes.values(), *repeats)
+
+
+def _with_blanks(rows: pd.DataFrame, training: Training) -> pd.DataFrame:
+    """A box that only one class can tick gives itself away by its gaps."""
+    boxes = set(training.schema.blank_is_zero).intersection(training.labels)
+    return rows.assign(**{name: rows[name].mask(rows[name] == UNTICKED) for name in boxes})
 
 
 def _leaves_enough(training: Training, decisions: list[Decision]) -> bool:

@@ -208,7 +208,10 @@ def _survey_weights(fields: Fields) -> Iterator[tuple[Column, Decision]]:
 def _averages_one(field: Field) -> bool:
     """A plain `weight` that was scaled to the size of the sample."""
     is_named = field.said.matches("weights?|wt") and field.filled >= WEIGHTED_ROWS
-    return is_named and field.numbers is not None and abs(np.nanmean(field.numbers) - 1) < 0.02
+    if not is_named or field.numbers is None:
+        return False
+    # Packs of one kilo hardly vary.
+    return bool(abs(np.nanmean(field.numbers) - 1) < 0.02 and np.nanstd(field.numbers) > 0.25)
 
 
 def _parts_of_time(

@@ -252,6 +252,10 @@ def _has_opponent(unit: Field, fields: Fields) -> bool:
     """Where another column draws on the same names, a row is a meeting, and belongs to neither."""
     if unit.numbers is not None or not FEWEST_SUBJECTS <= unit.levels <= MANY_LABELS:
         return False
+    if unit.said.is_id or any(
+        one.role == "measure" and one.is_constant_within(unit) for one in fields
+    ):
+        return False
     own = set(unit.cells.dropna().unique())
     rivals = (one for one in fields if one.numbers is None and one.levels <= MANY_LABELS)
     return any(

@@ -1,5 +1,6 @@
 """Numbers that stand for a missing value, where that is beyond doubt."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from kddreport.core.arrays import Floats, Indices
 from kddreport.tables.cells import places_of
 from kddreport.tables.impossible import impossible_values
+from kddreport.tables.vocabulary import Name
 
 FEWEST_MARKED = 3
 MOST_STEPS = 10
@@ -22,7 +24,7 @@ _LOW = np.array([*-_HIGH, *_ROUND, -7, -8, -9, -9.9, -9.99, -32768])
 
 
 def missing_codes(
-    ordered: Floats, highest: Floats, names: Sequence[str]
+    ordered: Floats, highest: Floats, names: Sequence[str], target: str | None
 ) -> Mapping[str, tuple[float, ...]]:
     """`ordered` has one sorted row a column, NaN last; `highest` is each one's largest value."""
     if not ordered.size:
@@ -39,10 +41,9 @@ def missing_codes(
     marked = [name for name, column in columns.items() if _is_marked_by_minus_one(*column)]
     for name in marked if len(marked) >= FEWEST_MARKED else ():
         found[name] = tuple(dict.fromkeys((-1.0, *found[name])))
-    items = {name: off for name, one in columns.items() if (off := _off_the_scale(*one))}
-    found |= items if len(items) >= FEWEST_MARKED else {}
+    found |= _refusals({name: one for name, one in columns.items() if name != target})
     for place in places_of((ordered[:, 0] <= 0) | (highest > 90)):
-        if more := impossible_values(name := names[place], ordered[place]):
+        if more := impossible_values(name := names[place], ordered[place], name == target):
             found[name] = tuple(dict.fromkeys((*found.get(name, ()), *more)))
     return {name: codes for name, codes in found.items() if codes}
 
@@ -51,6 +52,16 @@ def _is_marked_by_minus_one(values: Floats, counts: Indices) -> bool:
     """It is the only negative value, and no step of a scale that runs on through 0 and 1."""
     is_apart = len(values) > 10 and (values[1] > 1 or (values[1] >= 0 and values[2] > 1))
     return bool(values[0] == -1 and counts[0] > 1 and is_apart)
+
+
+def _refusals(columns: Mapping[str, tuple[Floats, Indices]]) -> dict[str, tuple[float, ...]]:
+    """A questionnaire uses a code in several items, which are not named as counts."""
+    off = {name: codes for name, one in columns.items() if (codes := _off_the_scale(*one))}
+    off = {name: off[name] for name in off if not (Name(name).is_plural or Name(name).is_quantity)}
+    uses = Counter(code for codes in off.values() for code in codes)
+    return {
+        name: off[name] for name in off if max(map(uses.__getitem__, off[name])) >= FEWEST_MARKED
+    }
 
 
 def _off_the_scale(values: Floats, counts: Indices) -> tuple[float, ...]:

@@ -1,67 +1,88 @@
-"""Numbers that a column's name rules out, such as a blood pressure of 0 or an age of 383."""
+"""Numbers that a column's name rules out, such as a blood pressure of 0 or an age of 383.
+
+The whole name must say so, since a `baggage_weight` or `insulin_units` may well be 0.
+"""
+
+import re
 
 import numpy as np
 
-from kddreport.core.arrays import Floats
+from kddreport.core.arrays import Floats, Mask
 from kddreport.tables.vocabulary import Name
 from kddreport.tables.zeros import FEWEST_VALUES
 
 FIRST_YEAR, LAST_YEAR = 1500, 2100
-OLDEST, MOST_SLIPS = 125, 0.01
-_AGE = r"(?!.*(house|build|tree|propert|compan|firm))(.* )?(age|edad|edat)|edad .*|年龄"
-_NEVER_ZERO = (
-    r"\b((blood ?)?pressure|\w*bps?|systolic|diastolic|glucos[ae]|insulina?|bmi|imc|chol\w*"
-    r"|colesterol|skin ?(thickness|fold)|heart ?rate|pulse|h?a?emoglobina?|albumina?|creatinina?"
-    r"|height|weight|dimensions|run ?time|dura[tc]ion?|co 2|(min|max) length|budget|humidity"
-    r"|age|edad|edat|presion|pressio|peso|altura)\b|血压|血糖|胰岛素|胆固醇|心率|身高|体重|年龄|气压"
+OLDEST = 125
+SLIPS, FEW, MANY = 0.01, 0.1, 0.65
+"""Shares of the rows. The surer a name, the more zeros it may rule out."""
+_UNIT = r"( (kg|lbs?|cm|m|mm|mmhg|mg dl|bpm|ppm|hpa|millibars|mins?|minutes|seg|level))?"
+_VITAL = (
+    r"((resting|rest|systolic|diastolic|fasting|serum|total|max) ?)?(blood ?pressure|bps?|trestbps"
+    r"|systolic|diastolic|glucos[ae]|insulina?|bmi|imc|chol|ch?olesterol|skin ?(thickness|fold)"
+    r"|heart ?rate|pulse|ha?emoglobina?|血压|血糖|胰岛素|胆固醇|心率)"
 )
-_MAY_BE_NONE = r"\b(change|diff\w*|gain|loss|dose|at|when|first|of|[kmg]bps)\b"
+_BODILY = (
+    r"(body |air |relative )?(height|weight|dimensions|run ?time|dura[tc]ion|co 2|humidity|pressure"
+    r"|presion|pressio|peso|altura|身高|体重|气压)"
+)
+_AGE = r"((customer|patient|person|employee|student|median) )?(age|edad|edat)|edad \w+|年龄"
+_LATITUDE, _LONGITUDE = "lat|latitude?|纬度", "lon|lng|longitude?|经度"
+_NUMBERED = re.compile(r"[A-Za-z]{0,2}[ _]?[\d.]+")
 
 
-def impossible_values(name: str, ordered: Floats) -> tuple[float, ...]:
-    """`ordered` is the sorted column, gaps last."""
-    said = Name(name)
-    if said.matches("lat|latitude?|lon|lng|longitude|[经纬]度"):
-        return _no_places(ordered[~np.isnan(ordered)], 180 if said.matches("lat.*|纬度") else 360)
-    zero = (0.0,) if ordered[0] == 0 and _cannot_be_zero(said, ordered) else ()
-    return zero + (_no_ages(ordered[~np.isnan(ordered)]) if said.matches(_AGE) else ())
+def impossible_values(name: str, ordered: Floats, is_target: bool) -> tuple[float, ...]:
+    """`ordered` is the sorted column, gaps last. A target loses its rows, so needs more proof."""
+    if _NUMBERED.fullmatch(name):  # As thousands of a wide table's names are.
+        return ()
+    said, values = Name(name), ordered[: np.searchsorted(ordered, np.nan)]
+    if values[0] == 0 and _is_no_year_or_rating(said, values):
+        return (0.0,)
+    if is_target:
+        return ()
+    if said.matches(f"{_LATITUDE}|{_LONGITUDE}"):
+        # The two columns are often swapped.
+        return _no_places(values, 180 if said.matches(_LATITUDE) else 360)
+    if said.matches(_AGE):
+        return _no_ages(values)
+    most = MANY if said.matches(_VITAL + _UNIT) else FEW if said.matches(_BODILY + _UNIT) else 0
+    return (0.0,) if 0 < (values == 0).mean() <= most and _stay_clear_of_zero(values) else ()
 
 
-def _cannot_be_zero(said: Name, ordered: Floats) -> bool:
-    """The other values must also stay well clear of it, as those of a pressure drop would not."""
-    is_year, is_rating = said.calendar_part == "year", said.has(r"\brating\b")
-    is_vital = said.has(_NEVER_ZERO) and not said.has(_MAY_BE_NONE)
-    if not (is_year or is_rating or is_vital) or not len(rest := ordered[ordered > 0]):
-        return False
-    if is_rating:
-        return bool(rest[0] >= 1 and rest[-1] <= 10 and (rest % 1 > 0).mean() > 0.3)
-    if is_year:
-        return bool(
-            FIRST_YEAR < rest[0] <= rest[-1] <= LAST_YEAR and len(rest) > (ordered == 0).sum() / 2
-        )
+def _is_no_year_or_rating(said: Name, values: Floats) -> bool:
+    """Whether a zero is. In the year of a renovation, many zeros mean that there was none."""
+    rest = values[values > 0]
+    if said.has(r"\brating\b"):
+        return len(rest) > 0 and rest[0] >= 1 and rest[-1] <= 10 and (rest % 1 > 0).mean() > 0.3
+    most = MANY if said.is_calendar_part_alone or said.is_life_event else FEW
+    is_year = said.calendar_part == "year" and len(rest) > (1 - most) * len(values)
+    return is_year and bool(FIRST_YEAR < rest[0] <= rest[-1] <= LAST_YEAR)
+
+
+def _stay_clear_of_zero(values: Floats) -> bool:
+    rest = values[values > 0]
     steps, (low, median) = np.diff(np.unique(rest)), np.quantile(rest, [0.02, 0.5])
     is_apart = len(steps) >= FEWEST_VALUES and rest[0] >= 3 * np.median(steps)
-    return bool(is_apart and low >= 0.15 * median)
+    return bool(values[0] == 0 and is_apart and low >= 0.15 * median)
 
 
-def _no_ages(ordered: Floats) -> tuple[float, ...]:
+def _no_ages(values: Floats) -> tuple[float, ...]:
     """Ages in months pass the limit too, but many do, and with no gap before them."""
-    if not 10 <= np.quantile(ordered, 0.25) <= 80:
+    if not 10 <= np.quantile(values, 0.25) <= 80:
         return ()
-    if ordered[-1] == 99 and (ordered == 99).sum() >= 5 and ordered[ordered < 99][-1] <= 85:
+    if values[-1] == 99 and (values == 99).sum() >= 5 and values[values < 99][-1] <= 85:
         return (99.0,)
-    is_old = ordered > OLDEST
-    is_apart = is_old.any() and ordered[is_old][0] > 1.3 * ordered[~is_old][-1]
-    slips = ordered[(ordered < 0) | (is_old & is_apart)]
-    return (
-        tuple(np.unique(slips).tolist()) if len(slips) <= max(MOST_SLIPS * len(ordered), 1) else ()
-    )
+    is_old = values > OLDEST
+    is_apart = is_old.any() and values[is_old][0] > 1.3 * values[~is_old][-1]
+    return _if_slips(values, (values < 0) | (is_old & is_apart))
 
 
-def _no_places(ordered: Floats, most: float) -> tuple[float, ...]:
-    """A few past `most`, which allows for swapped columns, and zeros with no place near them."""
-    beyond = ordered[np.abs(ordered) > most]
-    are_slips = len(beyond) <= max(MOST_SLIPS * len(ordered), 1)
-    near = ordered[np.abs(ordered) < 1]
-    is_unplaced = len(near) and not near.any() and (ordered % 1 > 0).any()
-    return (*np.unique(beyond).tolist() * are_slips, *[0.0] * bool(is_unplaced))
+def _no_places(values: Floats, most: float) -> tuple[float, ...]:
+    """A few past `most`, and zeros with no place near them."""
+    near = values[np.abs(values) < 1]
+    is_unplaced = len(near) and not near.any() and (values % 1 > 0).any()
+    return _if_slips(values, np.abs(values) > most) + ((0.0,) if is_unplaced else ())
+
+
+def _if_slips(values: Floats, is_wrong: Mask) -> tuple[float, ...]:
+    are_few = is_wrong.sum() <= max(SLIPS * len(values), 1)
+    return tuple(np.unique(values[is_wrong]).tolist()) if are_few else ()

@@ -12,7 +12,7 @@ import pyarrow as pa
 from kddreport.core.arrays import Floats
 from kddreport.core.options import CHOOSABLE, Options, Task
 from kddreport.errors import InputError
-from kddreport.tables.blanks import UNTICKED, is_checkbox, is_rate_of_nothing
+from kddreport.tables.blanks import UNTICKED, checkboxes, is_rate_of_nothing
 from kddreport.tables.cells import assemble, places_of
 from kddreport.tables.coded import as_column, decoded, with_labels
 from kddreport.tables.codes import missing_codes
@@ -86,7 +86,8 @@ class Schema:
 
         numbers = frame.loc[:, is_number].to_numpy(np.float64).T
         for missing in (self.missing_codes, self.declared_missing):
-            numbers = _without(numbers, list(names[is_number]), missing)
+            codes = {name: missing[name] for name in missing.keys() - self.blank_is_zero}
+            numbers = _without(numbers, list(names[is_number]), codes)
         texts = {}
         for place in places_of(~is_number):
             column = pa.array(frame.iloc[:, place])
@@ -98,8 +99,8 @@ class Schema:
         for place, row in zip(
             places_of(is_number & labelled), indices.reshape(flags.shape), strict=True
         ):
-            codes = row % len(words)
-            texts[place] = with_labels(codes, words) if coded else words.take(codes)
+            places = row % len(words)
+            texts[place] = with_labels(places, words) if coded else words.take(places)
         measures = numbers[~labelled[is_number]]
         return assemble(names, measures, places_of(is_number & ~labelled), texts, frame.index)
 
@@ -155,7 +156,7 @@ def infer_schema(rows: pd.DataFrame, source: Source, options: Options) -> Schema
     real = _numbers_by_column(styles.not_missing, numeric, styles.decimal)
     codes = {
         name: kept
-        for name, found in missing_codes(numbers.ordered, numbers.highest, numeric).items()
+        for name, found in missing_codes(numbers.ordered, numbers.highest, numeric, target).items()
         if (kept := tuple(code for code in found if code not in real.get(name, ())))
     }
     if codes:
@@ -177,10 +178,9 @@ def infer_schema(rows: pd.DataFrame, source: Source, options: Options) -> Schema
     if target is not None:
         place = numeric.index(target) if target in numeric else None
         task, found[target] = _target(found[target], numbers, place, labels, options.task)
-    constants = (
-        name for name, one in found.items() if one.role == "constant" and name not in codes
+    boxes = checkboxes(
+        rows, [name for name in found if found[name].role == "constant" and name not in codes]
     )
-    boxes = [name for name in constants if is_checkbox(rows[name])]
     measures = [name for name in numeric if found[name].role == "measure"]
     rates = [name for name in measures if is_rate_of_nothing(name, rows, measures)]
     for name in boxes:

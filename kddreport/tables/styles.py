@@ -27,6 +27,7 @@ from kddreport.tables.numbers import (
     read_number,
     without_bound,
 )
+from kddreport.tables.ratings import MOST_UNANSWERED
 from kddreport.tables.vocabulary import is_named_as_code, is_named_as_id
 
 Kind = Literal["number", "date", "text"]
@@ -76,8 +77,12 @@ class Styles:
     decimal: Mark = "."
     na_is_missing: bool = False
     missing: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """What the user declared missing, by column; under "" for all columns."""
+    """What was declared missing, or found `unanswered`, by column; under "" for all columns."""
     not_missing: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    @property
+    def bounds(self) -> dict[str, str]:
+        return {name: style.bound for name, style in self.columns.items() if style.bound}
 
     def declared(self, name: str) -> frozenset[str]:
         cells = frozenset([*self.missing.get("", ()), *self.missing.get(name, ())])
@@ -132,12 +137,14 @@ def decide_styles(
             found[name], mark = ColumnStyle("text"), None
         if mark:
             votes[name] = mark
-        is_answer = forms.missing[codes].any() and forms.are_two_answers(filled)
-        if is_answer and not like and matching(options.target or "", [name]):
-            styles = _without_unanswered(
-                styles, name, forms.cells.texts(np.unique(codes[forms.label[codes]]))
-            )
-        if len(filled) and (found[name].kind == "number" or is_answer):
+        if (
+            not like
+            and found[name].kind == "text"
+            and (unanswered := forms.unanswered(codes, filled))
+        ):
+            is_target = bool(matching(options.target or "", [name]))
+            styles = _with_missing(styles, name, unanswered if is_target else unanswered & {"NA"})
+        if found[name].kind == "number" and len(filled):
             uses_na = uses_na or bool(forms.na[codes].any())
         elif not len(filled) and name not in kinds and forms.label[codes].any():
             found[name] = ColumnStyle("text")
@@ -161,10 +168,10 @@ def decide_styles(
     return replace(styles, columns=found, decimal=decimal or ".", na_is_missing=uses_na)
 
 
-def _without_unanswered(styles: Styles, name: str, labels: list[str]) -> Styles:
-    kept = {*styles.not_missing.get("", ()), *styles.not_missing.get(name, ()), QUOTED_NA}
-    missing = [*styles.missing.get(name, ()), *(one for one in labels if one not in kept)]
-    return replace(styles, missing={**styles.missing, name: missing}) if missing else styles
+def _with_missing(styles: Styles, name: str, labels: set[str]) -> Styles:
+    kept = {*styles.not_missing.get("", ()), *styles.not_missing.get(name, ())}
+    missing = [*styles.missing.get(name, ()), *sorted(labels - kept)]
+    return replace(styles, missing={**styles.missing, name: missing}) if labels - kept else styles
 
 
 def wanted_kinds(
@@ -246,9 +253,13 @@ class _CellForms:
             return ColumnStyle("date", day_first=orders[0], doubt=doubt), None
         return ColumnStyle(kind or "text"), None
 
-    def are_two_answers(self, codes: NDArray[np.int32]) -> bool:
-        """Beside which `NA` can be no third label, nor `Unknown` a third class."""
-        return {*map(str.lower, self._texts(codes, 200))} in _ANSWERS
+    def unanswered(self, codes: NDArray[np.int32], filled: NDArray[np.int32]) -> set[str]:
+        """Beside yes and no, `NA` is no third label, nor are a few `Unknown`s."""
+        is_word = self.label[codes]
+        odd = codes[self.na[codes] | (is_word & (is_word.mean() <= MOST_UNANSWERED))]
+        if not len(odd) or {*map(str.lower, self._texts(filled, 200))} not in _ANSWERS:
+            return set()
+        return set(self.cells.texts(np.unique(odd))) - {QUOTED_NA}
 
     def has_odd_ids(self, name: str, codes: NDArray[np.int32], style: ColumnStyle) -> bool:
         """An id such as `207a` is no stray cell, and a long one must keep every digit."""

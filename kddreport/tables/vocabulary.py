@@ -80,7 +80,7 @@ _ROW_NUMBER = rf"row ?(names?|labels?)|index level \d+|objectid|.*序号|({_ROWS
 _ID = (
     r"(.* )?(id|uuid|guid|identifier|identificador|identificacion|identificacio)( (\d+|no|num\w*))?"
     r"|(id|identificador) .*|id(num|no|code|nr|number)|row ?(names?|labels?)|index level \d+"
-    rf"|({_THINGS}|{_PLACES}) ?id(\w| \d+)?|id({_THINGS}|{_PLACES})|{_POSTAL}|objectid|ref"
+    rf"|({_THINGS}|{_PLACES}) ?id(\w| \d+)?|id({_THINGS}|{_PLACES})|{_POSTAL}|objectid"
     r"|(.* )?(dni|nif|nie|ssn|isbn|ean|seqn|udi|uid|imei)( \d+)?|(.* )?(tele)?phone (number|no)"
     r"|.*(序号|编号|学号|工号|账号|卡号|单号|证号|编码|代码|手机号|考号)"
 )

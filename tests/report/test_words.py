@@ -572,7 +572,7 @@ def test_a_category_that_has_no_common_level_is_said_to_stay_out():
     table = pd.DataFrame(rng.normal(size=(120, 3)), columns=[*"aby"])
     table = table.assign(tint=rng.permutation([f"t{n // 3}" for n in range(120)]))
     report = kddreport.build(table.assign(side=table.pop("b") > 0), "y", role={"tint": "category"})
-    assert "It leaves out tint, with under two common levels" in page(report)
+    assert "It leaves out tint, which has at most one common level" in page(report)
 
 
 def test_one_close_pair_is_not_put_down_to_chance():

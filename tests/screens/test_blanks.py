@@ -15,7 +15,7 @@ def with_box(tick, blank=None):
     return frame.assign(late=pd.Series([tick if one else blank for one in is_ticked]))
 
 
-@pytest.mark.parametrize("tick", [1, "x", "X", "Yes", "✓", True, "Pays late"])
+@pytest.mark.parametrize("tick", [1, "x", "X", "Yes", "✓", True, "Late"])
 def test_ticks_and_blanks_give_the_result_of_ones_and_zeros(tick, tmp_path):
     report = kddreport.build(saved(with_box(tick), tmp_path / "ticks.csv"), "churn")
     right = kddreport.build(with_box(1, 0), "churn").analysis
@@ -26,7 +26,7 @@ def test_ticks_and_blanks_give_the_result_of_ones_and_zeros(tick, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("value", "filled"), [(0, 150), (2020, 150), ("no", 150), ("EUR", 280), (1, 295), ("x", 3)]
+    ("value", "filled"), [(0, 150), (2020, 150), ("no", 150), ("Spain", 150), (1, 295), ("x", 3)]
 )
 def test_a_constant_with_gaps_is_no_checkbox(value, filled):
     frame = customers(300).assign(same=pd.Series([value] * filled))
@@ -64,3 +64,19 @@ def test_a_rate_is_zero_where_nothing_was_counted_but_a_mean_score_is_unknown():
     rows = structure(blanks).rows
     np.testing.assert_allclose(rows["reviews_per_month"], rate)
     assert rows["reviews_score"].isna().sum() == (reviews == 0).sum()
+
+
+def test_a_box_that_only_one_class_ticks_is_a_leak():
+    frame = with_box(1, 0).drop(columns="late")
+    frame["cancelled"] = np.where((frame["churn"] == "left") & (frame.index % 8 > 0), "x", None)
+    decisions = kddreport.build(frame, "churn").analysis.decisions
+    assert [one.columns for one in decisions if one.topic == "leak"] == [("cancelled",)]
+
+
+def test_a_rebuild_needs_no_tick_among_the_test_rows_and_survives_missing_zeros(tmp_path):
+    frame = with_box(1)
+    test = frame[frame["late"].isna()][:30]
+    report = kddreport.build(frame, "churn", test=test, missing="0", export=tmp_path)
+    again = rebuilt(tmp_path / "table.csv", report.recipe).analysis
+    assert again.selection.kept == report.analysis.selection.kept
+    assert "late" in again.selection.kept

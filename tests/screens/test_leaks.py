@@ -599,11 +599,12 @@ def test_items_that_all_but_add_up_to_the_target(rng):
     assert leaks((total + rng.lognormal(7, 1, ROWS)).round(), **items) == {}
 
 
-def test_two_consents_decide_a_match_but_a_joint_effect_is_honest(rng):
+def test_two_flags_that_decide_the_class_are_doubted_but_a_joint_effect_is_honest(rng):
     his, hers = rng.random((2, 1000)) < 0.45
-    assert leaks(his & hers, his=his, hers=hers) == {"his": "rule", "hers": "rule"}
-    assert not leaks(his ^ hers, his=his, hers=hers)
-    assert not leaks((his & hers) ^ (rng.random(1000) < 0.02), his=his, hers=hers)
+    (doubt,) = judged(his & hers, his=his, hers=hers)
+    assert (doubt.sign, set(doubt.columns), doubt.taken) == ("rule", {"his", "hers"}, False)
+    assert not judged(his ^ hers, his=his, hers=hers)
+    assert not judged((his & hers) ^ (rng.random(1000) < 0.02), his=his, hers=hers)
 
 
 def test_a_price_per_area_holds_the_price_even_if_the_areas_are_measured_otherwise(rng):

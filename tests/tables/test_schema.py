@@ -107,6 +107,11 @@ ADULTS = np.resize(np.arange(18, 80), N)
         ("BloodPressure", ADULTS + 50, [0] * 60, (0,)),
         ("pressure_drop", ADULTS - 17, [0] * 60, None),
         ("weight_loss", ADULTS, [0] * 60, None),
+        ("insulin_units", ADULTS, [0] * 60, None),
+        ("Weight (kg)", ADULTS, [0] * 5, (0,)),
+        ("weight", ADULTS, [0] * 60, None),
+        ("renovation_year", ADULTS + 1930, [0] * 60, None),
+        ("account_age", ADULTS, [300], None),
         ("garage_area", ADULTS * 10, [0] * 60, None),
         ("Age", ADULTS, [383, -1], (-1, 383)),
         ("Latitude", ADULTS / 1.1, [359.87, 0, 0], (359.87, 0)),
@@ -267,7 +272,27 @@ def test_first_names_are_no_category_and_a_padded_day_is_a_date():
 
 
 def test_unknown_is_no_third_class_beside_two_sexes():
-    frame = pd.DataFrame({"sex": ["Male", "Female", "Unknown"] * 10, "b": range(30)})
+    frame = pd.DataFrame({"sex": ["Male", "Female"] * 45 + ["Unknown"] * 10, "b": range(100)})
     assert read(frame, target="sex").cells["sex"].count(None) == 10
     assert None not in read(frame, target="sex", not_missing="Unknown").cells["sex"]
     assert None not in read(frame, target="b").cells["sex"]
+
+
+def test_a_target_keeps_its_zeros_its_negative_class_and_a_common_unknown():
+    items = {f"q{at}": np.resize([1, 2, 3, -1], N) for at in range(3)}
+    frame = pd.DataFrame(
+        items
+        | {
+            "glucose": np.where(np.arange(N) % 9, ADULTS + 50, 0),
+            "verdict": np.resize(["Yes", "No", "Unknown"], N),
+        }
+    )
+    for target in ("q0", "glucose", "verdict"):
+        assert None not in read(frame, target=target).cells[target]
+
+
+def test_na_beside_yes_and_no_leaves_north_america_alone(tmp_path):
+    frame = pd.DataFrame({"region": ["NA", "EU", "AS"] * 10, "member": ["yes", "no", "NA"] * 10})
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    cells = read(tmp_path / "t.csv").cells
+    assert (cells["region"].count(None), cells["member"].count(None)) == (0, 10)

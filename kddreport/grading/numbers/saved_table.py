@@ -36,7 +36,7 @@ def rebuilt(data: Data, recipe: Recipe) -> Report | None:
     saved = _model_beside(data, list(table.columns))
     for name, numbers in saved.schema.ratings.items() if saved else ():
         table[name] = table[name].astype(float).map({one: word for word, one in numbers.items()})
-    for name in saved.schema.blank_is_zero if saved else ():
+    for name in (blanks := saved.schema.blank_is_zero if saved else ()):
         table[name] = table[name].mask(table[name].isin([0, UNTICKED]))
     for name, style in saved.styles.columns.items() if saved else ():
         if style.kind == "text":  # Its labels may look like numbers.
@@ -50,7 +50,9 @@ def rebuilt(data: Data, recipe: Recipe) -> Report | None:
     options |= {"decimal": "point", "not_missing": recipe.options.not_missing}
     if recipe.test_table:
         table, test = table[~is_test], table[is_test]
-        options["test"] = test.loc[:, table.isna().all() | test.notna().any()]
+        options["test"] = test.loc[
+            :, table.isna().all() | test.notna().any() | test.columns.isin(blanks)
+        ]
     report = build(table, **options)
     return _as_saved(report, table, options, saved) if saved else report
 
@@ -81,6 +83,7 @@ def _as_saved(
         missing_codes=saved.schema.missing_codes,
         rows_without_target=losses.rows_without_target,
         unreadable=losses.unreadable,
+        bounds=saved.styles.bounds,
         repairs=losses.repairs,
     )
     decisions = tuple(map(losses.restored, analysis.decisions))

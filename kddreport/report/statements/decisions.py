@@ -228,7 +228,8 @@ def _about_rows(run: Run, decision: Decision) -> Statements:
 def logged(run: Run) -> Statements:
     yield _skewness(run)
     shifted = [one for one in run.analysis.preparation.reshaped if one.added]
-    if len(shifted) > 1 and all(one.added == 1 for one in shifted):
+    are_ones = all(one.added == 1 for one in shifted) and not run.analysis.preparation.shifted
+    if len(shifted) > 1 and are_ones:
         yield say("decisions.log.plus_one")
     elif shifted:
         sums = (

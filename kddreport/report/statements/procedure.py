@@ -1,10 +1,12 @@
 """Step 4.2: the procedure, the caveat, and the lines that close the page."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from kddreport.core.decision import Decision
 from kddreport.findings.usefulness import NoiseColumn
 from kddreport.report.statement import (
+    Amount,
     Level,
     Name,
     Number,
@@ -22,7 +24,6 @@ from kddreport.report.statements.findings import leaves_out_labels
 from kddreport.report.statements.reduction import too_few
 from kddreport.report.statements.terms import (
     left_out,
-    listed_codes,
     split_columns,
     title_of,
     weighting,
@@ -127,8 +128,14 @@ def _cleaning(run: Run) -> Statements:
     data, aside = run.analysis.data, left_out(run.analysis)
     # The reason for setting a column aside as empty has named what counted as missing.
     told = set(aside.get("sparse", ()))
-    if data.missing_codes.keys() - told:
-        yield say(".codes", codes=listed_codes(run.analysis), columns=names(data.missing_codes, 2))
+    if coded := {name: codes for name, codes in data.missing_codes.items() if name not in told}:
+        ((usual, count),) = Counter(coded.values()).most_common(1)
+        yield say(
+            ".codes" if count == len(coded) else ".several_codes",
+            codes=listing((Amount(code, 12) for code in usual), 3),
+            columns=names((name for name in coded if coded[name] == usual), 2),
+            count=len(coded),
+        )
     # An unreadable target is counted among the rows that lack one.
     unused = {data.target, *(name for columns in aside.values() for name in columns)}
     if unreadable := {name: n for name, n in data.unreadable.items() if name not in unused}:

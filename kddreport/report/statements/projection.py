@@ -1,5 +1,7 @@
 """Step 4.2: the reading of the plane, and its cross-check."""
 
+import math
+
 from kddreport.core.options import Names
 from kddreport.report.statement import (
     Amount,
@@ -24,7 +26,9 @@ CURVED = 0.15
 """So does a plane whose R² exceeds the sum of its axes' by this much."""
 VISIBLE = 0.1
 """From this R² a gradient can be seen in the plot."""
-HIGHER = 0.03
+HIGHER = {"agree": 0.03, "both-weak": 0.1}
+"""By verdict, the lead of the tree's score over the plane's that is worth a word."""
+CLOSER = 0.15
 MINOR = 0.75
 """Of the largest loading, below which a column does not speak for its axis."""
 MOST_OVERLAPPING = 3
@@ -164,7 +168,8 @@ def _tree(run: Run, tree: Tree) -> Statements:
         ceiling=Share(2 / max(classes, 2)),
     )
     second = run.analysis.second_plane
-    if second and tree.verdict != "agree" and (r := _link_to(second, tree, run)):
+    r = _link_to(second, tree, run) if second else None
+    if second and r and (tree.verdict != "agree" or abs(r) > abs(tree.r or 0) + CLOSER):
         by = "said" if second.column == tree.column else None
         yield say(".second", by=by, axis=say("terms.axis", second.new_axis), r=r)
         return
@@ -173,7 +178,7 @@ def _tree(run: Run, tree: Tree) -> Statements:
         return
     plane = run.analysis.projection.score
     link = "unused" if tree.r is None else "loose" if round(abs(tree.r), 2) >= LOOSE else None
-    is_higher = plane and tree.verdict == "agree" and tree.score.raw > plane.raw + HIGHER
+    is_higher = plane and tree.score.raw > max(plane.raw, 0) + HIGHER.get(tree.verdict, math.inf)
     yield say(
         f".{tree.verdict}",
         by="higher" if is_higher else link,

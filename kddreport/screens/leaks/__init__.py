@@ -81,7 +81,6 @@ SEVERAL: tuple[tuple[str, Callable[[list[Variable], Variable], Together | None]]
     ("siblings", several.siblings),
     ("kinds", several.kinds),
     ("crossed", several.crossed),
-    ("rule", several.ruled),
     ("chosen", several.chosen),
     ("matched", several.matched),
     ("rule", several.compared),
@@ -131,6 +130,9 @@ def find_leaks(rows: pd.DataFrame, names: Names, target: str, context: Context) 
     # Speed and mass give a braking distance as closely as dew point and humidity do the heat.
     if curved := several.fitted(list(waiting.values()), outcome):
         doubts.append(_leak("fitted", curved.columns, agreement=curved.agreement))
+    # A bank's rule on two honest facts decides as surely as two consents decide a match.
+    if ruling := several.ruled(list(waiting.values()), outcome):
+        doubts.append(_leak("rule", ruling.columns, agreement=ruling.agreement))
     return leaks + [
         one
         if _outweighs(one, waiting, outcome)

@@ -117,8 +117,8 @@ def is_numerator(name: str, target: str) -> bool:
 
 
 def is_price_per_area(name: str, target: str) -> bool:
-    is_price = Name(target).has(_PRICE) and not is_derived(target)
-    return is_price and Name(name).matches(rf"(({_PRICE}) )?(per|por) ({_AREAS})")
+    price = None if is_derived(target) else re.search(_PRICE, Name(target).words)
+    return bool(price and Name(name).matches(rf"({price[0]} )?(per|por) ({_AREAS})"))
 
 
 def is_derived(name: str) -> bool:

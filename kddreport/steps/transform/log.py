@@ -90,7 +90,14 @@ def mended_tails(values: Floats, limit: float) -> dict[int, Parameters]:
     tails = values[:, places]
     is_rating = (np.isin(tails, RATING) | np.isnan(tails)).all(axis=0)
     places, tails = places[~is_rating], tails[:, ~is_rating]
-    shifts = np.array([_constant_for(tail, limit) for tail in tails.T])
+    shifts = (lowest[places] == 0).astype(float)
+    left = np.full(len(places), np.inf)
+    has_log = lowest[places] >= 0
+    left[has_log] = np.abs(skewness(np.log(tails[:, has_log] + shifts[has_log])))
+    if (hard := np.flatnonzero(left > limit)).size:
+        constants = np.array([_constant_for(tails[:, at]) for at in hard])
+        is_better = np.abs(skewness(np.log(tails[:, hard] + constants))) < left[hard]
+        shifts[hard[is_better]] = constants[is_better]
     mended = _are_mended(tails, shifts, limit)
     return {
         int(at): (float(lowest[at]), float(shift))
@@ -98,27 +105,23 @@ def mended_tails(values: Floats, limit: float) -> dict[int, Parameters]:
     }
 
 
-def _constant_for(tail: Floats, limit: float) -> float:
-    def left(constant: float) -> float:
-        return abs(float(skewness(np.log(tail + constant)[:, None])[0]))
-
-    lowest = np.nanmin(tail)
-    usual = float(lowest == 0)
-    if lowest >= 0 and left(usual) <= limit:
-        return usual
-    power = np.round(np.log10(np.quantile(tail[tail > 0], SMALL)))
-    if lowest < 0:
-        return float(10.0 ** max(power, np.floor(np.log10(-lowest)) + 1))
-    return min(usual, float(10.0**power), key=left)
+def _constant_for(tail: Floats) -> float:
+    positive, lowest = np.sort(tail[tail > 0]), np.fmin.reduce(tail)
+    power = np.round(np.log10(positive[int(SMALL * len(positive))]))
+    return float(10.0 ** (max(power, np.floor(np.log10(-lowest)) + 1) if lowest < 0 else power))
 
 
 def _are_mended(tails: Floats, shifts: Floats, limit: float) -> Mask:
     before, after = skewness(tails), skewness(np.log(tails + shifts))
     # Where most rows share one value, as zeros may, it must do more to be worth while.
-    is_tied = (tails == medians(tails)).sum(axis=0) > np.isfinite(tails).sum(axis=0) / 2
+    is_usual = tails == medians(tails)
+    is_tied = is_usual.sum(axis=0) > np.isfinite(tails).sum(axis=0) / 2
     allowed = np.minimum(
         np.where(is_tied, np.maximum(SHORTENED * before, limit), np.inf), MENDED * before
     )
+    # Zeros beside an even spread are no tail, and a logarithm would make a flag of them.
+    others = np.where(is_usual, np.nan, tails)[:, is_tied]
+    allowed[np.flatnonzero(is_tied)[skewness(others) < limit / 2]] = -1
     return np.asarray((np.abs(after) <= allowed) & (after >= -limit))
 
 
