@@ -89,7 +89,11 @@ def decompose(
     is_telling = scaling.standardises and np.allclose(scree.free_variances, 1)
     is_telling = is_telling and constraints == categories and not preparation.topics
     is_telling = is_telling and len(scree.free_variances) > 1
-    overlap = Overlap.of(spectrum.eigenvalues, max(len(scree.free_variances), 2), independent)
+    free = [len(one.names) - 1 for one in preparation.encodings if constraints]
+    siblings = sum(count * (count - 1) for count in free)
+    overlap = Overlap.of(
+        spectrum.eigenvalues, max(len(scree.free_variances), 2), independent, siblings
+    )
     pair = _strongest_pair(moments, preparation.measures.columns) if moments else None
     components = Components(
         method=method.name,

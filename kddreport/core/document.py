@@ -121,6 +121,14 @@ class Table:
     rows: tuple[tuple[str, ...], ...]
     is_all_names: bool = False
 
+    @property
+    def shares(self) -> list[float]:
+        """Of the width, by column, such that the longest list does not run on for pages."""
+        columns = zip(self.header, *self.rows, strict=True)
+        sizes = [sum(map(len, cells)) ** 0.5 for cells in columns]
+        sizes = [max(size, max(sizes) / 3) for size in sizes]
+        return [size / sum(sizes) for size in sizes]
+
 
 Block = Heading | Paragraph | Bullets | Figure | Row | Table
 

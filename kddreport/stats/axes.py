@@ -63,9 +63,10 @@ class Overlap:
     """The share of the variance in the first half of the components."""
 
     @classmethod
-    def of(cls, eigenvalues: Floats, columns: int, rows: int) -> "Overlap":
+    def of(cls, eigenvalues: Floats, columns: int, rows: int, siblings: int = 0) -> "Overlap":
+        """`siblings` are the ordered pairs within a category, which not even chance correlates."""
         mean_squared_r = ((eigenvalues**2).sum() - columns) / (columns * (columns - 1))
-        by_chance = 1 / (rows - 1)
+        by_chance = (1 - siblings / (columns * (columns - 1))) / (rows - 1)
         shared = max(mean_squared_r - by_chance, 0) / (1 - by_chance)
         first_half = eigenvalues[: (len(eigenvalues) + 1) // 2].sum() / eigenvalues.sum()
         return cls(columns, float(columns / (1 + (columns - 1) * shared)), float(first_half))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import chain, compress
 
 import numpy as np
 
@@ -38,6 +39,11 @@ def missing_codes(
     # A code that is plain in one column needs less proof in the others.
     known = {code for column in columns.values() for code in _codes(*column, set())}
     found = {name: _codes(*column, known) for name, column in columns.items()}
+    for code, uses in Counter(chain(*found.values())).items():
+        # What marks most columns marks the others too, even where a wilder value hides it.
+        if abs(code) >= 999 and uses >= max(len(names) / 2, FEWEST_MARKED):
+            for name in compress(names, (ordered == code).sum(axis=1) > 1):
+                found[name] = tuple(dict.fromkeys((*found.get(name, ()), code)))
     marked = [name for name, column in columns.items() if _is_marked_by_minus_one(*column)]
     for name in marked if len(marked) >= FEWEST_MARKED else ():
         found[name] = tuple(dict.fromkeys((-1.0, *found[name])))

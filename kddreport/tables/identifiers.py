@@ -30,7 +30,7 @@ def named_as_date(column: WholeNumbers) -> bool:
     # Catalan's word for a date, and `day`, also name amounts.
     if forms[0] == "year, month and day" and column.name.matches(r"(.* )?data( .*)?"):
         return True
-    if "since 1970" in forms[0] and column.low > 1e9 and column.name.has(r"\btime$"):
+    if "since 1970" in forms[0] and column.low > 1e9 and column.name.has(r"\b(time|at|deadline)$"):
         return True
     return column.name.calendar_part == "date" or column.name.matches(r"(.* )?day|year ?month")
 

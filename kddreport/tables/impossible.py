@@ -26,7 +26,7 @@ _BODILY = (
     r"|presion|pressio|peso|altura|身高|体重|气压)"
 )
 _AGE = r"((customer|patient|person|employee|student|median) )?(age|edad|edat)|edad \w+|年龄"
-_LATITUDE, _LONGITUDE = "lat|latitude?|纬度", "lon|lng|longitude?|经度"
+_LATITUDE, _LONGITUDE = r"(\w+ )?(lat|latitude?)|纬度", r"(\w+ )?(lon|lng|longitude?)|经度"
 _NUMBERED = re.compile(r"[A-Za-z]{0,2}[ _]?[\d.]+")
 
 

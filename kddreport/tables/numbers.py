@@ -39,6 +39,7 @@ _FOOTNOTE = re.compile(r" [bcdefinprsuz][bcdefipsu]{0,2}$| @[A-Z]$| ?\([a-z]{1,2
 # An estimate's interval, or a reference to a source.
 _ASIDE = re.compile(r"(?<=[\d%]) ?(\[([^]A-Za-z]*|[a-z])\]|± ?[\d.,]+)$")
 _BOUND = re.compile(r"^[<>≤≥]=? ?(?=[\d.])|(?<=\d)\+$")
+_PRIMES = str.maketrans("’′”″", "''\"\"")
 _FEET = re.compile(r"([3-7])' ?((?:\d|1[01])(?:\.\d+)?)?(?:\"|'')?")
 _WRITTEN_WITH: dict[Mark, re.Pattern[str]] = {
     ".": re.compile(r"(\d*|[1-9]\d{0,2}(([,' ]\d{3})+|(,\d\d)+,\d{3}))(\.\d*)?"),
@@ -65,7 +66,7 @@ def is_currency(unit: str) -> bool:
 def read_number(cell: str) -> Number | None:
     if len(cell) > 60:
         return None
-    if feet := _FEET.fullmatch(cell):
+    if feet := _FEET.fullmatch(cell.translate(_PRIMES)):
         return Number(dict.fromkeys(_WRITTEN_WITH, 12 * float(feet[1]) + float(feet[2] or 0)), "in")
     cell, factor = _ASIDE.sub("", cell.translate(_SIGNS).removeprefix("'")), 1.0
     if bracketed := _BRACKETED.fullmatch(cell):

@@ -139,7 +139,8 @@ def _on_one_scale(labels: Collection[str]) -> tuple[str, dict[str, float]] | Non
     if len(labels) > MOST_STEPS + 2:
         return None
     # Any adjective makes a scale if the labels grade it, as in `not at all anxious`.
-    graded = sorted({_split_degree(one)[1] for one in phrases.values()}, key=lambda w: (len(w), w))
+    parts = (_split_degree(one) for one in phrases.values())
+    graded = sorted({word for degree, word in parts if degree}, key=lambda w: (len(w), w))
     for scale in (*filter(None, _PLACES), *graded):
         poles = _PLACES[""] | (_PLACES[scale] if scale in _PLACES and scale else {scale: PLAIN})
         values = {label: _value(phrase, poles) for label, phrase in phrases.items()}

@@ -218,7 +218,7 @@ class Name:
 
     @property
     def is_personal_name(self) -> bool:
-        return self.matches(r"(first|last|middle|given|sur|nick) ?name|apellidos?|cognoms?|姓名")
+        return self.matches(r"(first|last|middle|given|sur) ?name|apellidos?|cognoms?|姓名")
 
     @cached_property
     def is_thing(self) -> bool:

@@ -147,3 +147,7 @@ def test_no_answer_is_not_the_lowest_band(silence):
     assert list(worded_ratings({"q": [silence, "18-24", "25-34", "35+"]})["q"]) == [
         "18-24", "25-34", "35+",
     ]  # fmt: skip
+
+
+def test_bare_degrees_beside_another_word_are_no_scale():
+    assert not worded_ratings({"q": ["no_accessibility", "partially", "completely"]})

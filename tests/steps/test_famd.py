@@ -95,3 +95,18 @@ def test_a_level_of_two_rows_counts_as_the_commonest_and_makes_no_axis():
         for label in ("mauve", usual)
     ]
     assert all_scores(reports[0]) == pytest.approx(all_scores(reports[1]))
+
+
+def test_chance_is_removed_only_between_columns():
+    def independent(seed):
+        rng = np.random.default_rng(seed)
+        table = factor_table(300, measures=2, seed=seed)
+        table = table.assign(x1=table["x0"] + 0.5 * rng.normal(size=300))
+        table["town"] = rng.choice([*"abcdefghijklmnopqrst"], 300)
+        return whole(table, encode="famd").analysis.pca
+
+    found = [independent(seed) for seed in range(8)]
+    right = [21 / (1 + 2 * one.strongest_pair.r**2 / 21) for one in found]
+    assert np.mean([one.overlap.independent for one in found]) == pytest.approx(
+        np.mean(right), abs=0.15
+    )

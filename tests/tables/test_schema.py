@@ -296,3 +296,9 @@ def test_na_beside_yes_and_no_leaves_north_america_alone(tmp_path):
     frame.to_csv(tmp_path / "t.csv", index=False)
     cells = read(tmp_path / "t.csv").cells
     assert (cells["region"].count(None), cells["member"].count(None)) == (0, 10)
+
+
+def test_a_code_of_most_columns_is_found_behind_a_wilder_value():
+    frame = pd.DataFrame({name: [-999, -999, *MEASURED] for name in "abcd"})
+    frame.loc[5, "d"] = -17_300
+    assert read(frame).schema.missing_codes["d"] == (-999,)

@@ -49,7 +49,15 @@ def _has_real_pair(run: Run) -> bool:
 
 def _is_at_chance(run: Run, overlap: Overlap) -> bool:
     has_few_rows = run.analysis.preparation.rows < FEW_ROWS_EACH * overlap.dimensions
-    return overlap.is_chance and (has_few_rows or not _has_real_pair(run))
+    # Beside a close pair, "34 columns carry 34.0" would read as no correlation at all.
+    is_whole = round(overlap.independent, 1) == overlap.dimensions and _is_local(run)
+    return is_whole or (overlap.is_chance and (has_few_rows or not _has_real_pair(run)))
+
+
+def _is_local(run: Run) -> bool:
+    pca = run.analysis.pca
+    is_close = pca.closest is not None and abs(pca.closest.strength) >= CLOSE_PAIR
+    return pca.collinearity == "little" and is_close and _has_real_pair(run)
 
 
 def takes_measures_only(run: Run) -> bool:
@@ -139,7 +147,7 @@ def collinearity(run: Run) -> Statements:
         if any(f"{name}={POOL}" in pca.columns for name in (pair.column, pair.other)):
             strength = say(".pooled", strength=strength)
         values = {"column": Name(pair.column), "other": Name(pair.other), "strength": strength}
-    is_local = pca.collinearity == "little" and closest >= CLOSE_PAIR and _has_real_pair(run)
+    is_local = _is_local(run)
     if overlap:
         key = ".local" if is_local else ".diffuse" if overlap.is_diffuse else f".{pca.collinearity}"
         acting = say(

@@ -236,7 +236,7 @@ def logged(run: Run) -> Statements:
             say("decisions.log.sum", column=Name(one.column), added=Amount(one.added))
             for one in sorted(shifted, key=lambda one: one.added == 1)
         )
-        yield say("decisions.log.shifted", sums=listing(sums, 3))
+        yield say("decisions.log.shifted", sums=listing(sums, run.brevity.reasons + 1))
 
 
 def _skewness(run: Run) -> Statement:

@@ -164,6 +164,8 @@ def _stop(run: Run, chosen: Selection, search: Search) -> Statements:
         yield say(".chance", error=error)
     elif chosen.cut and chosen.dropped and _is_unsteady(search):
         yield say(".unsteady", error=error)
+    elif score < PREDICTS:
+        yield say(".weak")
 
 
 def _is_unsteady(search: Search) -> bool:

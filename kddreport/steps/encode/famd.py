@@ -126,11 +126,7 @@ def _indicators(column: str, counts: Counter[str], fill: str, most: int) -> Enco
     common = sorted((count, level) for level, count in counts.items() if count >= least)
     levels = sorted(level for _, level in common[1 - most :])
     rest = sorted(counts.keys() - levels)
-    is_tiny = (
-        fill in levels
-        and fill != GAP
-        and sum(counts[level] for level in rest) < min(least, FEWEST_ROWS)
-    )
+    is_tiny = fill in levels and sum(counts[level] for level in rest) < min(least, FEWEST_ROWS)
     merged, pooled = (rest, []) if is_tiny else ([], rest)
     groups = levels + (pooled if len(pooled) < 2 else [POOL])  # A pool of one needs no other name.
     if not levels or len(groups) < 2:
