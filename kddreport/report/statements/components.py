@@ -36,10 +36,8 @@ def compresses(pca: Components) -> bool:
     return pca.retained < len(set(pca.sources))
 
 
-def counts_independent(run: Run) -> bool:
-    """Whether the words on collinearity give that number."""
-    overlap = run.analysis.pca.overlap
-    return bool(overlap and not overlap.is_diffuse and not _is_at_chance(run, overlap))
+def _has_few_rows(run: Run, overlap: Overlap) -> bool:
+    return run.analysis.preparation.rows < FEW_ROWS_EACH * overlap.dimensions
 
 
 def _has_real_pair(run: Run) -> bool:
@@ -48,10 +46,11 @@ def _has_real_pair(run: Run) -> bool:
 
 
 def _is_at_chance(run: Run, overlap: Overlap) -> bool:
-    has_few_rows = run.analysis.preparation.rows < FEW_ROWS_EACH * overlap.dimensions
     # Beside a close pair, "34 columns carry 34.0" would read as no correlation at all.
     is_whole = round(overlap.independent, 1) == overlap.dimensions and _is_local(run)
-    return is_whole or (overlap.is_chance and (has_few_rows or not _has_real_pair(run)))
+    return is_whole or (
+        overlap.is_chance and (_has_few_rows(run, overlap) or not _has_real_pair(run))
+    )
 
 
 def _is_local(run: Run) -> bool:
@@ -167,6 +166,10 @@ def collinearity(run: Run) -> Statements:
             compressible=Share(COMPRESSIBLE, 0),
             **values,
         )
+        is_counted = not (overlap.is_diffuse or _is_at_chance(run, overlap))
+        is_tilted = _has_few_rows(run, overlap) and pca.collinearity != "strong"
+        if is_counted and (is_tilted or run.brevity.detail > 1):
+            yield say(".counted")
     else:
         yield say(".unjudged", by=None if prepared.text else run.options.scale)
     if pca.collinearity == "moderate" and closest >= NEAR_COPIES:

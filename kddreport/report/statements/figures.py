@@ -11,7 +11,6 @@ from kddreport.report.statement import (
     passages_of,
     say,
 )
-from kddreport.report.statements.components import counts_independent
 from kddreport.report.statements.terms import title_of
 
 passage = passages_of("figures")
@@ -21,13 +20,6 @@ passage = passages_of("figures")
 def scree_x(run: Run, shown: int) -> Statement:
     count = len(run.analysis.pca.shares)
     return say(".some" if shown < count else ".all", shown=shown, count=count)
-
-
-@passage
-def scree_caption(run: Run) -> Statements:
-    yield say(".plain")
-    if counts_independent(run):
-        yield say(".independent")
 
 
 @passage
