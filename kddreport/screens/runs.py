@@ -83,7 +83,8 @@ def _uneven_runs(fields: Fields) -> int | None:
 def _runs_of_many_traits(fields: Fields) -> int | None:
     """The usual length of the runs in which several columns stay the same, as a respondent's do."""
     used = [one for one in fields if one.role in ("measure", "flag", "category")][:MOST_COMPARED]
-    changes = {one: at for one in used if len(at := _changes(one)) >= FEWEST_RUNS}
+    changes = {one: _changes(one) for one in used if one.levels > 1}
+    changes = {one: at for one, at in changes.items() if len(at) >= FEWEST_RUNS}
     # A trait changes with the respondent, unless two have the same value by chance.
     slowest = sorted(changes, key=lambda one: len(changes[one]) / (1 - one.agreement))[:MANY_TRAITS]
     if len(changes) <= MANY_TRAITS:

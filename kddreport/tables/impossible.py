@@ -3,8 +3,6 @@
 The whole name must say so, since a `baggage_weight` or `insulin_units` may well be 0.
 """
 
-import re
-
 import numpy as np
 
 from kddreport.core.arrays import Floats, Mask
@@ -27,12 +25,11 @@ _BODILY = (
 )
 _AGE = r"((customer|patient|person|employee|student|median) )?(age|edad|edat)|edad \w+|年龄"
 _LATITUDE, _LONGITUDE = r"(\w+ )?(lat|latitude?)|纬度", r"(\w+ )?(lon|lng|longitude?)|经度"
-_NUMBERED = re.compile(r"[A-Za-z]{0,2}[ _]?[\d.]+")
 
 
 def impossible_values(name: str, ordered: Floats, is_target: bool) -> tuple[float, ...]:
     """`ordered` is the sorted column, gaps last. A target loses its rows, so needs more proof."""
-    if _NUMBERED.fullmatch(name):  # As thousands of a wide table's names are.
+    if name[-2:].isdigit():  # As thousands of a wide table's names are.
         return ()
     said, values = Name(name), ordered[: np.searchsorted(ordered, np.nan)]
     if values[0] == 0 and _is_no_year_or_rating(said, values):

@@ -189,3 +189,8 @@ def test_a_few_products_with_names_are_kinds():
     table = noise(2000).assign(product_id=[f"p{one}" for one in kinds])
     assert split_of(table) == "group:product_id"
     assert split_of(table.assign(name=np.array([*"abcdefghijkl"])[kinds])) == "plain"
+
+
+def test_a_constant_with_gaps_that_was_made_a_category_is_no_trait():
+    table = noise(300).assign(note=np.where(noise(300)["a"] > 0, "seen", None))
+    assert kddreport.build(table, "y", role={"note": "category"}).options.split == "plain"

@@ -161,13 +161,9 @@ def caveat(run: Run) -> Statements:
         else:
             yield say(".none", by="numeric" if leaves_out_labels(run) else None)
         plane = analysis.projection
-        is_shown = plane.carried_by == "one" and 1 in plane.numbers and plane.main_axis != 1
-        by = (
-            (prepared.encoding, "shown")
-            if is_shown and not analysis.pca.factors
-            else prepared.encoding
-        )
-        yield say(".lesson", by=by, axis=say("terms.axis", 1))
+        is_shown = plane.carried_by == "one" and plane.numbers[0] == 1 != plane.main_axis
+        shown = ("shown",) * (is_shown and not analysis.pca.factors)
+        yield say(".lesson", by=(prepared.encoding, *shown), axis=say("terms.axis", 1))
         return
     yield say("findings.noise_column", noise)
     is_dropped = chosen is not None and noise.columns[0] not in chosen.kept

@@ -33,7 +33,6 @@ class Encoding:
     """Stands in for a missing label. It is `GAP` where gaps are a level of their own."""
     others: Names = ()
     """The labels that training showed, but too seldom for a row of their own."""
-
     merged: Names = ()
     """Those of them that have too few rows even for a pool, and so count as `commonest`."""
 
