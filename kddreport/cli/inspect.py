@@ -50,9 +50,8 @@ class _Totals:
 
     @classmethod
     def of(cls, frame: pd.DataFrame, schema: Schema) -> Self:
-        frame = replace(schema, columns=(), blank_is_zero=()).conform(
-            frame
-        )  # Flags keep their means.
+        # Flags keep their means, and blanks are counted as they stand in the file.
+        frame = replace(schema, columns=(), blank_is_zero=()).conform(frame)
         is_number = (frame.dtypes == "float64").to_numpy()
         filled, means = np.asarray(frame.count(), np.int64), np.zeros(frame.shape[1])
         # Dividing first keeps the sum of huge numbers finite.

@@ -46,10 +46,10 @@ def abbreviations(names: Iterable[str], cut: Callable[[str], str]) -> dict[str, 
         tail = _shared([one[head:][::-1] for one in words])
         for name, own in zip(group, words, strict=True):
             middle = "".join(own[head : len(own) - tail]).strip()
-            # A name that has only shared words keeps the form that the others give up.
             ending = "".join(own[len(own) - tail :])
             least = "…" * bool(head) + middle + "…" * bool(tail)
             fuller = f"{own[0]}…" * bool(head) + middle + (ending if tail <= 2 else "…")
+            # A name that has only shared words keeps the form that the others give up.
             short[name] = cut(name if not middle else fuller if cut(fuller) == fuller else least)
     return short
 

@@ -60,7 +60,7 @@ class Note(NamedTuple):
 
 
 WHOLE_TARGET = Brevity(name_length=70)
-"""The page is about it, so it is never cut to make room."""
+"""The page is about it, so its name keeps this length however full the page is."""
 
 
 @dataclass(frozen=True)

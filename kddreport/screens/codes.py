@@ -128,16 +128,13 @@ def hidden_ids(fields: Fields) -> Iterator[tuple[Column, Decision]]:
 def copied_ids(fields: Fields) -> Iterator[tuple[Column, Decision]]:
     """An id again, counted from elsewhere, whatever it is called. A join leaves such columns."""
     whole = [one for one in fields if one.is_whole and one.levels > MOST_CODES]
-    for field, other in product(whole, (one for one in whole if one.role == "id")):
+    # In a life table, the age or the year counts the rows.
+    untimed = (one for one in whole if not (one.said.is_occasion or one.said.words == "age"))
+    measures = (one for one in untimed if one.role == "measure")
+    for field, other in product(measures, (one for one in whole if one.role == "id")):
         assert field.numbers is not None and other.numbers is not None
         offsets = field.numbers[:MOST_ROWS] - other.numbers[:MOST_ROWS]
-        is_time = field.said.is_occasion or field.said.words == "age"  # As in a life table.
-        if (
-            field.role == "measure"
-            and not is_time
-            and np.ptp(offsets) == 0
-            and abs(offsets[0]) <= 1
-        ):
+        if np.ptp(offsets) == 0 and abs(offsets[0]) <= 1:
             column = Column(field.name, "id", f"the numbers of '{other.name}' again")
             yield column, role_decision(column, "id", "numbers-labels", other=other.name)
 

@@ -15,6 +15,8 @@ from kddreport.tables.whole_numbers import thins_out
 
 MOST_FIELDS = 40
 """Of each kind. Those that give a wide table its structure lie at its ends."""
+FIRST_ROWS = 3000
+"""The signs that need the order of the rows read only so many."""
 
 
 @dataclass(eq=False)
@@ -90,6 +92,13 @@ class Field:
         return runs <= 1.1 * self.levels < self.filled
 
     @cached_property
+    def changes(self) -> Indices:
+        """Those of the first rows that differ from the row above."""
+        first = self.cells[:FIRST_ROWS]
+        codes = pd.factorize(first)[0] if self.numbers is None else np.nan_to_num(first.to_numpy())
+        return np.flatnonzero(codes[1:] != codes[:-1]) + 1
+
+    @cached_property
     def pairs(self) -> tuple[Indices, Indices]:
         """Each row whose value has occurred before, and the last row in which it did."""
         order = np.argsort(self.codes, kind="stable")
@@ -135,6 +144,10 @@ class Fields:
 
     def __iter__(self) -> Iterator[Field]:
         return iter(self.fields)
+
+    @property
+    def candidates(self) -> list[Field]:
+        return [one for one in self.fields if one.role in ("measure", "flag", "category")]
 
     def repeat_share(self, rows: int, distinct: int) -> float:
         """The share of the table's rows that repeat another's value.

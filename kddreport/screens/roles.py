@@ -184,9 +184,7 @@ def _decisions_by_column(schema: Schema, rows: pd.DataFrame, source: Source) -> 
 
 def _partitions(fields: Fields) -> Iterator[tuple[Column, Decision]]:
     """What an earlier split left behind, as in an exported table."""
-    for field in fields:
-        if field.role not in ("measure", "flag", "category"):
-            continue
+    for field in fields.candidates:
         if field.numbers is None:
             is_partition = all(map(_SIDE.fullmatch, field.cells.dropna().unique()))
         else:

@@ -6,10 +6,9 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from kddreport.core.arrays import Indices
 from kddreport.core.decision import Decision
-from kddreport.screens.fields import Field, Fields
-from kddreport.screens.series import MOST_DRIFTING, are_alike, drifts, first_numbers
+from kddreport.screens.fields import FIRST_ROWS, Field, Fields
+from kddreport.screens.series import are_alike, drifts, first_numbers
 
 FEWEST_RUNS = 20
 LONGEST_RUN = 60
@@ -52,8 +51,7 @@ def _constant_runs(fields: Fields) -> int | None:
     """The length of the runs in which two traits stay the same, as in a balanced panel."""
     rows = len(fields.frame)
     lengths = [length for length in _lengths(rows) if rows % length == 0]
-    used = (one for one in fields if one.role in ("measure", "flag", "category"))
-    changes = {one: _changes(one) for one in used} if lengths else {}
+    changes = {one: one.changes for one in fields.candidates} if lengths else {}
     for length in lengths:
         constant = [one for one, at in changes.items() if (at % length > 0).sum() <= len(at) / 100]
         traits = [one for one in constant if len(changes[one]) >= FEWEST_CHANGES]
@@ -65,9 +63,9 @@ def _constant_runs(fields: Fields) -> int | None:
 
 def _uneven_runs(fields: Fields) -> int | None:
     """The usual length of the short runs in which two fine traits stay the same, as a family's."""
-    rows = min(len(fields.frame), MOST_DRIFTING)
+    rows = min(len(fields.frame), FIRST_ROWS)
     full = [one for one in fields if one.role == "measure" and one.filled > 0.9 * len(one.cells)]
-    changes = {one: _changes(one) for one in full[:MOST_COMPARED] if one.agreement < 0.1}
+    changes = {one: one.changes for one in full[:MOST_COMPARED] if one.agreement < 0.1}
     short = (one for one, at in changes.items() if rows / LARGEST_FAMILY <= len(at) < 0.6 * rows)
     traits = [one for one in short if _is_trait(one, 1)]
     # Runs in which nothing changes are copies.
@@ -82,34 +80,26 @@ def _uneven_runs(fields: Fields) -> int | None:
 
 def _runs_of_many_traits(fields: Fields) -> int | None:
     """The usual length of the runs in which several columns stay the same, as a respondent's do."""
-    used = [one for one in fields if one.role in ("measure", "flag", "category")][:MOST_COMPARED]
-    changes = {one: _changes(one) for one in used if one.levels > 1}
-    changes = {one: at for one, at in changes.items() if len(at) >= FEWEST_RUNS}
-    # A trait changes with the respondent, unless two have the same value by chance.
-    slowest = sorted(changes, key=lambda one: len(changes[one]) / (1 - one.agreement))[:MANY_TRAITS]
-    if len(changes) <= MANY_TRAITS:
+    used = fields.candidates[:MOST_COMPARED]
+    changing = [one for one in used if one.levels > 1 and len(one.changes) >= FEWEST_RUNS]
+    if len(changing) <= MANY_TRAITS:
         return None
-    lengths = np.diff(np.unique(np.concatenate([changes[one] for one in slowest])))
+    # A trait changes with the respondent, unless two have the same value by chance.
+    slowest = sorted(changing, key=lambda one: len(one.changes) / (1 - one.agreement))[:MANY_TRAITS]
+    lengths = np.diff(np.unique(np.concatenate([one.changes for one in slowest])))
     usual = int(np.median(lengths))
     # Each respondent gets the same questions, while a town may have any number of houses.
     if not (3 <= usual <= LONGEST_RUN and np.mean(lengths == usual) > 0.5):
         return None
-    are_copies = max(map(len, changes.values())) <= len(lengths) + 1
+    are_copies = max(len(one.changes) for one in changing) <= len(lengths) + 1
     return usual if not are_copies and all(_is_trait(one, usual) for one in slowest) else None
-
-
-def _changes(field: Field) -> Indices:
-    """Those of the first rows that differ from the row above."""
-    first = field.cells[:MOST_DRIFTING]
-    codes = pd.factorize(first)[0] if field.numbers is None else np.nan_to_num(first.to_numpy())
-    return np.flatnonzero(codes[1:] != codes[:-1]) + 1
 
 
 def _is_trait(field: Field, length: int) -> bool:
     """The table is not sorted by it, and it does not go round as a design's factors do."""
     if field.is_in_runs if field.numbers is None else field.is_sorted:
         return False
-    codes = field.codes[:MOST_DRIFTING:length]
+    codes = field.codes[:FIRST_ROWS:length]
     visited = codes[np.r_[True, np.diff(codes) != 0]]
     # Two values can only take turns, so their turns must differ in length.
     turns = codes if field.levels == 2 else visited

@@ -9,7 +9,7 @@ import pandas as pd
 
 from kddreport.core.arrays import Floats, Indices, medians
 from kddreport.core.options import Names
-from kddreport.screens.fields import Field, Fields
+from kddreport.screens.fields import FIRST_ROWS, Field, Fields
 from kddreport.tables.timeline import is_time_of_day, time_values, times_of
 
 FEWEST_PERIODS = 10
@@ -18,7 +18,6 @@ ALIKE = 0.7
 SMOOTH = 0.95
 MOST_DATES = 4
 MANY_GLIDING = 8
-MOST_DRIFTING = 3000
 _FINER_PARTS = ("quarter", "month", "week", "day", "hour")
 
 
@@ -159,7 +158,7 @@ def _spread(steps: Floats) -> Floats:
 def first_numbers(fields: Fields) -> pd.DataFrame:
     if fields.share < 1 or len(fields.frame) < 2 * FEWEST_PERIODS:
         return pd.DataFrame()
-    first = fields.frame[:MOST_DRIFTING].reset_index(drop=True)
+    first = fields.frame[:FIRST_ROWS].reset_index(drop=True)
     measures = (one.name for one in fields if one.role == "measure")
     return first[[name for name in measures if first[name].nunique() > FEWEST_PERIODS]]
 

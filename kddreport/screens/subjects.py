@@ -137,9 +137,7 @@ def listed_again(unit: Field, fields: Fields) -> Field | None:
     """A name brings most measures with it each time, as a site does to each country's list."""
     if unit.numbers is not None or unit.levels < max(MANY_LABELS, unit.filled / 10):
         return None
-    used = [
-        one for one in fields if one.role in ("measure", "flag", "category") and one is not unit
-    ]
+    used = [one for one in fields.candidates if one is not unit]
     measures = [one for one in used if one.role == "measure"]
     traits = [one for one in measures if one.is_constant_within(unit)]
     # Rows in which nothing else changes are copies.

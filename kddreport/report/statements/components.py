@@ -148,6 +148,7 @@ def collinearity(run: Run) -> Statements:
         values = {"column": Name(pair.column), "other": Name(pair.other), "strength": strength}
     is_local = _is_local(run)
     if overlap:
+        is_at_chance = _is_at_chance(run, overlap)
         key = ".local" if is_local else ".diffuse" if overlap.is_diffuse else f".{pca.collinearity}"
         acting = say(
             ".acting",
@@ -157,7 +158,7 @@ def collinearity(run: Run) -> Statements:
         )
         yield say(
             key,
-            by="chance" if _is_at_chance(run, overlap) else None,
+            by="chance" if is_at_chance else None,
             acting=acting,
             moderate=Number(overlap.moderate_up_to, 1),
             least=Number(overlap.strong_up_to + 0.1, 1),
@@ -166,7 +167,7 @@ def collinearity(run: Run) -> Statements:
             compressible=Share(COMPRESSIBLE, 0),
             **values,
         )
-        is_counted = not (overlap.is_diffuse or _is_at_chance(run, overlap))
+        is_counted = not (overlap.is_diffuse or is_at_chance)
         is_tilted = _has_few_rows(run, overlap) and pca.collinearity != "strong"
         if is_counted and (is_tilted or run.brevity.detail > 1):
             yield say(".counted")

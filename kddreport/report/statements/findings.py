@@ -178,7 +178,7 @@ def skewed_columns_remedy(run: Run, skewed: columns.SkewedColumns) -> Statement:
 
 @passage
 def class_imbalance(run: Run, found: rows.ClassImbalance) -> Statement:
-    count = round(found.rarest_share * run.analysis.preparation.rows)
+    count = (run.analysis.preparation.classes or {})[found.rarest]
     by = "counted" if found.rarest_share < TINY_CLASS else None
     return say(
         ".rarest", by=by, label=Level(found.rarest), share=Share(found.rarest_share), count=count

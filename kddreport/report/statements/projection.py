@@ -29,6 +29,7 @@ VISIBLE = 0.1
 HIGHER = {"agree": 0.03, "both-weak": 0.1}
 """By verdict, the lead of the tree's score over the plane's that is worth a word."""
 CLOSER = 0.15
+"""In |r|, by which the tree's column must prefer the second plane's axis to be tied to it."""
 MINOR = 0.75
 """Of the largest loading, below which a column does not speak for its axis."""
 MOST_OVERLAPPING = 3

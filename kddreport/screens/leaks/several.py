@@ -113,10 +113,10 @@ def grown(columns: list[Variable], target: Variable) -> Together | None:
 
 def marked_up(columns: list[Variable], target: Variable) -> Together | None:
     """One of them is how far the target lies above another, as a share or in percent."""
-    columns, numbers = _quantities([column for column in columns if column.is_measure])
+    columns = [one for one in columns if one.is_measure and target.is_measure]
     rates = [at for at, one in enumerate(columns) if Name(one.name).has(_MARKUP)]
-    for at, base in itertools.product(rates[:3] if target.is_measure else (), (1, 100)):
-        lifted = numbers.copy()
+    for at, base in itertools.product(rates[:3], (1, 100)):
+        lifted = _quantities(columns)[1]
         lifted[:, at] += base
         found = product(lifted, target.values)
         if found and at in found.columns and found.weights.round().tolist() == [1, 1]:
@@ -212,10 +212,18 @@ def ruled(columns: list[Variable], target: Variable) -> Together | None:
     return None
 
 
+def _settled(column: Variable, target: Variable) -> int:
+    """The rows of those of its levels that lie in one class."""
+    events = np.bincount(column.codes, target.codes)
+    return int(column.counts[(events == 0) | (events == column.counts)].sum())
+
+
 def compared(columns: list[Variable], target: Variable) -> Together | None:
     """The class tells which of two counts is the larger, as a win does of the two teams' points."""
+    if target.is_measure or target.levels > 3:
+        return None
     measures = [one for one in columns if one.is_measure and not (one.values % 1 > 0).any()]
-    if target.is_measure or target.levels > 3 or len(measures) < 2:
+    if len(measures) < 2:
         return None
     common = np.argsort(-target.counts)[:2]
     probes = (np.flatnonzero(target.codes == code)[:PROBES] for code in common)
@@ -231,12 +239,6 @@ def compared(columns: list[Variable], target: Variable) -> Together | None:
         ):
             return Together(tuple(measures[at].name for at in sorted(pair)), found)
     return None
-
-
-def _settled(column: Variable, target: Variable) -> int:
-    """The rows of those of its levels that lie in one class."""
-    events = np.bincount(column.codes, target.codes)
-    return int(column.counts[(events == 0) | (events == column.counts)].sum())
 
 
 def chosen(columns: list[Variable], target: Variable) -> Together | None:

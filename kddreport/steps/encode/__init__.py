@@ -37,7 +37,7 @@ class Encoding:
     """Those of them that have too few rows even for a pool, and so count as `commonest`."""
 
     @property
-    def is_pooled(self) -> bool:
+    def has_pool(self) -> bool:
         return len(self.others) > len(self.merged)
 
     def transform(self, frame: pd.DataFrame) -> Floats:

@@ -71,7 +71,7 @@ class Famd(Encoder):
     def scikit_learn(self, run: FittedRun) -> Code:
         preparation = run.model.preparation
         encodings, settings = preparation.encodings, ['handle_unknown="infrequent_if_exist"']
-        if any(one.is_pooled for one in encodings):
+        if any(one.has_pool for one in encodings):
             settings += [
                 f"min_frequency={_least_rows(run.training.tally.rows)}",
                 f"max_categories={self.most_levels(run.training)}",
@@ -89,7 +89,7 @@ self.scale_[start:] = np.sqrt(self.mean_[start:])
     def spark(self, run: FittedRun) -> Code:
         encodings = run.model.preparation.encodings
         pools = f"""
-for name in {run.columns(tuple(one.column for one in encodings if one.is_pooled))}:
+for name in {run.columns(tuple(one.column for one in encodings if one.has_pool))}:
     indicators[f"{{name}}={POOL}"] = (~labels[name].isin(LEVELS[name])).cast("double")"""
         lines = f"""
 {spark_labels(run, {one.column: one.levels for one in encodings})}
@@ -97,7 +97,7 @@ indicators = {{
     f"{{name}}={{level}}": (labels[name] == level).cast("double")
     for name, levels in LEVELS.items()
     for level in levels
-}}{pools * any(one.is_pooled for one in encodings)}
+}}{pools * any(one.has_pool for one in encodings)}
 
 # Standardising divides by √(p(1 − p)), where p is the level's share. This weight leaves √p.
 level_shares = train.agg(*map(F.mean, indicators.values())).first()
